@@ -1,0 +1,26 @@
+// The one exception type, and how the library raises it.
+#pragma once
+
+#include <cohort/core/macros.hpp>
+
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+
+namespace cohort {
+
+/// Thrown for a request that cannot be met. The library stays usable afterwards.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+namespace detail {
+
+/// Throws an Error with a printf-style message, and keeps that code out of users' objects.
+[[noreturn, gnu::cold, gnu::format(printf, 1, 2)]] void fail(const char* format, ...);
+
+[[gnu::format(printf, 1, 2)]] std::string format_text(const char* format, ...);
+
+}  // namespace detail
+}  // namespace cohort

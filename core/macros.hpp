@@ -1,0 +1,56 @@
+// Function annotations. This is the one header in core/ that knows about GPU compilers.
+#pragma once
+
+#include <cohort/config.hpp>
+
+#if defined(__HIP__)
+#define COHORT_FUNCTION __attribute__((host)) __attribute__((device))
+#define COHORT_DEVICE __attribute__((device)) inline __attribute__((always_inline))
+#elif defined(__CUDACC__)
+#define COHORT_FUNCTION __host__ __device__
+#define COHORT_DEVICE __device__ __forceinline__
+#else
+#define COHORT_FUNCTION
+#define COHORT_DEVICE inline
+#endif
+
+#define COHORT_INLINE COHORT_FUNCTION inline
+#define COHORT_FORCEINLINE COHORT_FUNCTION inline __attribute__((always_inline))
+#define COHORT_LAMBDA [=] COHORT_FUNCTION
+#define COHORT_CLASS_LAMBDA [ =, *this ] COHORT_FUNCTION
+
+// 1 while a GPU compiler makes device code. The emulated GPU runs host code, so it is 0 there.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define COHORT_DEVICE_PASS 1
+#else
+#define COHORT_DEVICE_PASS 0
+#endif
+
+#define COHORT_PRAGMA(text) _Pragma(#text)
+
+// Unrolling keeps several loads in flight on a GPU. Host compilers decide well by themselves.
+#if COHORT_DEVICE_PASS
+#define COHORT_DEVICE_UNROLL(count) COHORT_PRAGMA(unroll count)
+#else
+#define COHORT_DEVICE_UNROLL(count)
+#endif
+
+// Precedes a host-and-device template that may be given a host-only callable, or the reverse.
+#ifdef __NVCC__
+#define COHORT_ANY_CALLEE COHORT_PRAGMA(nv_exec_check_disable)
+#else
+#define COHORT_ANY_CALLEE
+#endif
+
+// Stops the running kernel; `message` and what follows are printf's arguments.
+#if COHORT_DEVICE_PASS && defined(__NVCC__)
+#define COHORT_STOP_KERNEL(...) (::printf(__VA_ARGS__), __trap(), __builtin_unreachable())
+#elif COHORT_DEVICE_PASS
+#define COHORT_STOP_KERNEL(...) (::printf(__VA_ARGS__), __builtin_trap())
+#else
+#define COHORT_STOP_KERNEL(...) ::cohort::detail::fail(__VA_ARGS__)
+#endif
+
+#ifdef __HIP__
+#include <hip/hip_runtime.h>
+#endif

@@ -1,0 +1,119 @@
+// What execution and memory spaces are, which can reach which, and the host's memory space.
+#pragma once
+
+#include <cohort/core/macros.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+
+namespace cohort {
+
+struct LayoutLeft;
+struct LayoutRight;
+
+template <class T>
+concept ExecutionSpace = std::same_as<std::remove_cv_t<T>, typename T::execution_space>;
+
+template <class T>
+concept MemorySpace = std::same_as<std::remove_cv_t<T>, typename T::memory_space>;
+
+template <class T>
+struct is_execution_space : std::bool_constant<ExecutionSpace<T>> {};
+template <class T>
+struct is_memory_space : std::bool_constant<MemorySpace<T>> {};
+template <class T>
+inline constexpr bool is_execution_space_v = ExecutionSpace<T>;
+template <class T>
+inline constexpr bool is_memory_space_v = MemorySpace<T>;
+
+/// An execution space paired with the memory that it works on.
+template <class Execution, class Memory>
+struct Device {
+  using execution_space = Execution;
+  using memory_space = Memory;
+  using device_type = Device;
+};
+
+namespace detail {
+
+enum class MemoryKind : std::uint8_t { host, device, pinned, managed, scratch };
+
+/// Every allocation is aligned to at least this.
+inline constexpr std::size_t memory_alignment = 256;
+
+/// Throws, naming the label and the size, when memory has run out. Zero bytes give null.
+void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label);
+
+/// Waits for running kernels first. Safe after finalize.
+void free_bytes(MemoryKind kind, void* pointer, std::size_t bytes) noexcept;
+
+/// What a backend does for its execution spaces; core/backend.hpp lists the members.
+template <class Space>
+struct Backend;
+
+/// True on a host thread while it runs a kernel's body, where Views count no references.
+inline constinit thread_local bool inside_kernel = false;
+
+template <class Self, class Execution, MemoryKind Kind>
+struct MemorySpaceBase {
+  using memory_space = Self;
+  using execution_space = Execution;
+  using device_type = Device<Execution, Self>;
+  using size_type = std::size_t;
+  static constexpr MemoryKind kind = Kind;
+
+  void* allocate(const char* label, std::size_t bytes) const {
+    return allocate_bytes(Kind, bytes, label);
+  }
+  void* allocate(std::size_t bytes) const { return allocate("", bytes); }
+  void deallocate(void* pointer, std::size_t bytes) const { free_bytes(Kind, pointer, bytes); }
+  void deallocate(const char* /*label*/, void* pointer, std::size_t bytes) const {
+    deallocate(pointer, bytes);
+  }
+};
+
+/// Whether kernels of this execution space run on a GPU, real or emulated.
+template <class Execution>
+inline constexpr bool runs_on_gpu =
+#ifdef COHORT_ENABLE_GPU
+    std::same_as<Execution, DefaultExecutionSpace>;
+#else
+    false;
+#endif
+
+template <class Execution, class Memory>
+constexpr bool can_access() {
+  if constexpr (Memory::kind == MemoryKind::scratch) {
+    return runs_on_gpu<Execution> == runs_on_gpu<typename Memory::execution_space>;
+  } else {
+    return Memory::kind != (runs_on_gpu<Execution> ? MemoryKind::host : MemoryKind::device);
+  }
+}
+
+}  // namespace detail
+
+struct HostSpace
+    : detail::MemorySpaceBase<HostSpace, DefaultHostExecutionSpace, detail::MemoryKind::host> {
+  static constexpr const char* name() { return "Host"; }
+};
+
+/// `From` is an execution space, a memory space or a Device.
+template <class From, class Memory>
+struct SpaceAccessibility {
+  /// Kernels of `From` can read and write `Memory`.
+  static constexpr bool accessible =
+      detail::can_access<typename From::execution_space, typename Memory::memory_space>();
+  /// A View in `Memory` can be assigned to one in the memory of `From`.
+  static constexpr bool assignable =
+      From::memory_space::kind == Memory::memory_space::kind ||
+      (accessible && (From::memory_space::kind == detail::MemoryKind::host ||
+                      From::memory_space::kind == detail::MemoryKind::device) &&
+       detail::runs_on_gpu<typename From::execution_space> ==
+           detail::runs_on_gpu<typename Memory::execution_space>);
+  static constexpr bool deepcopy = true;
+};
+
+}  // namespace cohort
