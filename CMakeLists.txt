@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(cohort VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Team-parallel kernels that run unchanged on CPUs and GPUs")
+
+include(GNUInstallDirs)
+include(cmake/options.cmake)
+include(cmake/library.cmake)
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/porting/CMakeLists.txt")
+  add_subdirectory(porting)
+endif()
+
+if(COHORT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(unit_tests)
+  add_subdirectory(examples)
+endif()
+
+if(COHORT_BUILD_BENCHMARKS AND EXISTS "${PROJECT_SOURCE_DIR}/perf_tests/CMakeLists.txt")
+  add_subdirectory(perf_tests)
+endif()

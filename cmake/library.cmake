@@ -1,0 +1,50 @@
+# The compiled library and the target that users link, cohort::cohort.
+
+# Turns on the warnings that Cohort's own code is held to.
+function(cohort_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
+    $<$<BOOL:${COHORT_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# Links give the shallow source tree the include paths of an install.
+set(cohort_header_folders core backends algorithms containers)
+set(cohort_include_dir "${PROJECT_BINARY_DIR}/include")
+configure_file(cmake/config.hpp.in "${cohort_include_dir}/cohort/config.hpp")
+foreach(entry IN ITEMS cohort.hpp ${cohort_header_folders})
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${entry}" "${cohort_include_dir}/cohort/${entry}" SYMBOLIC)
+endforeach()
+
+set(folders core backends/host backends/serial algorithms containers)
+if(COHORT_ENABLE_OPENMP)
+  list(APPEND folders backends/openmp)
+endif()
+if(COHORT_ENABLE_GPU)
+  list(APPEND folders backends/gpu backends/${COHORT_BACKEND})
+endif()
+list(TRANSFORM folders APPEND /*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ${folders})
+if(COHORT_ENABLE_EMULATED)
+  list(REMOVE_ITEM sources backends/gpu/vendor_runtime.cpp)
+endif()
+
+add_library(cohort ${sources})
+add_library(cohort::cohort ALIAS cohort)
+set_target_properties(cohort PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(cohort PUBLIC cxx_std_20)
+target_include_directories(cohort PUBLIC
+  "$<BUILD_INTERFACE:${cohort_include_dir}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+cohort_warnings(cohort)
+
+find_package(Threads REQUIRED)
+target_link_libraries(cohort PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
+if(COHORT_ENABLE_OPENMP)
+  target_link_libraries(cohort PUBLIC OpenMP::OpenMP_CXX)
+endif()
+
+if(COHORT_ENABLE_EMULATED)
+  find_package(Boost CONFIG REQUIRED COMPONENTS context)
+  target_link_libraries(cohort PRIVATE Boost::context)
+endif()
