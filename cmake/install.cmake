@@ -1,0 +1,28 @@
+# The installed package. It holds no absolute path of its own, so the prefix can be moved.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS cohort EXPORT cohort_targets)
+install(EXPORT cohort_targets NAMESPACE cohort:: FILE cohort-targets.cmake
+  DESTINATION "${cohort_package_dir}")
+
+set(destination "${CMAKE_INSTALL_INCLUDEDIR}/cohort")
+install(FILES cohort.hpp "${cohort_include_dir}/cohort/config.hpp" DESTINATION "${destination}")
+foreach(folder IN LISTS cohort_header_folders)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}")
+    install(DIRECTORY ${folder} DESTINATION "${destination}" FILES_MATCHING PATTERN *.hpp)
+  endif()
+endforeach()
+
+set(package "${PROJECT_BINARY_DIR}/package")
+configure_file(cmake/cohort-config.cmake.in "${package}/cohort-config.cmake" @ONLY)
+write_basic_package_version_file("${package}/cohort-config-version.cmake"
+  COMPATIBILITY SameMinorVersion)
+install(DIRECTORY "${package}/" DESTINATION "${cohort_package_dir}")
+
+if(cohort_uses_nvcc)
+  install(FILES cmake/nvcc_launcher.cmake DESTINATION "${cohort_package_dir}")
+  install(PROGRAMS cmake/nvcc_launcher.sh DESTINATION "${cohort_package_dir}")
+endif()
+if(COHORT_ENABLE_HIP)
+  install(FILES cmake/hip_runtime.cmake DESTINATION "${cohort_package_dir}")
+endif()
