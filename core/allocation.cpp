@@ -1,0 +1,109 @@
+#include <cohort/core/allocation.hpp>
+
+#include <cohort/core/error.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <limits>
+#include <memory>
+
+namespace cohort::detail {
+namespace {
+
+struct Allocation {
+  std::atomic<int> count = 1;
+  std::string label;
+  MemoryKind kind = MemoryKind::host;
+  void* block = nullptr;
+  std::size_t block_bytes = 0;
+  void* data = nullptr;
+  DestroyElements destroy = nullptr;
+  std::size_t constructed = 0;
+};
+
+// A Record is an Allocation's address, with this bit set if a host kernel's body made it.
+constexpr std::uintptr_t made_in_kernel = 1;
+
+Allocation& allocation_of(Record record) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return *reinterpret_cast<Allocation*>(static_cast<std::uintptr_t>(record) & ~made_in_kernel);
+}
+
+}  // namespace
+
+std::string describe_extents(const Shape& shape) {
+  std::string text = "(";
+  for (std::size_t r = 0; r < shape.rank; ++r) {
+    text += (r == 0 ? "" : ", ") + std::to_string(static_cast<std::ptrdiff_t>(shape.extent[r]));
+  }
+  return text + ")";
+}
+
+std::size_t checked_span(std::string_view label, const Shape& shape, std::size_t element_bytes) {
+  constexpr std::size_t limit = std::numeric_limits<std::ptrdiff_t>::max();
+  std::size_t size = 1;
+  std::size_t span = 1;
+  for (std::size_t r = 0; r < shape.rank; ++r) {
+    if (shape.extent[r] > limit) {
+      fail(
+          "cohort: View \"%s\" cannot have the extents %s: extent %zu is negative. Check the "
+          "arithmetic that gave it for overflow.",
+          std::string(label).c_str(), describe_extents(shape).c_str(), r);
+    }
+    size = saturating_multiply(size, shape.extent[r]);
+    span = saturating_add(span, saturating_multiply(shape.extent[r] - 1, shape.stride[r]));
+  }
+  if (size == 0) return 0;
+  if (saturating_multiply(std::max(size, span), element_bytes) > limit) {
+    fail(
+        "cohort: View \"%s\" with extents %s and elements of %zu bytes overflows the limit of %zu "
+        "bytes. Use smaller extents or strides.",
+        std::string(label).c_str(), describe_extents(shape).c_str(), element_bytes, limit);
+  }
+  return span;
+}
+
+NewAllocation allocate_record(MemoryKind kind, std::string_view label, const Shape& shape,
+                              std::size_t element_bytes, std::size_t alignment) {
+  const std::size_t span = checked_span(label, shape, element_bytes);
+  const std::size_t bytes = span * element_bytes;
+  auto made = std::make_unique<Allocation>();
+  made->label = label;
+  made->kind = kind;
+  made->block_bytes = bytes + (bytes != 0 && alignment > memory_alignment ? alignment : 0);
+  made->block = allocate_bytes(kind, made->block_bytes, label);
+  made->data = made->block;
+  std::size_t room = made->block_bytes;
+  void* const data = std::align(alignment, bytes, made->data, room);
+  const auto address = reinterpret_cast<std::uintptr_t>(made.release());
+  return {Record{address | (inside_kernel ? made_in_kernel : 0)}, data, span};
+}
+
+void destroy_on_release(Record record, DestroyElements destroy, std::size_t count) noexcept {
+  allocation_of(record).destroy = destroy;
+  allocation_of(record).constructed = count;
+}
+
+void retain(Record record) noexcept {
+  allocation_of(record).count.fetch_add(1, std::memory_order_relaxed);
+}
+
+void release(Record record) noexcept {
+  // A kernel can meet Views that were copied into its memory as bytes, and so were never counted.
+  if (inside_kernel && (static_cast<std::uintptr_t>(record) & made_in_kernel) == 0) return;
+  Allocation& allocation = allocation_of(record);
+  if (allocation.count.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  if (allocation.destroy != nullptr) allocation.destroy(allocation.data, allocation.constructed);
+  free_bytes(allocation.kind, allocation.block, allocation.block_bytes);
+  delete &allocation;
+}
+
+int count_of(Record record) noexcept {
+  return record == Record::none ? 0 : allocation_of(record).count.load(std::memory_order_relaxed);
+}
+
+std::string label_of(Record record) {
+  return record == Record::none ? std::string() : allocation_of(record).label;
+}
+
+}  // namespace cohort::detail
