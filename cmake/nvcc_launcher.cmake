@@ -23,8 +23,8 @@ function(cohort_use_nvcc_launcher nvcc)
   set_property(GLOBAL PROPERTY COHORT_LAUNCHER_ARGUMENTS "\"${nvcc}\" \"${cxx}\"")
 
   # Wait for the end of the project, which may yet set launchers of its own.
-  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL cohort_prepend_launcher GLOBAL)
   cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL cohort_prepend_launcher_below .)
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL cohort_prepend_launcher GLOBAL)
 endfunction()
 
 # The arguments name a property scope. A launcher of a directory or a target hides the global one.
@@ -41,8 +41,8 @@ function(cohort_prepend_launcher scope)
   endforeach()
 endfunction()
 
+# Innermost scopes first: one with no launcher of its own reads its parent's.
 function(cohort_prepend_launcher_below directory)
-  cohort_prepend_launcher(DIRECTORY "${directory}")
   get_property(targets DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     cohort_prepend_launcher(TARGET ${target})
@@ -51,4 +51,5 @@ function(cohort_prepend_launcher_below directory)
   foreach(child IN LISTS children)
     cohort_prepend_launcher_below("${child}")
   endforeach()
+  cohort_prepend_launcher(DIRECTORY "${directory}")
 endfunction()

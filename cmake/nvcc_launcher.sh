@@ -88,17 +88,16 @@ compile() {
   local standard=c++20
   while (($#)); do
     case $1 in
-      -c | -o | -MT | -MF | -I | -isystem | -include) nvcc_flags+=("$1" "$2") && shift ;;
+      -c | -o | -MT | -MF | -include) nvcc_flags+=("$1" "$2") && shift ;;
       --include=*) nvcc_flags+=(-include "${1#*=}") ;;
       -MD | -MMD | -MP | -w) nvcc_flags+=("$1") ;;
-      -[DI]*[,\"\\\$\`]*) pass_to_host "$1" ;;
-      -[DIU]?*) nvcc_flags+=("$1") ;;
       -std=*) standard=c++${1##*+} && pass_to_host "$1" ;;
       -x) shift ;;
       # These would report the code that nvcc generates, not the user's.
       -Wpedantic | -pedantic | -pedantic-errors | -Werror=pedantic | -Wold-style-cast) ;;
       # nvcc's objects cannot take part in link-time optimisation or in C++ modules.
       -flto* | -fmodules-ts | -fmodule-mapper=* | -fdeps-format=* | @*.modmap) ;;
+      # Also -D and -I: the host compiler preprocesses both passes, and nvcc misreads their commas.
       *) pass_to_host "$1" ;;
     esac
     shift

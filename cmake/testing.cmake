@@ -1,5 +1,4 @@
 # What the tests and the examples share: finding their files, and running them under CTest.
-include_guard(GLOBAL)
 
 # Lists the files that match the patterns and whose names match COHORT_TEST_FILTER.
 function(cohort_test_files result)

@@ -1,5 +1,4 @@
 # Each example is a program that checks its own answer, and so also a test.
-include(../cmake/testing.cmake)
 
 set(patterns *.cpp)
 if(COHORT_ENABLE_CUDA OR COHORT_ENABLE_HIP)

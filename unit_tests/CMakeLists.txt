@@ -1,5 +1,4 @@
 # One suite for every backend, in one process: starting a GPU is slow.
-include(../cmake/testing.cmake)
 find_package(GTest CONFIG REQUIRED)
 
 set(patterns *_test.cpp)
@@ -15,6 +14,16 @@ if(sources)
   target_link_libraries(cohort_tests PRIVATE GTest::gmock GTest::gtest)
   target_include_directories(cohort_tests PRIVATE .)
   cohort_add_device_runs(suite COMMAND cohort_tests --gtest_brief=1)
+
+  if(COHORT_ENABLE_CUDA OR COHORT_ENABLE_HIP)
+    add_test(NAME no_device_is_reported COMMAND cohort_tests)
+    set_tests_properties(no_device_is_reported PROPERTIES
+      ENVIRONMENT "CUDA_VISIBLE_DEVICES=-1;HIP_VISIBLE_DEVICES=-1"
+      PASS_REGULAR_EXPRESSION "[Nn]o [A-Za-z ]*(device|GPU).*SKIPPED")
+  elseif(COHORT_TEST_FILTER STREQUAL "" AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # This pays only over many files, and would defeat ccache.
+    target_precompile_headers(cohort_tests PRIVATE <cohort/cohort.hpp> <gmock/gmock.h>)
+  endif()
 
   # A missing barrier may show in only one order of the threads.
   if(COHORT_ENABLE_EMULATED)
@@ -36,3 +45,19 @@ foreach(source IN LISTS sources)
   target_include_directories(${name} PRIVATE .)
   cohort_add_run(${name} COMMAND ${name} --gtest_brief=1)
 endforeach()
+
+# A user's project. A full run also takes Cohort's sources as a subdirectory, and uses Make, where
+# the backend's route to the compiler differs: OpenMP stands for the CPUs.
+if("packaging" MATCHES "${COHORT_TEST_FILTER}" AND PROJECT_IS_TOP_LEVEL)
+  configure_file(packaging/settings.cmake.in packaging_settings.cmake @ONLY)
+  function(cohort_add_packaging_test name mode generator)
+    cohort_add_run(packaging.${name} COMMAND "${CMAKE_COMMAND}" -DMODE=${mode}
+      "-DGENERATOR=${generator}" "-DSETTINGS=${CMAKE_CURRENT_BINARY_DIR}/packaging_settings.cmake"
+      -P "${CMAKE_CURRENT_SOURCE_DIR}/packaging/run.cmake")
+  endfunction()
+
+  cohort_add_packaging_test(installed installed "${CMAKE_GENERATOR}")
+  if(COHORT_BACKEND MATCHES "openmp|cuda")
+    cohort_add_packaging_test(subdirectory subdirectory "Unix Makefiles")
+  endif()
+endif()

@@ -1,0 +1,51 @@
+# Compiles every ```cpp block of the README and of docs/, each as a file of its own.
+
+# Writes the page's blocks that this backend compiles, and appends their paths to `sources`.
+function(cohort_extract_blocks page)
+  cmake_path(GET page STEM name)
+  set(default_backends openmp)
+  if(name MATCHES "native")
+    set(default_backends "cuda hip")
+  endif()
+
+  # The text holds semicolons and brackets, so it is never treated as a list.
+  file(READ "${page}" whole)
+  set(text "${whole}")
+  while(text MATCHES "```cpp *([a-z ]*)\n(.*)")
+    set(backends "${CMAKE_MATCH_1}")
+    set(text "${CMAKE_MATCH_2}")
+    if(backends STREQUAL "")
+      set(backends "${default_backends}")
+    endif()
+    if(NOT backends MATCHES "${COHORT_BACKEND}")
+      continue()
+    endif()
+
+    string(FIND "${text}" "```" length)
+    string(SUBSTRING "${text}" 0 ${length} code)
+    string(FIND "${whole}" "${text}" offset REVERSE)
+    string(SUBSTRING "${whole}" 0 ${offset} before)
+    string(REGEX REPLACE "[^\n]" "" newlines "${before}")
+    string(LENGTH "\n${newlines}" line)
+
+    set(source "${PROJECT_BINARY_DIR}/doc_examples/${name}_${line}.cpp")
+    file(CONFIGURE OUTPUT "${source}" CONTENT "#line @line@ \"@page@\"\n@code@" @ONLY)
+    list(APPEND sources "${source}")
+  endwhile()
+  set(sources ${sources} PARENT_SCOPE)
+endfunction()
+
+block()
+  cohort_test_files(pages README*.md docs/*.md)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+  set(sources "")
+  foreach(page IN LISTS pages)
+    cohort_extract_blocks("${PROJECT_SOURCE_DIR}/${page}")
+  endforeach()
+  if(sources)
+    add_library(cohort_doc_examples OBJECT ${sources})
+    target_link_libraries(cohort_doc_examples PRIVATE
+      cohort::cohort $<TARGET_NAME_IF_EXISTS:Kokkos::kokkos>)
+    target_compile_options(cohort_doc_examples PRIVATE -O0)
+  endif()
+endblock()

@@ -1,0 +1,77 @@
+# Builds and runs the user's project in this folder, and checks what became of its settings.
+#
+#   cmake -DMODE=installed|subdirectory -DGENERATOR=<name> -DSETTINGS=<file> -P run.cmake
+cmake_minimum_required(VERSION 3.25)
+include("${SETTINGS}")
+
+# Runs a command that must succeed, and keeps what it printed in `output`.
+function(run)
+  execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output ERROR_VARIABLE output RESULT_VARIABLE failed)
+  if(failed)
+    list(JOIN ARGN " " command)
+    message(NOTICE "${output}")
+    message(FATAL_ERROR "Failed: ${command}")
+  endif()
+  set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+function(expect behaviour text pattern)
+  if(NOT text MATCHES "${pattern}")
+    message(FATAL_ERROR "Not so: ${behaviour}. Expected '${pattern}' in:\n${text}")
+  endif()
+endfunction()
+
+set(work "${test_dir}/packaging/${MODE} with ${GENERATOR}")
+set(source "${work}/user's source")
+set(build "${work}/build")
+file(REMOVE_RECURSE "${work}")
+file(COPY "${CMAKE_CURRENT_LIST_DIR}/" DESTINATION "${source}")
+
+if(MODE STREQUAL "installed")
+  run("${CMAKE_COMMAND}" --install "${cohort_build}" --prefix "${work}/prefix")
+  file(RENAME "${work}/prefix" "${work}/moved prefix")
+  set(options "-DCMAKE_PREFIX_PATH=${work}/moved prefix")
+else()
+  set(options "-DCOHORT_SOURCE=${cohort_source}" -DBUILD_SHARED_LIBS=ON ${backend_options})
+endif()
+
+run("${CMAKE_COMMAND}" -S "${source}" -B "${build}" -G "${GENERATOR}" ${options}
+  "-DCMAKE_CXX_COMPILER=${compiler}" "-DCMAKE_CXX_FLAGS=${flags} -DFROM_CXX_FLAGS=5"
+  -DSANITIZE=${sanitize}
+  "-DCMAKE_CXX_COMPILER_LAUNCHER=bash\;${source}/record.sh\;${build}/compiler.log")
+run("${CMAKE_COMMAND}" --build "${build}" --parallel 2)
+
+set(all_flags "flags: it's a, b\\|1,2\\|3\\|4\\|5")
+run("${build}/app/without_cohort")
+expect("a target without Cohort keeps the host compiler" "${output}" "compiler: host\n${all_flags}")
+run("${build}/app/with_cohort")
+expect("linking Cohort picks the compiler and keeps the flags" "${output}"
+  "compiler: ${compiler_kind}\n${all_flags}")
+expect("the kernel gives the answer" "${output}" "sum: (${answers})\n")
+
+file(READ "${build}/app/with_cohort.map" map)
+expect("linker flags with commas arrive" "${map}" "report")
+if(sanitize)
+  expect("compiler flags with commas arrive" "${map}" "libubsan")
+endif()
+
+file(READ "${build}/rule.log" log)
+expect("the project's launcher runs" "${log}" "kernels\\.cpp")
+file(READ "${build}/target.log" log)
+expect("a target's launcher runs" "${log}" "with_cohort\\.cpp")
+file(READ "${build}/compiler.log" log)
+expect("a compiler launcher is given the real compiler" "${log}"
+  "(^|\n)[^ ]*${kernel_compiler} [^\n]*kernels\\.cpp")
+
+file(REMOVE "${build}/compiler.log")
+run("${CMAKE_COMMAND}" --build "${build}")
+if(EXISTS "${build}/compiler.log")
+  message(FATAL_ERROR "A build with no change compiled something.")
+endif()
+
+file(READ "${source}/app/report.hpp" header)
+string(REPLACE "revision = 1" "revision = 2" header "${header}")
+file(WRITE "${source}/app/report.hpp" "${header}")
+run("${CMAKE_COMMAND}" --build "${build}" --parallel 2)
+run("${build}/app/with_cohort")
+expect("a changed header is noticed" "${output}" "revision: 2")
