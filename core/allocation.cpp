@@ -50,17 +50,26 @@ std::size_t checked_span(std::string_view label, const Shape& shape, std::size_t
           "arithmetic that gave it for overflow.",
           std::string(label).c_str(), describe_extents(shape).c_str(), r);
     }
-    size = saturating_multiply(size, shape.extent[r]);
-    span = saturating_add(span, saturating_multiply(shape.extent[r] - 1, shape.stride[r]));
+    size = multiply_sizes(size, shape.extent[r]);
+    span = add_sizes(span, multiply_sizes(shape.extent[r] - 1, shape.stride[r]));
   }
   if (size == 0) return 0;
-  if (saturating_multiply(std::max(size, span), element_bytes) > limit) {
+  if (multiply_sizes(std::max(size, span), element_bytes) > limit) {
     fail(
         "cohort: View \"%s\" with extents %s and elements of %zu bytes overflows the limit of %zu "
         "bytes. Use smaller extents or strides.",
         std::string(label).c_str(), describe_extents(shape).c_str(), element_bytes, limit);
   }
   return span;
+}
+
+void check_static_extent(std::string_view label, std::size_t dimension, std::size_t given,
+                         std::size_t fixed) {
+  if (given <= fixed || given == unspecified) return;
+  fail(
+      "cohort: extent %zu of View \"%s\" is %td, but its type fixes it at %zu. Give only the "
+      "run-time extents, or change the type.",
+      dimension, std::string(label).c_str(), static_cast<std::ptrdiff_t>(given), fixed);
 }
 
 NewAllocation allocate_record(MemoryKind kind, std::string_view label, const Shape& shape,

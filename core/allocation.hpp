@@ -12,7 +12,7 @@
 namespace cohort::detail {
 
 /// Names an allocation's record: its memory, label and count. `none` owns nothing.
-enum class Record : std::uintptr_t { none = 0 };  // NOLINT(performance-enum-size): an address
+enum class Record : std::uintptr_t { none = 0 };
 
 struct NewAllocation {
   Record record;  ///< with a count of one
@@ -27,6 +27,10 @@ std::string describe_extents(const Shape& shape);
 
 /// The elements that `shape` spans. Throws if an extent is negative or the size overflows.
 std::size_t checked_span(std::string_view label, const Shape& shape, std::size_t element_bytes);
+
+/// Throws if a constructor asks for more than the View's type fixes. Less is harmless.
+void check_static_extent(std::string_view label, std::size_t dimension, std::size_t given,
+                         std::size_t fixed);
 
 NewAllocation allocate_record(MemoryKind kind, std::string_view label, const Shape& shape,
                               std::size_t element_bytes, std::size_t alignment);

@@ -18,19 +18,16 @@ class AtomicReference {
   COHORT_FORCEINLINE explicit AtomicReference(T& element) : at_(&element) {}
   AtomicReference(const AtomicReference&) = default;
 
-  COHORT_FORCEINLINE operator value_type() const {
-    return cohort::atomic_load(const_cast<value_type*>(at_));
-  }
+  COHORT_FORCEINLINE operator value_type() const { return cohort::atomic_load(at_); }
 
-  // NOLINTBEGIN(misc-unconventional-assign-operator,bugprone-unhandled-self-assignment)
   COHORT_FORCEINLINE value_type operator=(const value_type& value) const {
     cohort::atomic_store(at_, value);
     return value;
   }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): assigns the element
   COHORT_FORCEINLINE value_type operator=(const AtomicReference& other) const {
     return *this = static_cast<value_type>(other);
   }
-  // NOLINTEND(misc-unconventional-assign-operator,bugprone-unhandled-self-assignment)
 
 #define COHORT_ATOMIC_UPDATE(symbol, name)                                       \
   COHORT_FORCEINLINE value_type operator symbol(const value_type& value) const { \

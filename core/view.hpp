@@ -225,7 +225,7 @@ class View : public ViewTraits<DataType, Properties...> {
   template <class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   COHORT_FUNCTION static constexpr std::size_t shmem_size(Sizes... sizes) {
-    return detail::saturating_add(required_allocation_size(sizes...), alignof(value_type));
+    return detail::add_sizes(required_allocation_size(sizes...), alignof(value_type));
   }
 
  private:
@@ -261,6 +261,13 @@ class View : public ViewTraits<DataType, Properties...> {
                   "scratch handle in place of the label.");
     if constexpr (owning) {
       using T = typename traits::non_const_value_type;
+      if constexpr (sizeof...(Sizes) > traits::rank_dynamic &&
+                    traits::rank > traits::rank_dynamic && (... && detail::Extent<Sizes>)) {
+        const std::size_t given[] = {detail::to_size(sizes)...};
+        for (std::size_t r = traits::rank_dynamic; r < traits::rank && r < sizeof...(Sizes); ++r) {
+          detail::check_static_extent(label, r, given[r], static_extent(r));
+        }
+      }
       const Map map = mapping_for(sizes...);
       const detail::NewAllocation made =
           detail::allocate_record(memory_space::kind, label, map.shape(), sizeof(T), alignof(T));

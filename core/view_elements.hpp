@@ -47,7 +47,7 @@ void destroy_in_parallel(void* data, std::size_t count) {
 
 template <class T>
 void destroy_on_host(void* data, std::size_t count) {
-  if (is_initialized() && !inside_kernel) cohort::fence();
+  if (!inside_kernel) cohort::fence();
   while (count != 0) static_cast<T*>(data)[--count].~T();
 }
 

@@ -1,6 +1,7 @@
 // From a View's indices to an offset. Only what the type leaves open is stored.
 #pragma once
 
+#include <cohort/core/arithmetic.hpp>
 #include <cohort/core/error.hpp>
 #include <cohort/core/layout.hpp>
 
@@ -43,15 +44,6 @@ COHORT_FORCEINLINE constexpr std::size_t to_size(const T& n) {
   } else {
     return static_cast<std::size_t>(n);
   }
-}
-
-COHORT_FORCEINLINE constexpr std::size_t saturating_add(std::size_t a, std::size_t b) {
-  return a + b < a ? ~std::size_t{0} : a + b;
-}
-
-COHORT_FORCEINLINE constexpr std::size_t saturating_multiply(std::size_t a, std::size_t b) {
-  const bool small = (a | b) >> 32 == 0;  // spares the division
-  return small || a == 0 || b <= ~std::size_t{0} / a ? a * b : ~std::size_t{0};
 }
 
 template <std::size_t Count>
@@ -179,10 +171,10 @@ class Mapping<Layout, Extents<N...>, std::index_sequence<R...>>
   COHORT_FUNCTION constexpr std::size_t saturated_bytes(std::size_t element_bytes) const {
     if ((... || (extent<R>() == 0))) return 0;
     std::size_t elements = 1;
-    ((elements = saturating_add(elements, saturating_multiply(extent<R>() - 1, stride<R>()))), ...);
+    ((elements = add_sizes(elements, multiply_sizes(extent<R>() - 1, stride<R>()))), ...);
     std::size_t product = 1;  // catches dense strides that have wrapped
-    if constexpr (!strided) ((product = saturating_multiply(product, extent<R>())), ...);
-    return saturating_multiply(elements > product ? elements : product, element_bytes);
+    if constexpr (!strided) ((product = multiply_sizes(product, extent<R>())), ...);
+    return multiply_sizes(larger(elements, product), element_bytes);
   }
 
   /// Signed, so that the compiler may assume no overflow and step through loops by pointer.

@@ -9,7 +9,7 @@
 
 namespace cohort {
 
-enum MemoryTraitsFlags : unsigned {  // NOLINT(performance-enum-size): a template argument's type
+enum MemoryTraitsFlags : unsigned {
   Unmanaged = 0x01,
   RandomAccess = 0x02,
   Atomic = 0x04,

@@ -1,0 +1,87 @@
+// resize and realloc: give one View a new allocation, with or without the old values.
+#pragma once
+
+#include <cohort/core/deep_copy.hpp>
+#include <cohort/core/view.hpp>
+
+#include <type_traits>
+
+namespace cohort {
+namespace detail {
+
+/// Whether `view` already has memory of this shape.
+template <class V>
+bool has_shape(const V& view, const Shape& wanted) {
+  for (std::size_t r = 0; r < wanted.rank; ++r) {
+    if (view.extent(r) != wanted.extent[r]) return false;
+    if (!V::array_layout::is_extent_constructible && view.stride(r) != wanted.stride[r])
+      return false;
+  }
+  return view.data() != nullptr || view.size() == 0;
+}
+
+/// The options in `how`, with the label of `view` unless they have one.
+template <class How, class V>
+auto options_for(const How& how, const V& view) {
+  auto options = as_options(how);
+  if (options.label.empty()) options.label = view.label();
+  return options;
+}
+
+template <class Options>
+inline constexpr bool initializes = true;
+template <class Instance, class Memory>
+inline constexpr bool initializes<AllocOptions<Instance, Memory, Initialize::never>> = false;
+
+}  // namespace detail
+
+// `how` is an execution space instance, WithoutInitializing, SequentialHostInit, or the result of
+// view_alloc. Other Views of the old allocation keep it.
+
+/// Keeps the values at the indices that both shapes have. If it throws, `view` is unchanged.
+template <class How, class D, class... P, class... Sizes>
+void resize(const How& how, View<D, P...>& view, Sizes... sizes) {
+  using V = View<D, P...>;
+  if (detail::has_shape(view, detail::ViewAccess::mapping_for<V>(sizes...).shape())) return;
+  const auto options = detail::options_for(how, view);
+  const V resized(options, sizes...);
+  if (view.data() != nullptr && view.size() != 0 && resized.size() != 0) {
+    auto to = detail::elements_of<typename V::value_type>(resized);
+    auto from = detail::elements_of<typename V::const_value_type>(view);
+    for (std::size_t r = 0; r < to.shape.rank; ++r) {
+      to.shape.extent[r] = from.shape.extent[r] =
+          detail::smaller(view.extent(r), resized.extent(r));
+    }
+    detail::copy_elements<detail::ViewAccess::Map<V>::always_contiguous>(options.instance, to,
+                                                                         from);
+  }
+  view = resized;
+}
+
+template <class D, class... P, class... Sizes>
+void resize(View<D, P...>& view, Sizes... sizes) {
+  cohort::resize(view_alloc(), view, sizes...);
+}
+
+/// Discards the values. The old memory is freed first, so that both need not fit at once.
+template <class How, class D, class... P, class... Sizes>
+void realloc(const How& how, View<D, P...>& view, Sizes... sizes) {
+  using V = View<D, P...>;
+  using T = typename V::non_const_value_type;
+  auto options = detail::options_for(how, view);
+  const detail::Shape shape = detail::ViewAccess::mapping_for<V>(sizes...).shape();
+  if (!detail::has_shape(view, shape)) {
+    detail::checked_span(options.label, shape, sizeof(T));  // Bad extents must lose nothing.
+    view = V();
+    view = V(options, sizes...);
+  } else if constexpr (detail::initializes<decltype(options)>) {
+    detail::fill_view(options.instance, view, T());
+  }
+}
+
+template <class D, class... P, class... Sizes>
+void realloc(View<D, P...>& view, Sizes... sizes) {
+  cohort::realloc(view_alloc(), view, sizes...);
+}
+
+}  // namespace cohort
