@@ -32,9 +32,8 @@ target_compile_options(cohort INTERFACE $<$<COMPILE_LANGUAGE:CXX>:${marker}>)
 target_link_options(cohort INTERFACE $<$<LINK_LANGUAGE:CXX>:${marker}>)
 
 # A project's own .cu files reach nvcc without the launcher.
-target_compile_features(cohort INTERFACE cuda_std_20)
 target_compile_options(cohort INTERFACE
-  "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--extended-lambda;--expt-relaxed-constexpr>")
 if(COHORT_ENABLE_OPENMP)
   target_compile_options(cohort INTERFACE
     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS}>")

@@ -22,7 +22,7 @@ function(expect behaviour text pattern)
 endfunction()
 
 set(work "${test_dir}/packaging/${MODE} with ${GENERATOR}")
-set(source "${work}/user's source")
+set(source "${work}/user source")
 set(build "${work}/build")
 file(REMOVE_RECURSE "${work}")
 file(COPY "${CMAKE_CURRENT_LIST_DIR}/" DESTINATION "${source}")
