@@ -1,6 +1,7 @@
 // Views: types, indexing, ownership, elements, conversions and subviews.
 #include "support.hpp"
 
+#include <cstdlib>
 #include <limits>
 #include <string>
 #include <thread>
@@ -215,6 +216,17 @@ KERNEL_TEST(View, DestroysItsElementsWithTheLastCopy) {
   EXPECT_EQ(value_of(destroyed), 10);
 }
 
+void exit_with_static_views() {
+  static const View<int*> plain("plain", 3);
+  static const View<Reporter*> with_destructors("with destructors", 3);
+  finalize();
+  std::exit(0);
+}
+
+TEST(ViewDeathTest, AStaticViewOutlivesFinalize) {
+  EXPECT_EXIT(exit_with_static_views(), testing::ExitedWithCode(0), "");
+}
+
 struct ThirdThrows {
   static inline int alive = 0;
   ThirdThrows() {
@@ -282,6 +294,19 @@ TEST(Subview, OutOfRangeThrows) {
   EXPECT_THAT([&] { subview(matrix, 0, Range(1, 4)); }, throws_error_with("[1, 4)", "dimension 1"));
   EXPECT_THAT([&] { subview(matrix, 0, Range(2, 1)); }, throws_error_with("[2, 1)"));
   EXPECT_EQ(subview(matrix, Range(4, 4), ALL).size(), 0U);
+}
+
+KERNEL_TEST(View, TheManualsExampleGivesFive) {
+  View<double* [3]> x("x", 100);            // 100 x 3 zeros, in the default space's memory
+  const auto host = create_mirror_view(x);  // x itself, if the host can reach it
+  host(7, 1) = 2.5;
+  deep_copy(x, host);
+  const auto y = subview(x, ALL, 1);  // one column, sharing x's memory
+  parallel_for("double", y.extent(0), COHORT_LAMBDA(int i) { y(i) *= 2; });
+  resize(x, 200);  // keeps the values
+  double value = 0;
+  deep_copy(value, subview(x, 7, 1));  // 5.0
+  EXPECT_EQ(value, 5.0);
 }
 
 TEST(Pair, ComparesInOrderAndAssignsThroughTie) {
