@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <chrono>
 #include <cstdio>
 #include <stdexcept>
 #include <string_view>
@@ -37,14 +38,17 @@ bool read_flag(std::string_view argument, std::string_view prefix, int& value) {
 }
 
 double time_batch(const std::function<void()>& call, long calls) {
-  const Kokkos::Timer timer;
+  const auto start = std::chrono::steady_clock::now();
   for (long i = 0; i < calls; ++i) call();
   Kokkos::fence();
-  return timer.seconds();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 void add(std::string name, Result (*run)(const Size&), const Size& size) {
-  for (std::size_t i = 0; i < size.size(); ++i) name += (i ? "x" : "/") + std::to_string(size[i]);
+  for (std::size_t i = 0; i < size.size(); ++i) {
+    name += i == 0 ? '/' : 'x';
+    name += std::to_string(size[i]);
+  }
   const auto report = [=](benchmark::State& state) {
     try {
       const Result result = run(size);

@@ -1,4 +1,6 @@
 // Teams that stage their input in scratch memory.
+#include <cmath>
+
 #include "bench.hpp"
 
 namespace bench {
@@ -33,7 +35,7 @@ Result scale_rows(const Size& size) {
           Kokkos::parallel_reduce(
               range, [&](int j, double& sum) { sum += (row(j) - mean) * (row(j) - mean); },
               squares);
-          const double scale = Kokkos::sqrt(columns / squares);
+          const double scale = std::sqrt(columns / squares);
           Kokkos::parallel_for(range, [&](int j) { b(i, j) = scale * row(j); });
         });
   });

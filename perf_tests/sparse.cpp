@@ -40,7 +40,7 @@ Result csr_product(const Size& size) {
     Kokkos::parallel_for(
         "csr_product", team_policy(teams, lanes), KOKKOS_LAMBDA(const Member& team) {
           const int first = team.league_rank() * rows_per_team;
-          const int last = Kokkos::min(first + rows_per_team, rows);
+          const int last = first + rows_per_team < rows ? first + rows_per_team : rows;
           Kokkos::parallel_for(Kokkos::TeamThreadRange(team, first, last), [&](int row) {
             double dot = 0;
             Kokkos::parallel_reduce(
