@@ -1,0 +1,32 @@
+# kokkos_check([DEVICES ...] [ARCH ...] [OPTIONS ...] [TPLS ...] [RETURN_VALUE <variable>])
+# Tests that each name, in any letter case, is in its Kokkos_<keyword> list. A missing name stops
+# the configuration, unless RETURN_VALUE asks for the answer.
+
+cmake_policy(VERSION 3.25)
+
+function(kokkos_check)
+  set(keywords DEVICES ARCH OPTIONS TPLS)
+  cmake_parse_arguments(wanted "" RETURN_VALUE "${keywords}" ${ARGN})
+  if(DEFINED wanted_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR
+      "kokkos_check: '${wanted_UNPARSED_ARGUMENTS}' must follow one of ${keywords}.")
+  endif()
+
+  set(all_found TRUE)
+  foreach(keyword IN LISTS keywords)
+    string(TOUPPER "${wanted_${keyword}}" missing)
+    list(REMOVE_ITEM missing ${Kokkos_${keyword}})
+    if(missing STREQUAL "")
+      continue()
+    endif()
+    set(all_found FALSE)
+    if(NOT wanted_RETURN_VALUE)
+      message(FATAL_ERROR "kokkos_check: this build of Cohort lacks ${keyword} '${missing}'; it has "
+        "'${Kokkos_${keyword}}'. Its devices are chosen with -DCOHORT_BACKEND when it is built.")
+    endif()
+  endforeach()
+
+  if(wanted_RETURN_VALUE)
+    set(${wanted_RETURN_VALUE} ${all_found} PARENT_SCOPE)
+  endif()
+endfunction()
