@@ -45,6 +45,9 @@ foreach(source IN LISTS sources)
   target_include_directories(${name} PRIVATE .)
   cohort_add_run(${name} COMMAND ${name} --gtest_brief=1)
 endforeach()
+if(TARGET finite_math_test)
+  target_compile_options(finite_math_test PRIVATE -ffinite-math-only)
+endif()
 
 # A user's project. A full run also takes Cohort's sources as a subdirectory, and uses Make, where
 # the backend's route to the compiler differs: OpenMP stands for the CPUs.

@@ -1,0 +1,145 @@
+// The scratch queries agree with the launches, to the byte.
+#include "scratch_pattern.hpp"
+
+namespace cohort::test {
+namespace {
+
+template <class Value>
+using Reduce = FillScratchAndCount<Value>;
+
+TEST(ScratchLimit, IsExactForAForKernel) {
+  expect_an_exact_limit(FillScratch<>(), ParallelForTag());
+}
+TEST(ScratchLimit, IsExactForAReduceOf1Byte) {
+  expect_an_exact_limit(Reduce<OneByte>(), ParallelReduceTag());
+}
+TEST(ScratchLimit, IsExactForAReduceOf8Bytes) {
+  expect_an_exact_limit(Reduce<EightBytes>(), ParallelReduceTag());
+}
+TEST(ScratchLimit, IsExactForAReduceOf64Bytes) {
+  expect_an_exact_limit(Reduce<SixtyFourBytes>(), ParallelReduceTag());
+}
+TEST(ScratchLimit, IsExactForAReduceOf2048Bytes) {
+  expect_an_exact_limit(Reduce<TwoKiB>(), ParallelReduceTag());
+}
+
+template <class Value>
+std::size_t limit_for_128_threads() {
+  const Reduce<Value> kernel;
+  return teams_of(2, 128, kernel, ParallelReduceTag())
+      .team_scratch_max(0, kernel, ParallelReduceTag());
+}
+
+TEST(ScratchLimit, IsNearlyAllOfTheDeviceAndShrinksAsTheValueGrows) {
+  const std::vector limits{limit_for_128_threads<OneByte>(), limit_for_128_threads<EightBytes>(),
+                           limit_for_128_threads<SixtyFourBytes>(),
+                           limit_for_128_threads<TwoKiB>()};
+  if (!on_gpu) {
+    EXPECT_THAT(limits, testing::Each(256U * 1024));
+    return;
+  }
+  EXPECT_TRUE(std::is_sorted(limits.rbegin(), limits.rend())) << testing::PrintToString(limits);
+  EXPECT_LT(limits[3], limits[1]);
+  // Over 231,000 of an H100's 232,448 bytes, and no further from the limit of any other device.
+  const LaunchPlan sum = plan(Teams(2, 128), Reduce<EightBytes>(), ParallelReduceTag());
+  const std::size_t device = sum.static_bytes + sum.workspace_bytes + sum.pool_limit[0];
+  EXPECT_GT(limits[1], device - (232'448 - 231'000));
+  EXPECT_LE(limits[0], device);
+}
+
+template <class Kernel>
+void expect_the_safe_answers_to_launch(Kernel kernel) {
+  for (const int wanted : {Shape::automatic, 100}) {
+    const Teams policy = teams_of(2, wanted, kernel, ParallelReduceTag());
+    for (const std::size_t bytes :
+         {policy.team_scratch_max(0), std::size_t(Teams::scratch_size_max(0))}) {
+      EXPECT_GT(bytes, 40U * 1024);
+      EXPECT_LE(bytes, policy.team_scratch_max(0, kernel, ParallelReduceTag()));
+      kernel.bytes = bytes;
+      launch(policy, kernel);
+      EXPECT_TRUE(kernel.checks.passed()) << bytes;
+    }
+  }
+}
+
+TEST(ScratchLimit, WithoutTheFunctorItIsSafeForAnyValue) {
+  expect_the_safe_answers_to_launch(Reduce<OneByte>());
+  expect_the_safe_answers_to_launch(Reduce<TwoKiB>());
+}
+
+TEST(ScratchLimit, PerThreadScratchComesOutOfTheTeamsShare) {
+  FillScratch<> kernel;
+  Teams policy = teams_of(2, 24, kernel, ParallelForTag());
+  const std::size_t safe = policy.team_scratch_max(0);
+  const std::size_t exact = policy.team_scratch_max(0, kernel, ParallelForTag());
+  const std::size_t taken = std::size_t{1024} * policy.team_size();
+  policy.set_scratch_size(0, PerThread(1024));
+  EXPECT_EQ(policy.team_scratch_max(0), safe - taken);
+  EXPECT_EQ(policy.team_scratch_max(0, kernel, ParallelForTag()), exact - taken);
+
+  kernel.bytes = exact - taken;
+  launch(policy, kernel);
+  EXPECT_TRUE(kernel.checks.passed());
+  ++kernel.bytes;
+  EXPECT_THROW(launch(policy, kernel), Error);
+}
+
+KERNEL_TEST(ScratchLimit, IsExactPerThreadToo) {
+  const Checks checks;
+  const View<std::size_t> bytes("bytes");
+  const auto kernel = COHORT_LAMBDA(const Member& team) {
+    auto* const mine = static_cast<char*>(team.thread_scratch(0).get_shmem(bytes()));
+    checks.that(mine != nullptr && team.team_scratch(0).get_shmem(1000) != nullptr);
+    if (mine == nullptr) return;
+    const auto mark = static_cast<char>(team.team_rank());
+    mine[0] = mine[bytes() - 1] = mark;
+    team.team_barrier();
+    checks.that(mine[0] == mark && mine[bytes() - 1] == mark);
+  };
+  for (const int wanted : {Shape::automatic, 1, 3, 24, Shape::widest}) {
+    Teams policy = teams_of(2, wanted, kernel, ParallelForTag()).set_scratch_size(0, PerTeam(1000));
+    const std::size_t exact = policy.thread_scratch_max(0, kernel, ParallelForTag());
+    EXPECT_LE(policy.thread_scratch_max(0), exact);
+    deep_copy(bytes, exact);
+    parallel_for(policy.set_scratch_size(0, PerThread(exact)), kernel);
+    EXPECT_TRUE(checks.passed()) << wanted;
+    EXPECT_THROW(parallel_for(policy.set_scratch_size(0, PerThread(exact + 1)), kernel), Error);
+  }
+}
+
+TEST(ScratchLimit, TeamSizeQueriesCountScratchAndGiveZeroWhenNothingFits) {
+  const FillScratch<> kernel{{}, 16};
+  Teams policy(2, AUTO);
+  const std::size_t all = policy.team_scratch_max(0, kernel, ParallelForTag());
+  const int widest = policy.team_size_max(kernel, ParallelForTag());
+
+  policy.set_scratch_size(0, PerThread(all * 2 / 7));
+  EXPECT_EQ(policy.team_size_max(kernel, ParallelForTag()), std::min(3, widest));
+  EXPECT_THAT(policy.team_size_recommended(kernel, ParallelForTag()),
+              testing::AllOf(testing::Ge(1), testing::Le(3)));
+
+  policy.set_scratch_size(0, PerThread(all + 1));
+  EXPECT_EQ(policy.team_size_max(kernel, ParallelForTag()), 0);
+  EXPECT_EQ(policy.team_size_recommended(kernel, ParallelForTag()), 0);
+  EXPECT_EQ(policy.team_scratch_max(0, kernel, ParallelForTag()), 0U);
+  EXPECT_EQ(policy.team_scratch_max(0), 0U);
+}
+
+TEST(ScratchLimit, CanKeepAGivenNumberOfTeamsResident) {
+  if (!on_gpu) GTEST_SKIP() << "Only a GPU's teams share a multiprocessor's memory.";
+  FillScratch<> kernel;
+  const Teams policy(1000, 64);
+  const auto resident = [&] {
+    return plan(kernel.with_scratch(policy), kernel, ParallelForTag()).resident_teams;
+  };
+  for (const int teams : {2, 3, 4}) {
+    kernel.bytes = policy.team_scratch_max(0, kernel, ParallelForTag(), ResidentTeams{teams});
+    EXPECT_EQ(resident(), teams);
+    ++kernel.bytes;
+    EXPECT_EQ(resident(), teams - 1);
+  }
+  EXPECT_EQ(policy.team_scratch_max(0, kernel, ParallelForTag(), ResidentTeams{1000}), 0U);
+}
+
+}  // namespace
+}  // namespace cohort::test
