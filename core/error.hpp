@@ -15,6 +15,12 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Thrown by initialize when a GPU build finds no GPU.
+class NoDeviceError : public Error {
+ public:
+  using Error::Error;
+};
+
 namespace detail {
 
 /// Throws an Error with a printf-style message, and keeps that code out of users' objects.

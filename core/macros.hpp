@@ -26,6 +26,20 @@
 #define COHORT_DEVICE_PASS 0
 #endif
 
+// Statements for one pass alone, in double parentheses: COHORT_IF_ON_HOST((log(x);))
+#define COHORT_UNWRAP(...) __VA_ARGS__
+#if COHORT_DEVICE_PASS
+#define COHORT_IF_ON_DEVICE(code) {COHORT_UNWRAP code}
+#define COHORT_IF_ON_HOST(code) \
+  {                             \
+  }
+#else
+#define COHORT_IF_ON_DEVICE(code) \
+  {                               \
+  }
+#define COHORT_IF_ON_HOST(code) {COHORT_UNWRAP code}
+#endif
+
 #define COHORT_PRAGMA(text) _Pragma(#text)
 
 // Unrolling keeps several loads in flight on a GPU. Host compilers decide well by themselves.

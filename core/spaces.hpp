@@ -107,12 +107,12 @@ struct SpaceAccessibility {
   static constexpr bool accessible =
       detail::can_access<typename From::execution_space, typename Memory::memory_space>();
   /// A View in `Memory` can be assigned to one in the memory of `From`.
-  static constexpr bool assignable =
-      From::memory_space::kind == Memory::memory_space::kind ||
-      (accessible && (From::memory_space::kind == detail::MemoryKind::host ||
-                      From::memory_space::kind == detail::MemoryKind::device) &&
-       detail::runs_on_gpu<typename From::execution_space> ==
-           detail::runs_on_gpu<typename Memory::execution_space>);
+  static constexpr bool assignable = From::memory_space::kind == Memory::memory_space::kind ||
+                                     (accessible &&
+                                      (From::memory_space::kind == detail::MemoryKind::host ||
+                                       From::memory_space::kind == detail::MemoryKind::device) &&
+                                      detail::runs_on_gpu<typename From::execution_space> ==
+                                          detail::runs_on_gpu<typename Memory::execution_space>);
   static constexpr bool deepcopy = true;
 };
 

@@ -1,0 +1,178 @@
+#include <cohort/backends/host/schedule.hpp>
+
+#include <cohort/backends/host/arena.hpp>
+#include <cohort/backends/host/team_state.hpp>
+#include <cohort/core/runtime.hpp>
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <exception>
+#include <utility>
+#include <vector>
+
+namespace cohort::detail {
+namespace {
+
+/// More than any GPU has, and about a cache's worth.
+constexpr std::size_t host_level0_bytes = std::size_t{256} << 10;
+constexpr std::uint64_t dynamic_pieces_per_worker = 64;
+
+/// The state that the threads of one launch share.
+class Launch {
+ public:
+  Launch(std::string_view label, const Partition& partition)
+      : label_(label), partition_(partition), next_(partition.workers()) {}
+
+  bool has_spare_pieces() const {
+    return partition_.pieces() > static_cast<std::size_t>(partition_.workers());
+  }
+
+  /// Worker w starts with piece w, and then takes whichever is next.
+  std::size_t next_piece() {
+    const bool more = has_spare_pieces() && !failed_.load(std::memory_order_relaxed);
+    return more ? next_.fetch_add(1, std::memory_order_relaxed) : partition_.pieces();
+  }
+
+  void run(const ThreadPool& pool, int threads, FunctionRef<void(int)> work) {
+    const auto guarded = [&](int rank) {
+      const bool was_inside = std::exchange(inside_kernel, true);
+      try {
+        work(rank);
+      } catch (const TeamAbandoned&) {
+        abandoned_ = true;
+      } catch (...) {
+        if (!failed_.exchange(true)) error_ = std::current_exception();
+      }
+      inside_kernel = was_inside;
+    };
+    if (threads == 1) {
+      guarded(0);
+    } else if (threads > 1 && !pool.run(threads, guarded)) {
+      fail(
+          "cohort: the kernel %s cannot run: it needs %d threads, but the OpenMP runtime gave "
+          "fewer. Lower COHORT_NUM_THREADS, or raise the runtime's limits.",
+          quoted(label_).c_str(), threads);
+    }
+    if (error_) std::rethrow_exception(error_);
+    if (abandoned_) {
+      fail(
+          "cohort: in the kernel %s, only some threads of a team reached a barrier or collective. "
+          "Every thread of the team must make the same calls.",
+          quoted(label_).c_str());
+    }
+  }
+
+ private:
+  std::string_view label_;
+  const Partition& partition_;
+  std::atomic<std::size_t> next_;
+  std::atomic<bool> failed_{false};
+  std::atomic<bool> abandoned_{false};
+  std::exception_ptr error_;
+};
+
+/// Tells a thread's team mates when it leaves, by whatever way.
+struct LeaveTeam {
+  TeamSync* sync;
+  ~LeaveTeam() {
+    if (sync != nullptr) sync->abandon();
+  }
+};
+
+/// Calls `task` on runs of bytes, with as many threads as the length repays.
+void for_byte_runs(const ThreadPool& pool, std::size_t bytes, FunctionRef<void(Piece)> task) {
+  constexpr int page_bytes = 4096;
+  constexpr std::size_t least_per_thread = std::size_t{64} << 10;
+  const auto threads = std::clamp<std::size_t>(bytes / least_per_thread, 1, pool.size);
+  run_pieces("deep_copy", pool,
+             Partition(bytes, static_cast<int>(threads), false, page_bytes, false), task);
+}
+
+}  // namespace
+
+Partition::Partition(std::uint64_t items, int most_workers, bool dynamic, int chunk_size,
+                     bool bounded)
+    : items_(items), chunk_(std::max(chunk_size, 1)) {
+  const std::uint64_t chunks = chunk_ == 1 ? items : divide_up(items, chunk_);
+  std::uint64_t most_pieces = most_workers;
+  if (dynamic && most_workers > 1) {
+    most_pieces = chunk_size > 0 && !bounded ? chunks : most_pieces * dynamic_pieces_per_worker;
+  }
+  pieces_ = std::min(chunks, most_pieces);
+  workers_ = static_cast<int>(std::min<std::uint64_t>(pieces_, most_workers));
+}
+
+Piece Partition::operator[](std::size_t index) const {
+  const std::uint64_t chunks = chunk_ == 1 ? items_ : divide_up(items_, chunk_);
+  const auto start = [&](std::size_t piece) {
+    return piece == pieces_ ? items_ : split_point(chunks, pieces_, piece) * chunk_;
+  };
+  return {index, start(index), start(index + 1)};
+}
+
+void run_pieces(std::string_view label, const ThreadPool& pool, const Partition& partition,
+                FunctionRef<void(Piece)> task) {
+  Launch launch(label, partition);
+  launch.run(pool, partition.workers(), [&](int worker) {
+    for (std::size_t piece = worker; piece < partition.pieces(); piece = launch.next_piece()) {
+      task(partition[piece]);
+    }
+  });
+}
+
+void run_team_pieces(std::string_view label, const ThreadPool& pool, const LaunchPlan& plan,
+                     const Partition& partition, FunctionRef<void(Piece, const HostSeat&)> task) {
+  const int size = plan.team_size;
+  const std::size_t strides[2] = {round_up(plan.pool_bytes[0], false_sharing_bytes),
+                                  round_up(plan.pool_bytes[1], false_sharing_bytes)};
+  const Arena level0(strides[0] * partition.workers(), label);
+  const Arena level1(strides[1] * partition.workers(), label);
+  std::vector<TeamSync> teams(size > 1 ? partition.workers() : 0);
+  for (TeamSync& team : teams) team.set_size(size);
+
+  Launch launch(label, partition);
+  launch.run(pool, partition.workers() * size, [&](int thread) {
+    const auto team = static_cast<std::size_t>(thread / size);
+    const HostSeat seat{{size > 1 ? &teams[team] : nullptr, thread % size, size},
+                        {{level0.data() + team * strides[0], plan.pool_bytes[0]},
+                         {level1.data() + team * strides[1], plan.pool_bytes[1]}},
+                        static_cast<int>(plan.league_size),
+                        plan.vector_length};
+    const LeaveTeam leave{seat.threads.shared};
+    for (std::size_t piece = team; piece < partition.pieces();) {
+      task(partition[piece], seat);
+      if (!launch.has_spare_pieces()) break;
+      if (seat.threads.is_leader()) piece = launch.next_piece();
+      seat.threads.broadcast(piece, 0);
+    }
+  });
+}
+
+DeviceLimits host_limits(const ThreadPool& pool) {
+  require_initialized("a query of a policy's limits");
+  static const auto memory =
+      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  return {.threads_per_block = pool.size,
+          .threads_per_multiprocessor = pool.size,
+          .default_shared_per_block = host_level0_bytes,
+          .shared_per_block = host_level0_bytes,
+          .memory_bytes = memory};
+}
+
+void host_copy(const ThreadPool& pool, void* to, const void* from, std::size_t bytes) {
+  for_byte_runs(pool, bytes, [&](Piece run) {
+    std::memcpy(static_cast<char*>(to) + run.begin, static_cast<const char*>(from) + run.begin,
+                run.end - run.begin);
+  });
+}
+
+void host_fill(const ThreadPool& pool, void* to, unsigned char byte, std::size_t bytes) {
+  for_byte_runs(pool, bytes, [&](Piece run) {
+    std::memset(static_cast<char*>(to) + run.begin, byte, run.end - run.begin);
+  });
+}
+
+}  // namespace cohort::detail

@@ -1,0 +1,34 @@
+#include <cohort/backends/host/team_state.hpp>
+
+#include <thread>
+
+namespace cohort::detail {
+
+void TeamSync::wait() {
+  // Spinning is quickest while each thread has a core. Beyond that it only delays the others.
+  constexpr int spins_before_yielding = 2000;
+  const unsigned round = round_.load(std::memory_order_relaxed);
+  if (arrived_.fetch_add(1, std::memory_order_acq_rel) + 1 == values_.size()) {
+    arrived_.store(0, std::memory_order_relaxed);
+    round_.store(round + 1, std::memory_order_release);
+    return;
+  }
+  for (int spins = 0; round_.load(std::memory_order_acquire) == round;) {
+    if (spins < spins_before_yielding) {
+      ++spins;
+    } else if (abandoned_.load(std::memory_order_acquire) &&
+               round_.load(std::memory_order_acquire) == round) {
+      throw TeamAbandoned{};
+    } else {
+      std::this_thread::yield();
+    }
+  }
+}
+
+void team_wait(TeamSync& sync) { sync.wait(); }
+
+const void* const* team_exchange(TeamSync& sync, int rank, const void* value) {
+  return sync.exchange(rank, value);
+}
+
+}  // namespace cohort::detail

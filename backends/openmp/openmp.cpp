@@ -1,0 +1,51 @@
+#include <cohort/backends/openmp/openmp.hpp>
+
+#include <cohort/core/backend_hooks.hpp>
+
+#include <omp.h>
+
+#include <algorithm>
+#include <ostream>
+
+namespace cohort {
+namespace {
+
+int pool_size = 1;
+
+bool run_in_parallel(int threads, detail::FunctionRef<void(int)> work) {
+  // With dynamic adjustment the runtime may give fewer threads, and a team would wait for ever.
+  const int was_dynamic = omp_get_dynamic();
+  if (was_dynamic != 0) omp_set_dynamic(0);
+  bool enough = true;
+  // The whole pool starts, since libgomp ends the threads that a smaller region leaves out.
+#pragma omp parallel num_threads(pool_size)
+  {
+    const int rank = omp_get_thread_num();
+    if (omp_get_num_threads() < threads) {
+      if (rank == 0) enough = false;
+    } else if (rank < threads) {
+      work(rank);
+    }
+  }
+  if (was_dynamic != 0) omp_set_dynamic(1);
+  return enough;
+}
+
+}  // namespace
+
+detail::ThreadPool thread_pool(const OpenMP& /*space*/) {
+  const bool nested = detail::inside_kernel || omp_in_parallel() != 0;
+  return {nested ? 1 : pool_size, run_in_parallel};
+}
+
+void detail::start_openmp(int threads) {
+  // The program's own parallel regions follow the choice too.
+  if (threads > 0) omp_set_num_threads(threads);
+  pool_size = omp_get_max_active_levels() == 0
+                  ? 1
+                  : std::min(omp_get_max_threads(), omp_get_thread_limit());
+}
+
+void detail::describe_openmp(std::ostream& out) { out << "OpenMP: " << pool_size << " threads\n"; }
+
+}  // namespace cohort

@@ -1,0 +1,226 @@
+// A kernel's body: the user's functor, its work tag and its reducer, in the one shape that every
+// backend and every nested range runs.
+#pragma once
+
+#include <cohort/core/macros.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <type_traits>
+
+namespace cohort::detail {
+
+template <class... Ts>
+struct TypeList {};
+
+/// The reducer of a parallel_for.
+struct NoReducer {
+  struct value_type {};
+};
+
+/// The reducer of a result that came without one. A functor's init, join and final override it.
+template <class T>
+struct PlainSum {
+  using value_type = T;
+  // A class's += may be any operation at all.
+  static constexpr bool joins_in_any_order = std::is_arithmetic_v<T>;
+
+  COHORT_ANY_CALLEE COHORT_FORCEINLINE void init(T& value) const { value = T(); }
+  COHORT_ANY_CALLEE COHORT_FORCEINLINE void join(T& into, const T& from) const { into += from; }
+};
+
+/// PlainSum for an array of run-time length, whose storage the backend provides.
+template <class T>
+struct ArraySum {
+  using value_type = T*;
+  std::size_t count;
+
+  COHORT_FORCEINLINE void init(T* values) const {
+    for (std::size_t i = 0; i < count; ++i) PlainSum<T>{}.init(values[i]);
+  }
+  COHORT_FORCEINLINE void join(T* into, const T* from) const {
+    for (std::size_t i = 0; i < count; ++i) PlainSum<T>{}.join(into[i], from[i]);
+  }
+};
+
+template <class Reducer>
+concept JoinsInAnyOrder = Reducer::joins_in_any_order;
+
+COHORT_ANY_CALLEE
+template <class Reducer, class Value>
+COHORT_FORCEINLINE void finish_with(const Reducer& reducer, Value& value) {
+  if constexpr (requires { reducer.final(value); }) reducer.final(value);
+}
+
+/// Several results as one value. `Rest` may be a Both itself.
+template <class First, class Rest>
+struct Both {
+  struct value_type {
+    typename First::value_type first;
+    typename Rest::value_type rest;
+  };
+  static constexpr bool joins_in_any_order = JoinsInAnyOrder<First> && JoinsInAnyOrder<Rest>;
+  First first;
+  Rest rest;
+
+  COHORT_ANY_CALLEE COHORT_FORCEINLINE void init(value_type& value) const {
+    first.init(value.first);
+    rest.init(value.rest);
+  }
+  COHORT_ANY_CALLEE COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {
+    first.join(into.first, from.first);
+    rest.join(into.rest, from.rest);
+  }
+  COHORT_FORCEINLINE void final(value_type& value) const {
+    finish_with(first, value.first);
+    finish_with(rest, value.rest);
+  }
+};
+
+template <class Reducer>
+inline constexpr bool is_both = false;
+template <class First, class Rest>
+inline constexpr bool is_both<Both<First, Rest>> = true;
+
+template <class Reducer>
+inline constexpr bool is_array_sum = false;
+template <class T>
+inline constexpr bool is_array_sum<ArraySum<T>> = true;
+
+/// Calls `use(before..., parts...)` with the value's parts, one for each result.
+COHORT_ANY_CALLEE
+template <class Reducer, class Use, class... Before>
+COHORT_FORCEINLINE void spread(typename Reducer::value_type& value, const Use& use,
+                               Before&&... before) {
+  if constexpr (is_both<Reducer>) {
+    spread<decltype(Reducer::rest)>(value.rest, use, before..., value.first);
+  } else if constexpr (std::is_same_v<Reducer, NoReducer>) {
+    use(before...);
+  } else {
+    use(before..., value);
+  }
+}
+
+/// The types of the parts that `spread` gives.
+template <class Reducer, class... Before>
+struct PartsOf : std::type_identity<TypeList<Before..., typename Reducer::value_type>> {};
+template <>
+struct PartsOf<NoReducer> : std::type_identity<TypeList<>> {};
+template <class First, class Rest, class... Before>
+struct PartsOf<Both<First, Rest>, Before...>
+    : PartsOf<Rest, Before..., typename First::value_type> {};
+
+COHORT_ANY_CALLEE
+template <class Reducer>
+COHORT_FORCEINLINE typename Reducer::value_type identity_of(const Reducer& reducer) {
+  auto value = typename Reducer::value_type();
+  reducer.init(value);
+  return value;
+}
+
+// Whether a functor has a hook, given `Args` of (tag, values...) or (values...).
+template <class Functor, class... Args>
+concept HasInit = requires(const Functor& functor, Args&&... args) {
+  functor.init(static_cast<Args&&>(args)...);
+};
+template <class Functor, class... Args>
+concept HasJoin = requires(const Functor& functor, Args&&... args) {
+  functor.join(static_cast<Args&&>(args)...);
+};
+template <class Functor, class... Args>
+concept HasFinal = requires(const Functor& functor, Args&&... args) {
+  functor.final(static_cast<Args&&>(args)...);
+};
+
+/// Borrows its functor and reducer. It is itself a reducer, with the functor's hooks applied.
+template <class Tag, class Functor, class Reducer>
+struct Body {
+  using tag_type = Tag;
+  using functor_type = Functor;
+  using reducer_type = Reducer;
+  using value_type = typename Reducer::value_type;
+  using Parts = typename PartsOf<Reducer>::type;
+  static constexpr bool reduces = !std::is_same_v<Reducer, NoReducer>;
+  static constexpr bool is_array = is_array_sum<Reducer>;
+
+ private:
+  struct NoTag {};
+  using HookTag = std::conditional_t<std::is_void_v<Tag>, NoTag, Tag>;
+  using Ref = value_type&;
+  static constexpr bool hooks_apply = is_array || std::is_same_v<Reducer, PlainSum<value_type>>;
+
+  // A class that serves as functor may have an unrelated init(double); a hook takes a reference.
+  template <class... Lead>
+  static constexpr bool has_init = hooks_apply && HasInit<Functor, Lead..., Ref> &&
+                                   (is_array || !HasInit<Functor, Lead..., value_type>);
+  template <class... Lead>
+  static constexpr bool has_join = hooks_apply && HasJoin<Functor, Lead..., Ref, const value_type&>;
+  template <class... Lead>
+  static constexpr bool has_final = hooks_apply && HasFinal<Functor, Lead..., Ref>;
+
+ public:
+  static constexpr bool joins_in_any_order = JoinsInAnyOrder<Reducer> && !has_join<> &&
+                                             !has_join<HookTag> && !has_init<> &&
+                                             !has_init<HookTag>;
+
+  const Functor& functor;
+  const Reducer& reducer;
+
+  /// The functor itself, with the work tag in front.
+  COHORT_ANY_CALLEE
+  template <class... Args>
+  COHORT_FORCEINLINE void operator()(Args&&... args) const {
+    if constexpr (std::is_void_v<Tag>) {
+      functor(args...);
+    } else {
+      functor(Tag{}, args...);
+    }
+  }
+
+  /// One iteration, at an index, several indices or a team.
+  template <class... Where>
+  COHORT_FORCEINLINE void accumulate(value_type& value, const Where&... where) const {
+    spread<Reducer>(value, *this, where...);
+  }
+
+  COHORT_ANY_CALLEE COHORT_FORCEINLINE void init(value_type& value) const {
+    if constexpr (has_init<HookTag>) {
+      functor.init(Tag{}, value);
+    } else if constexpr (has_init<>) {
+      functor.init(value);
+    } else if constexpr (reduces) {
+      reducer.init(value);
+    }
+  }
+
+  COHORT_ANY_CALLEE COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {
+    if constexpr (has_join<HookTag>) {
+      functor.join(Tag{}, into, from);
+    } else if constexpr (has_join<>) {
+      functor.join(into, from);
+    } else {
+      reducer.join(into, from);
+    }
+  }
+
+  COHORT_ANY_CALLEE COHORT_FORCEINLINE void final(value_type& value) const {
+    if constexpr (has_final<HookTag>) {
+      functor.final(Tag{}, value);
+    } else if constexpr (has_final<>) {
+      functor.final(value);
+    } else {
+      finish_with(reducer, value);
+    }
+  }
+
+  /// The bytes of one accumulator.
+  COHORT_FORCEINLINE std::size_t value_bytes() const {
+    if constexpr (is_array) {
+      return reducer.count * sizeof(std::remove_pointer_t<value_type>);
+    } else {
+      return reduces ? sizeof(value_type) : 0;
+    }
+  }
+};
+
+}  // namespace cohort::detail

@@ -1,0 +1,165 @@
+// Loops, reductions, scans and single inside a team.
+#pragma once
+
+#include <cohort/core/results.hpp>
+#include <cohort/core/signature.hpp>
+#include <cohort/core/team_handle.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace cohort {
+namespace detail {
+
+template <Level Which, class Member, class Index>
+struct NestedRange {
+  using index_type = Index;
+  const Member& member;
+  Index start;
+  Index end;
+};
+
+/// With one signed and one unsigned bound, the usual conversion would lose a negative begin.
+template <class Begin, class End>
+using CommonIndex = std::conditional_t<std::is_integral_v<decltype(Begin{} + End{})> &&
+                                           std::is_signed_v<decltype(+Begin{})> ==
+                                               std::is_signed_v<decltype(+End{})>,
+                                       decltype(Begin{} + End{}), std::int64_t>;
+
+template <Level Which, class Member, class Begin, class End>
+COHORT_FORCEINLINE auto nested_range(const Member& team, Begin begin, End end) {
+  using Index = CommonIndex<Begin, End>;
+  return NestedRange<Which, Member, Index>{team, static_cast<Index>(begin),
+                                           static_cast<Index>(end)};
+}
+
+template <Level Which, class Member>
+struct Single {
+  const Member& member;
+};
+
+/// Runs this member's share of `range` into `value`.
+template <Level Which, class Member, class Offered, class Body>
+COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, Offered>& range,
+                                  const Body& body, typename Body::value_type& value) {
+  static_assert(body_accepts<Body, TypeList<Offered>>,
+                "cohort: in a nested range, the lambda takes an index, and after it a reference to "
+                "each result's value in a parallel_reduce");
+  using Index = LoopIndex<Body, Offered>;
+  group<Which>(range.member)
+      .loop(body, static_cast<Index>(range.start), static_cast<Index>(range.end), value);
+}
+
+/// Writes the parts of a finished value to the results that they belong to.
+template <class Reducer, class... Results>
+COHORT_FORCEINLINE void assign_results(typename Reducer::value_type& value, Results&... results) {
+  static_assert(!is_array_sum<Reducer>, "cohort: a nested range needs a value of fixed size");
+  if constexpr (sizeof...(Results) > 0) {
+    spread<Reducer>(value, [&](auto&... parts) { ((place_of(results) = parts), ...); });
+  }
+}
+
+}  // namespace detail
+
+/// Shared among the team's threads. Every lane of a thread runs that thread's iterations.
+template <TeamMember Member, class Begin, class End>
+COHORT_FORCEINLINE auto TeamThreadRange(const Member& team, Begin begin, End end) {
+  return detail::nested_range<detail::Level::threads>(team, begin, end);
+}
+template <TeamMember Member, class Count>
+COHORT_FORCEINLINE auto TeamThreadRange(const Member& team, Count count) {
+  return TeamThreadRange(team, decltype(+count){}, +count);
+}
+
+/// Shared among the lanes of the calling thread.
+template <TeamMember Member, class Begin, class End>
+COHORT_FORCEINLINE auto ThreadVectorRange(const Member& team, Begin begin, End end) {
+  return detail::nested_range<detail::Level::lanes>(team, begin, end);
+}
+template <TeamMember Member, class Count>
+COHORT_FORCEINLINE auto ThreadVectorRange(const Member& team, Count count) {
+  return ThreadVectorRange(team, decltype(+count){}, +count);
+}
+
+/// Shared among all lanes of all the team's threads.
+template <TeamMember Member, class Begin, class End>
+COHORT_FORCEINLINE auto TeamVectorRange(const Member& team, Begin begin, End end) {
+  return detail::nested_range<detail::Level::all>(team, begin, end);
+}
+template <TeamMember Member, class Count>
+COHORT_FORCEINLINE auto TeamVectorRange(const Member& team, Count count) {
+  return TeamVectorRange(team, decltype(+count){}, +count);
+}
+
+/// No barrier follows, but a thread's lanes do wait for each other after a ThreadVectorRange.
+template <detail::Level Which, class Member, class Index, class Lambda>
+COHORT_FORCEINLINE void parallel_for(const detail::NestedRange<Which, Member, Index>& range,
+                                     const Lambda& lambda) {
+  const detail::NoReducer none;
+  detail::NoReducer::value_type nothing;
+  detail::run_share(range, detail::Body<void, Lambda, detail::NoReducer>{lambda, none}, nothing);
+  if constexpr (Which == detail::Level::lanes) detail::group<Which>(range.member).sync();
+}
+
+/// Each result is a variable or a reducer, and every thread and lane gets the total.
+template <detail::Level Which, class Member, class Index, class Lambda, class... Results>
+COHORT_FORCEINLINE void parallel_reduce(const detail::NestedRange<Which, Member, Index>& range,
+                                        const Lambda& lambda, Results&&... results) {
+  static_assert(sizeof...(Results) > 0 && detail::Writable<Results...>,
+                "cohort: a nested parallel_reduce needs a variable or a reducer for its result");
+  auto reducer = detail::make_reducer<void, false>(lambda, results...);
+  const detail::Body<void, Lambda, decltype(reducer)> body{lambda, reducer};
+  auto value = detail::identity_of(body);
+  detail::run_share(range, body, value);
+  detail::group<Which>(range.member).reduce(body, value);
+  body.final(value);
+  detail::assign_results<decltype(reducer)>(value, results...);
+}
+
+/// The lambda is `(index, value&, final)`, as over a RangePolicy. `total` is a variable or a
+/// reducer.
+template <detail::Level Which, class Member, class Offered, class Lambda, class... Total>
+  requires(sizeof...(Total) <= 1)
+COHORT_FORCEINLINE void parallel_scan(const detail::NestedRange<Which, Member, Offered>& range,
+                                      const Lambda& lambda, Total&&... total) {
+  auto reducer = detail::make_reducer<void, true>(lambda, total...);
+  using Body = detail::Body<void, Lambda, decltype(reducer)>;
+  static_assert(detail::body_accepts<Body, detail::TypeList<Offered>, detail::TypeList<bool>>,
+                "cohort: in a nested parallel_scan, the lambda takes (index, value&, bool final)");
+  using Index = detail::LoopIndex<Body, Offered, bool>;
+  const Body body{lambda, reducer};
+  auto value = detail::identity_of(body);
+  detail::group<Which>(range.member)
+      .scan_loop(body, static_cast<Index>(range.start), static_cast<Index>(range.end), value);
+  detail::assign_results<decltype(reducer)>(value, total...);
+}
+
+template <TeamMember Member>
+COHORT_FORCEINLINE detail::Single<detail::Level::threads, Member> PerTeam(const Member& team) {
+  return {team};
+}
+
+template <TeamMember Member>
+COHORT_FORCEINLINE detail::Single<detail::Level::lanes, Member> PerThread(const Member& team) {
+  return {team};
+}
+
+/// Runs `lambda` on one lane of the team, or of each thread. Other threads do not wait for it.
+COHORT_ANY_CALLEE
+template <detail::Level Which, class Member, class Lambda>
+COHORT_FORCEINLINE void single(const detail::Single<Which, Member>& who, const Lambda& lambda) {
+  if (detail::group<Which>(who.member).is_leader()) lambda();
+  detail::group<detail::Level::lanes>(who.member).sync();
+}
+
+/// Runs `lambda(value)` on one lane, and gives the others what it left in `value`.
+COHORT_ANY_CALLEE
+template <detail::Level Which, class Member, class Lambda, class Value>
+COHORT_FORCEINLINE void single(const detail::Single<Which, Member>& who, const Lambda& lambda,
+                               Value& value) {
+  const auto group = detail::group<Which>(who.member);
+  if (group.is_leader()) lambda(value);
+  group.broadcast(value, 0);
+}
+
+}  // namespace cohort

@@ -1,0 +1,164 @@
+// The one planner: policy + kernel facts + device limits -> LaunchPlan. Every query and every
+// launch reads its answer, so they cannot disagree. It needs no device.
+#pragma once
+
+#include <cohort/core/function_ref.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+namespace cohort {
+
+/// The bytes that a policy asks for at one level.
+struct ScratchRequest {
+  std::size_t per_team = 0;
+  std::size_t per_thread = 0;
+};
+
+/// What keeps more teams from being resident on a multiprocessor.
+enum class OccupancyLimit : std::uint8_t { threads, blocks, registers, scratch };
+
+/// Why a launch cannot run.
+enum class Refusal : std::uint8_t {
+  none,
+  league_size,
+  team_size,
+  vector_length,
+  device_threads,
+  launch_bounds,
+  registers,
+  level0,
+  level1
+};
+
+/// How a team kernel would run. On a host, the thread pool is the one multiprocessor.
+struct LaunchPlan {
+  std::int64_t league_size = 0;
+  int team_size = 0;
+  int vector_length = 0;
+  /// Above 1 when AUTO packs warp-wide teams.
+  int teams_per_block = 1;
+  /// Each block runs teams one after another until the league is done.
+  int blocks = 0;
+  /// The most threads, lanes included on a GPU, that a team of this kernel can have.
+  int thread_limit = 0;
+  int registers = 0;
+
+  /// The policy's request at each level.
+  ScratchRequest scratch[2];
+  /// From the functor's team_shmem_size.
+  std::size_t functor_bytes = 0;
+  /// The kernel's own __shared__ variables.
+  std::size_t static_bytes = 0;
+  /// What the block's reductions, scans and broadcasts use.
+  std::size_t workspace_bytes = 0;
+  /// One team's pool at each level.
+  std::size_t pool_bytes[2] = {};
+  /// The most that one team's pool can hold at each level.
+  std::size_t pool_limit[2] = {};
+  /// The block's dynamic shared memory: the workspace, then its teams' pools.
+  std::size_t dynamic_bytes = 0;
+  /// Level 1 was small enough to live beside level 0 at no cost in resident teams.
+  bool level1_on_chip = false;
+  /// The level 1 pools of all blocks together, when they are not on chip.
+  std::size_t level1_total_bytes = 0;
+
+  int resident_teams = 0;
+  OccupancyLimit limited_by = OccupancyLimit::threads;
+  Refusal refusal = Refusal::none;
+
+  bool fits() const { return refusal == Refusal::none; }
+};
+
+/// A small table, which ends with the reason if the launch would be refused.
+std::string to_string(const LaunchPlan& plan);
+std::ostream& operator<<(std::ostream& out, const LaunchPlan& plan);
+
+namespace detail {
+
+struct DeviceLimits {
+  bool is_gpu = false;
+  bool pack_teams = true;
+  int warp_size = 1;
+  int multiprocessors = 1;
+  int threads_per_block = 1;
+  int threads_per_multiprocessor = 1;
+  int blocks_per_multiprocessor = 1;
+  int registers_per_multiprocessor = 0;
+  /// Shared memory for a block, without and with the opt-in.
+  std::size_t default_shared_per_block = 0;
+  std::size_t shared_per_block = 0;
+  std::size_t shared_per_multiprocessor = 0;
+  /// What the driver takes for each resident block.
+  std::size_t reserved_shared_per_block = 0;
+  /// Total, never free, memory: a plan must not depend on what else is allocated.
+  std::size_t memory_bytes = 0;
+};
+
+struct KernelFacts {
+  int registers = 0;
+  /// The runtime's limit on a block of this kernel, or 0 if it has none of its own.
+  int max_threads = 0;
+  /// The policy's LaunchBounds, or 0.
+  int launch_bound = 0;
+  std::size_t static_bytes = 0;
+  /// The size of the value that collectives pass, or 0.
+  std::size_t value_bytes = 0;
+  /// The length in bytes of each thread's accumulator, where that is an array in memory.
+  std::size_t array_bytes = 0;
+  bool reduces = false;
+};
+
+struct TeamRequest {
+  std::int64_t league_size = 0;
+  std::int64_t team_size = 0;
+  int vector_length = 1;
+  bool auto_team_size = true;
+  bool auto_vector_length = false;
+  bool one_team_per_block = false;
+  ScratchRequest scratch[2];
+  /// The functor's team_shmem_size, if it has one.
+  FunctionRef<std::size_t(int)> functor_bytes;
+};
+
+/// The workspace has two halves, each with room for 16 bytes from each of up to 32 warps.
+inline constexpr std::size_t least_workspace_bytes = 1024;
+inline constexpr std::size_t most_workspace_bytes = 4096;
+
+LaunchPlan plan_teams(const TeamRequest& request, const KernelFacts& kernel,
+                      const DeviceLimits& device);
+
+/// The grid of a flat GPU kernel.
+struct GridPlan {
+  int blocks = 0;
+  int threads = 0;
+  std::size_t workspace_bytes = 0;
+};
+
+GridPlan plan_grid(std::uint64_t items, const KernelFacts& kernel, const DeviceLimits& device);
+
+// The queries. Each searches over plan_teams, ignores the league, and gives 0 if nothing fits.
+
+/// The most bytes that `which` part of the request at `level` can be set to.
+std::size_t most_scratch(TeamRequest request, const KernelFacts& kernel, const DeviceLimits& device,
+                         int level, std::size_t ScratchRequest::* which, int resident_teams);
+int most_team_size(TeamRequest request, const KernelFacts& kernel, const DeviceLimits& device);
+int recommended_team_size(TeamRequest request, const KernelFacts& kernel,
+                          const DeviceLimits& device);
+/// What is safe for any value without the opt-in, and fits an int.
+int portable_scratch(DeviceLimits device, int level);
+
+/// The facts to assume when the functor is not known.
+KernelFacts any_kernel(int launch_bound);
+
+/// Returns `level`, or throws unless it is 0 or 1.
+int checked_level(int level);
+
+/// Throws the Error that says why `plan` does not fit.
+[[noreturn]] void refuse_launch(std::string_view label, const LaunchPlan& plan);
+
+}  // namespace detail
+}  // namespace cohort

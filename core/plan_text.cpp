@@ -1,0 +1,137 @@
+// A plan as a table, and a refused launch as a message.
+#include <cohort/core/plan.hpp>
+
+#include <cohort/core/error.hpp>
+#include <cohort/core/runtime.hpp>
+
+#include <cinttypes>
+#include <climits>
+#include <ostream>
+
+namespace cohort {
+namespace {
+
+using detail::format_text;
+
+const char* name_of(OccupancyLimit limit) {
+  switch (limit) {
+    case OccupancyLimit::threads:
+      return "threads";
+    case OccupancyLimit::blocks:
+      return "blocks";
+    case OccupancyLimit::registers:
+      return "registers";
+    case OccupancyLimit::scratch:
+      return "scratch";
+  }
+  return "";
+}
+
+/// Who asked for the bytes of one team's pool.
+std::string owners(const LaunchPlan& plan, int level) {
+  const auto [per_team, per_thread] = plan.scratch[level];
+  std::string text = format_text("%zu per team", per_team);
+  if (per_thread > 0) text += format_text(" + %d x %zu per thread", plan.team_size, per_thread);
+  if (level == 0 && plan.functor_bytes > 0) {
+    text += format_text(" + %zu from team_shmem_size", plan.functor_bytes);
+  }
+  return text;
+}
+
+std::string too_many_threads(const LaunchPlan& plan, const std::string& cause,
+                             const char* way_out) {
+  return format_text(
+      "a team size of %d with vector length %d is over the limit of %d threads, which %s. Use AUTO "
+      "or at most team_size_max(functor, tag)%s.",
+      plan.team_size, plan.vector_length, plan.thread_limit, cause.c_str(), way_out);
+}
+
+std::string too_much_scratch(const LaunchPlan& plan, int level, const std::string& cause) {
+  return format_text(
+      "it asks for %zu bytes of level %d scratch (%s), but the limit is %zu: %s. Ask for at most "
+      "team_scratch_max(%d, functor, tag)%s.",
+      plan.pool_bytes[level], level, owners(plan, level).c_str(), plan.pool_limit[level],
+      cause.c_str(), level, level == 0 ? ", or move buffers to level 1" : "");
+}
+
+std::string reason(const LaunchPlan& plan) {
+  switch (plan.refusal) {
+    case Refusal::none:
+      break;
+    case Refusal::league_size:
+      return format_text(
+          "the league size is %" PRId64 ", but must be from 0 to %d. %s", plan.league_size, INT_MAX,
+          plan.league_size < 0 ? "Use 0 for no teams." : "Give each team more work.");
+    case Refusal::team_size:
+      return format_text("the team size is %d, but must be at least 1. Use AUTO to have it chosen.",
+                         plan.team_size);
+    case Refusal::vector_length:
+      return format_text("the vector length is %d, but must be a power of two: 1, 2, 4 and so on.",
+                         plan.vector_length);
+    case Refusal::device_threads:
+      return too_many_threads(plan, "is all that this execution space has for one team", "");
+    case Refusal::launch_bounds:
+      return too_many_threads(plan, "the policy's LaunchBounds set", ", or raise the LaunchBounds");
+    case Refusal::registers:
+      return too_many_threads(
+          plan, format_text("comes from the kernel's %d registers a thread", plan.registers),
+          ", or give LaunchBounds so that the compiler uses fewer registers");
+    case Refusal::level0:
+      return too_much_scratch(
+          plan, 0,
+          plan.workspace_bytes == 0
+              ? "the size of level 0 on a host"
+              : format_text("the device's on-chip memory for a block, less %zu bytes of static "
+                            "shared memory and %zu of workspace for collectives",
+                            plan.static_bytes, plan.workspace_bytes));
+    case Refusal::level1:
+      return too_much_scratch(plan, 1, "half of all memory");
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string to_string(const LaunchPlan& plan) {
+  std::string table;
+  const auto row = [&](const char* name, const std::string& text) {
+    table += format_text("%-16s%s\n", name, text.c_str());
+  };
+  row("league", format_text("%" PRId64 " teams", plan.league_size));
+  row("team", format_text("%d threads x %d lanes", plan.team_size, plan.vector_length));
+  if (plan.fits())
+    row("blocks", format_text("%d, of %d team%s each", plan.blocks, plan.teams_per_block,
+                              plan.teams_per_block == 1 ? "" : "s"));
+  if (plan.registers > 0) row("registers", format_text("%d a thread", plan.registers));
+  if (plan.workspace_bytes > 0) {
+    row("static shared", format_text("%zu bytes", plan.static_bytes));
+    row("workspace", format_text("%zu bytes", plan.workspace_bytes));
+  }
+  for (const int level : {0, 1}) {
+    std::string text =
+        format_text("%zu of %zu bytes", plan.pool_bytes[level], plan.pool_limit[level]);
+    if (plan.pool_bytes[level] > 0) text += " (" + owners(plan, level) + ")";
+    if (level == 1 && plan.level1_on_chip) text += ", on chip";
+    if (level == 1 && plan.level1_total_bytes > 0) {
+      text += format_text(", %zu for all blocks", plan.level1_total_bytes);
+    }
+    row(level == 0 ? "level 0" : "level 1", text);
+  }
+  if (plan.fits()) {
+    row("resident teams",
+        format_text("%d, limited by %s", plan.resident_teams, name_of(plan.limited_by)));
+  } else {
+    row("refused", reason(plan));
+  }
+  return table;
+}
+
+std::ostream& operator<<(std::ostream& out, const LaunchPlan& plan) {
+  return out << to_string(plan);
+}
+
+void detail::refuse_launch(std::string_view label, const LaunchPlan& plan) {
+  fail("cohort: the kernel %s cannot run: %s", quoted(label).c_str(), reason(plan).c_str());
+}
+
+}  // namespace cohort

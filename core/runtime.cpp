@@ -1,0 +1,96 @@
+#include <cohort/core/runtime.hpp>
+
+#include <cohort/core/backend_hooks.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <ostream>
+
+namespace cohort {
+namespace {
+
+enum class Stage : std::uint8_t { before, running, after };
+constinit std::atomic<Stage> stage{Stage::before};
+
+constinit const char* other_flags = nullptr;
+constinit const char* other_variables = nullptr;
+
+}  // namespace
+
+void initialize(const InitializationSettings& settings) {
+  if (stage != Stage::before) {
+    detail::fail("cohort: initialize was called %s. Call it once in a program.",
+                 stage == Stage::running ? "twice" : "after finalize");
+  }
+  InitializationSettings all = settings;
+  detail::take_environment("COHORT_", all);
+  if (other_variables != nullptr) detail::take_environment(other_variables, all);
+  if (all.has_num_threads() && all.get_num_threads() < 1) {
+    detail::fail(
+        "cohort: the thread count (--cohort-num-threads, COHORT_NUM_THREADS) is %d, but must be at "
+        "least 1.",
+        all.get_num_threads());
+  }
+  if constexpr (detail::has_openmp) detail::start_openmp(all.get_num_threads());
+  if constexpr (detail::has_gpu) detail::start_gpu(all.get_device_id());
+  stage = Stage::running;
+}
+
+void initialize(int& argc, char** argv) {
+  InitializationSettings settings;
+  if (other_flags != nullptr) detail::take_flags(argc, argv, other_flags, settings);
+  detail::take_flags(argc, argv, "--cohort-", settings);
+  initialize(settings);
+}
+
+void finalize() {
+  detail::require_initialized("finalize");
+  stage = Stage::after;
+  if constexpr (detail::has_gpu) detail::stop_gpu();
+}
+
+bool is_initialized() noexcept { return stage == Stage::running; }
+bool is_finalized() noexcept { return stage == Stage::after; }
+
+void fence(std::string_view /*label*/) {
+  if constexpr (detail::has_gpu) {
+    if (is_initialized()) detail::fence_gpu();
+  }
+}
+
+void print_configuration(std::ostream& out, bool /*verbose*/) {
+  detail::require_initialized("print_configuration");
+  out << "Cohort " COHORT_VERSION_STRING "\nSerial: 1 thread\n";
+  if constexpr (detail::has_openmp) detail::describe_openmp(out);
+  if constexpr (detail::has_gpu) detail::describe_gpu(out);
+}
+
+ScopeGuard::~ScopeGuard() {
+  try {
+    if (is_initialized()) finalize();
+  } catch (const std::exception& error) {
+    // A kernel failed and nobody has heard of it, so the program must not end as a success.
+    std::fprintf(stderr, "%s\n", error.what());
+    if (std::uncaught_exceptions() == 0) std::terminate();
+  }
+}
+
+bool detail::accept_prefixes(const char* flags, const char* variables) noexcept {
+  other_flags = flags;
+  other_variables = variables;
+  return true;
+}
+
+void detail::require_initialized(const char* action, std::string_view label) {
+  if (is_initialized()) return;
+  fail("cohort: %s%s%s came %s. Use Cohort between cohort::initialize and cohort::finalize.",
+       action, label.empty() ? "" : " ", label.empty() ? "" : quoted(label).c_str(),
+       is_finalized() ? "after finalize" : "before initialize");
+}
+
+std::string detail::quoted(std::string_view label) {
+  return label.empty() ? "(unlabelled)" : '"' + std::string(label) + '"';
+}
+
+}  // namespace cohort

@@ -1,0 +1,131 @@
+// The interface of a team handle, written once over the groups that a backend provides.
+#pragma once
+
+#include <cohort/core/atomic.hpp>
+#include <cohort/core/results.hpp>
+#include <cohort/core/scratch_space.hpp>
+
+#include <cstdint>
+
+namespace cohort {
+
+template <class T>
+concept TeamMember = requires { typename std::remove_cvref_t<T>::team_handle; };
+
+template <class T>
+struct is_team_handle : std::bool_constant<TeamMember<T>> {};
+template <class T>
+inline constexpr bool is_team_handle_v = TeamMember<T>;
+
+namespace detail {
+
+/// Who shares a nested loop: a team's threads, one thread's lanes, or every lane of the team.
+enum class Level : std::uint8_t { threads, lanes, all };
+
+template <Level>
+struct LevelTag {};
+
+template <class Value>
+struct Scanned {
+  /// The join of the values of all earlier members.
+  Value before;
+  Value total;
+};
+
+/// A backend's Member provides `group_of(member, LevelTag)`. A group has these members, each of
+/// which all of the group must call; results reach every thread and lane:
+///
+///     is_leader()                     true for one lane of the group
+///     sync()                          a barrier
+///     broadcast(value, rank)
+///     reduce(reducer, value)          in rank order
+///     scan(reducer, value) -> Scanned
+///     loop(body, begin, end, value)   this member's share of a for or a reduce
+///     scan_loop(body, begin, end, total)
+template <Level Which, class Member>
+COHORT_FORCEINLINE auto group(const Member& team) {
+  return group_of(team, LevelTag<Which>{});
+}
+
+/// `Member` adds league_rank, league_size, team_rank, team_size and vector_length.
+template <class Member, class Execution>
+class TeamHandle {
+ public:
+  using team_handle = Member;
+  using execution_space = Execution;
+  using scratch_memory_space = ScratchMemorySpace<Execution>;
+
+  /// Every thread that asks for the same sizes in the same order gets the same bytes.
+  COHORT_FORCEINLINE const scratch_memory_space& team_scratch(int level) const {
+    return select_pool(scratch_, level, 1, 0);
+  }
+  COHORT_FORCEINLINE const scratch_memory_space& team_shmem() const { return team_scratch(0); }
+
+  /// Every thread gets bytes of its own, from the same pool as team_scratch.
+  COHORT_FORCEINLINE const scratch_memory_space& thread_scratch(int level) const {
+    return select_pool(scratch_, level, self().team_size(), self().team_rank());
+  }
+
+  COHORT_FORCEINLINE void team_barrier() const { threads().sync(); }
+
+  template <class Value>
+  COHORT_FORCEINLINE void team_broadcast(Value& value, int from_rank) const {
+    threads().broadcast(value, from_rank);
+  }
+
+  /// Calls `prepare(value)` on every thread first.
+  COHORT_ANY_CALLEE
+  template <class Prepare, class Value>
+  COHORT_FORCEINLINE void team_broadcast(const Prepare& prepare, Value& value,
+                                         int from_rank) const {
+    prepare(value);
+    team_broadcast(value, from_rank);
+  }
+
+  /// Joins every thread's `value`, and gives the total to `value` and to the reducer's result.
+  COHORT_ANY_CALLEE
+  template <Reducer R>
+  COHORT_FORCEINLINE void team_reduce(const R& reducer, typename R::value_type& value) const {
+    typename R::value_type total = value;
+    threads().reduce(reducer, total);
+    reducer.reference() = value = total;
+  }
+
+  COHORT_ANY_CALLEE
+  template <Reducer R>
+  COHORT_FORCEINLINE void team_reduce(const R& reducer) const {
+    team_reduce(reducer, reducer.reference());
+  }
+
+  /// The sum of the values of the threads before this one. With an `accumulator`, the team's total
+  /// is added to it atomically, and what it held before is added to the answer.
+  COHORT_ANY_CALLEE
+  template <class Value>
+  COHORT_FORCEINLINE Value team_scan(const Value& value, Value* accumulator) const {
+    const auto [before, total] = threads().scan(PlainSum<Value>{}, value);
+    if (accumulator == nullptr) return before;
+    Value start = Value();
+    if (threads().is_leader()) start = cohort::atomic_fetch_add(accumulator, total);
+    team_broadcast(start, 0);
+    start += before;
+    return start;
+  }
+
+  template <class Value>
+  COHORT_FORCEINLINE Value team_scan(const Value& value, std::nullptr_t = nullptr) const {
+    return threads().scan(PlainSum<Value>{}, value).before;
+  }
+
+ protected:
+  COHORT_FORCEINLINE TeamHandle(ScratchPool level0, ScratchPool level1)
+      : scratch_(level0, level1) {}
+
+ private:
+  COHORT_FORCEINLINE const Member& self() const { return static_cast<const Member&>(*this); }
+  COHORT_FORCEINLINE auto threads() const { return group<Level::threads>(self()); }
+
+  scratch_memory_space scratch_;
+};
+
+}  // namespace detail
+}  // namespace cohort

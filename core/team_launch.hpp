@@ -1,0 +1,121 @@
+// Gathers the planner's inputs for a team kernel, for its queries and its launch alike.
+#pragma once
+
+#include <cohort/core/launch.hpp>
+#include <cohort/core/team_policy.hpp>
+
+#include <type_traits>
+
+namespace cohort {
+namespace detail {
+
+template <class Policy>
+struct TeamQuery {
+  using Space = typename Policy::execution_space;
+  using Tag = typename Policy::work_tag;
+  static constexpr int launch_bound = Policy::launch_bounds::maxTperB;
+
+  /// Calls `question(request, facts, limits)` for the kernel that would run `body`.
+  template <class Question, class Body>
+  static auto ask_body(const Policy& policy, const Question& question, const Body& body) {
+    static_assert(body_accepts<Body, TypeList<typename Policy::member_type>>,
+                  "cohort: over teams, the functor needs `operator()([Tag,] const member_type&) "
+                  "const`, with a reference to each result's value after the team in a reduce");
+    const DeviceLimits& limits = Backend<Space>::limits(policy.space());
+    KernelFacts facts = Backend<Space>::template team_kernel_facts<Policy, Body>();
+    facts.launch_bound = launch_bound;
+    describe_values(body, facts);
+
+    TeamRequest request = request_of(policy);
+    const auto functor_bytes = [&functor = body.functor]([[maybe_unused]] int team_size) {
+      if constexpr (requires { functor.team_shmem_size(team_size); }) {
+        return static_cast<std::size_t>(functor.team_shmem_size(team_size));
+      } else if constexpr (requires { functor.shmem_size(team_size); }) {
+        return static_cast<std::size_t>(functor.shmem_size(team_size));
+      } else {
+        static_cast<void>(functor);
+        return std::size_t{0};
+      }
+    };
+    request.functor_bytes = functor_bytes;
+    return question(request, facts, limits);
+  }
+
+  /// The arguments after the functor are results or reducers, then a pattern tag.
+  template <class Question, class Functor, class... Rest>
+  static auto ask(const Policy& policy, const Question& question, const Functor& functor,
+                  const Rest&... rest) {
+    constexpr bool is_for = (std::is_same_v<Rest, ParallelForTag> || ...);
+    static_assert(is_for || (std::is_same_v<Rest, ParallelReduceTag> || ...),
+                  "cohort: name the kernel as `functor, ParallelForTag{}` or as `functor, "
+                  "[reducers...,] ParallelReduceTag{}`");
+    const auto reducer = [&] {
+      if constexpr (is_for) {
+        return NoReducer{};
+      } else {
+        return reducer_before_tag(functor, rest...);
+      }
+    }();
+    return ask_body(policy, question,
+                    Body<Tag, Functor, std::remove_const_t<decltype(reducer)>>{functor, reducer});
+  }
+
+  template <class Question>
+  static auto ask_any_kernel(const Policy& policy, const Question& question) {
+    return question(request_of(policy), any_kernel(launch_bound),
+                    Backend<Space>::limits(policy.space()));
+  }
+
+ private:
+  static TeamRequest request_of(const Policy& policy) {
+    TeamRequest request = policy.request_;
+    request.one_team_per_block = Policy::one_team_per_block;
+    return request;
+  }
+
+  /// Rotates the arguments until the tag leads; ResidentTeams is dropped on the way.
+  template <class Functor, class First, class... Rest>
+  static auto reducer_before_tag(const Functor& functor, const First& first, const Rest&... rest) {
+    if constexpr (std::is_same_v<First, ParallelReduceTag>) {
+      return reducer_from(functor, rest...);
+    } else {
+      return reducer_before_tag(functor, rest..., first);
+    }
+  }
+  template <class Functor, class... Results>
+  static auto reducer_from(const Functor& functor, const Results&... results) {
+    return make_reducer<Tag, false>(functor, results...);
+  }
+  template <class Functor, class... Results>
+  static auto reducer_from(const Functor& functor, const ResidentTeams& /*resident*/,
+                           const Results&... results) {
+    return reducer_from(functor, results...);
+  }
+};
+
+template <class... Traits>
+struct Launcher<TeamPolicy<Traits...>> {
+  using Policy = TeamPolicy<Traits...>;
+
+  template <class Body>
+  static void launch(std::string_view label, const Policy& policy, const Body& body,
+                     const TargetsOf<Body>& targets) {
+    require_initialized("the kernel", label);
+    const LaunchPlan plan = TeamQuery<Policy>::ask_body(policy, plan_teams, body);
+    if (!plan.fits()) refuse_launch(label, plan);
+    if constexpr (body_accepts<Body, TypeList<typename Policy::member_type>>) {
+      Backend<typename Policy::execution_space>::run_teams(label, policy, plan, body, targets);
+    }
+  }
+};
+
+}  // namespace detail
+
+/// How the kernel would run, or why it would not. The kernel is named as for team_size_max.
+template <class... Traits, class Functor, class... Rest>
+LaunchPlan plan(const TeamPolicy<Traits...>& policy, const Functor& functor, const Rest&... rest) {
+  return detail::TeamQuery<TeamPolicy<Traits...>>::ask(policy, detail::plan_teams, functor,
+                                                       rest...);
+}
+
+}  // namespace cohort

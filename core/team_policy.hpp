@@ -1,0 +1,192 @@
+// The policy of a team kernel, and its questions to the planner.
+#pragma once
+
+#include <cohort/core/launch.hpp>
+#include <cohort/core/plan.hpp>
+#include <cohort/core/policy_traits.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+
+namespace cohort {
+
+/// As the last argument of a scratch query: keep this many teams on each multiprocessor.
+struct ResidentTeams {
+  int count = 0;
+};
+
+namespace detail {
+
+struct PerTeamBytes {
+  std::size_t value;
+};
+struct PerThreadBytes {
+  std::size_t value;
+};
+
+/// A team size or vector length, or AUTO.
+struct SizeOrAuto {
+  SizeOrAuto(AUTO_t /*tag*/) {}
+  template <std::convertible_to<std::int64_t> Size>
+  SizeOrAuto(Size size) : value(static_cast<std::int64_t>(size)), is_auto(false) {}
+  std::int64_t value = 1;
+  bool is_auto = true;
+};
+
+template <class Policy>
+struct TeamQuery;
+
+}  // namespace detail
+
+inline detail::PerTeamBytes PerTeam(std::size_t bytes) { return {bytes}; }
+inline detail::PerThreadBytes PerThread(std::size_t bytes) { return {bytes}; }
+
+template <class... Traits>
+class TeamPolicy : public detail::PolicyTraits<Traits...> {
+ public:
+  using traits = detail::PolicyTraits<Traits...>;
+  using execution_policy = TeamPolicy;
+  using typename traits::execution_space;
+  using member_type = typename detail::Backend<execution_space>::Member;
+
+  TeamPolicy() = default;
+
+  /// Bad sizes are refused by the launch, which can name the kernel.
+  TeamPolicy(const execution_space& space, std::int64_t league_size, detail::SizeOrAuto team_size,
+             detail::SizeOrAuto vector_length = 1)
+      : space_(space) {
+    request_.league_size = league_size;
+    request_.team_size = team_size.value;
+    request_.auto_team_size = team_size.is_auto;
+    request_.vector_length = detail::checked_bound<int>(vector_length.value);
+    request_.auto_vector_length = vector_length.is_auto;
+  }
+
+  TeamPolicy(std::int64_t league_size, detail::SizeOrAuto team_size,
+             detail::SizeOrAuto vector_length = 1)
+      : TeamPolicy(execution_space(), league_size, team_size, vector_length) {}
+
+  template <class... Others>
+  TeamPolicy(const TeamPolicy<Others...>& other)
+      : space_(other.space_), request_(other.request_), chunk_size_(other.chunk_size_) {}
+
+  const execution_space& space() const { return space_; }
+  int league_size() const { return static_cast<int>(request_.league_size); }
+  /// -1 for AUTO; plan() shows what that becomes.
+  int team_size() const {
+    return request_.auto_team_size ? -1 : static_cast<int>(request_.team_size);
+  }
+  int vector_length() const { return request_.auto_vector_length ? -1 : request_.vector_length; }
+
+  /// How many teams a host takes at a time; 0 leaves that to the library.
+  int chunk_size() const { return chunk_size_; }
+  TeamPolicy& set_chunk_size(int size) {
+    chunk_size_ = size;
+    return *this;
+  }
+
+  /// Takes PerTeam(bytes), PerThread(bytes) or both, and leaves the other requests as they are.
+  template <class... Bytes>
+    requires(sizeof...(Bytes) == 1 || sizeof...(Bytes) == 2)
+  TeamPolicy& set_scratch_size(int level, Bytes... bytes) {
+    (set(request_.scratch[detail::checked_level(level)], bytes), ...);
+    return *this;
+  }
+
+  std::size_t team_scratch_size(int level) const {
+    return request_.scratch[detail::checked_level(level)].per_team;
+  }
+  std::size_t thread_scratch_size(int level) const {
+    return request_.scratch[detail::checked_level(level)].per_thread;
+  }
+  /// One team's whole pool. Under AUTO, give the team size to count per-thread bytes for.
+  std::size_t scratch_size(int level, int for_team_size = -1) const {
+    const int threads = detail::larger(for_team_size < 0 ? team_size() : for_team_size, 1);
+    return detail::add_sizes(team_scratch_size(level),
+                             detail::multiply_sizes(thread_scratch_size(level), threads));
+  }
+
+  // A kernel is named by `functor, [results or reducers...,] ParallelForTag or ParallelReduceTag`.
+
+  /// The most PerTeam bytes beside the policy's other requests. Given the kernel it is exact;
+  /// without, it is safe for any value type. ResidentTeams may come last.
+  template <class... Kernel>
+  std::size_t team_scratch_max(int level, const Kernel&... kernel) const {
+    return scratch_max(level, &ScratchRequest::per_team, kernel...);
+  }
+
+  /// The twin of team_scratch_max, for PerThread bytes.
+  template <class... Kernel>
+  std::size_t thread_scratch_max(int level, const Kernel&... kernel) const {
+    return scratch_max(level, &ScratchRequest::per_thread, kernel...);
+  }
+
+  template <class Functor, class... Rest>
+  int team_size_max(const Functor& functor, const Rest&... rest) const {
+    return Query::ask(*this, detail::most_team_size, functor, rest...);
+  }
+
+  /// A good explicit team size for any league.
+  template <class Functor, class... Rest>
+  int team_size_recommended(const Functor& functor, const Rest&... rest) const {
+    return Query::ask(*this, detail::recommended_team_size, functor, rest...);
+  }
+
+  /// A size that suits tiles: at level 0, what any kernel gets without the opt-in.
+  static int scratch_size_max(int level) { return detail::portable_scratch(limits(), level); }
+
+  static int vector_length_max() {
+    constexpr int widest_warp = 64;
+    return detail::runs_on_gpu<execution_space> ? limits().warp_size : widest_warp;
+  }
+
+ private:
+  using Query = detail::TeamQuery<TeamPolicy>;
+  friend Query;
+  template <class...>
+  friend class TeamPolicy;
+
+  static void set(ScratchRequest& request, detail::PerTeamBytes bytes) {
+    request.per_team = bytes.value;
+  }
+  static void set(ScratchRequest& request, detail::PerThreadBytes bytes) {
+    request.per_thread = bytes.value;
+  }
+
+  static detail::DeviceLimits limits() {
+    return detail::Backend<execution_space>::limits(execution_space());
+  }
+
+  template <class... Kernel>
+  std::size_t scratch_max(int level, std::size_t ScratchRequest::* which,
+                          const Kernel&... kernel) const {
+    int resident = 0;
+    const auto note = [&]<class Argument>(const Argument& argument) {
+      if constexpr (std::is_same_v<Argument, ResidentTeams>) resident = argument.count;
+    };
+    (note(kernel), ..., note(0));
+    const auto most = [&](const auto&... inputs) {
+      return detail::most_scratch(inputs..., level, which, resident);
+    };
+    if constexpr ((std::is_same_v<Kernel, ResidentTeams> && ...)) {
+      return Query::ask_any_kernel(*this, most);
+    } else {
+      return Query::ask(*this, most, kernel...);
+    }
+  }
+
+  execution_space space_;
+  detail::TeamRequest request_;
+  int chunk_size_ = 0;
+};
+
+template <class League, class... Sizes>
+TeamPolicy(League, Sizes...) -> TeamPolicy<>;
+template <class... Traits>
+TeamPolicy(TeamPolicy<Traits...>) -> TeamPolicy<Traits...>;
+template <ExecutionSpace Space, class... Sizes>
+  requires(!std::same_as<Space, DefaultExecutionSpace>)
+TeamPolicy(Space, Sizes...) -> TeamPolicy<Space>;
+
+}  // namespace cohort
