@@ -1,0 +1,65 @@
+// CUDA's device primitives; backends/gpu/host_pass.hpp says what each does.
+#pragma once
+
+#include <cohort/backends/gpu/vendor.hpp>
+#include <cohort/core/macros.hpp>
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cohort::detail::vendor {
+
+using LaneMask = std::uint32_t;
+inline constexpr int widest_warp = 32;
+inline constexpr std::size_t most_argument_bytes = CUDART_VERSION >= 12010 ? 32764 : 4096;
+
+#if COHORT_DEVICE_PASS
+
+COHORT_FORCEINLINE constexpr int warp_size() { return 32; }
+COHORT_FORCEINLINE Dim3 thread_index() { return {threadIdx.x, threadIdx.y, threadIdx.z}; }
+COHORT_FORCEINLINE unsigned block_index() { return blockIdx.x; }
+
+COHORT_FORCEINLINE char* shared_memory() {
+  extern __shared__ __align__(16) char cohort_shared_memory[];
+  return cohort_shared_memory;
+}
+
+COHORT_FORCEINLINE void block_barrier(const char* /*purpose*/) { __syncthreads(); }
+COHORT_FORCEINLINE void lanes_barrier(LaneMask mask) { __syncwarp(mask); }
+COHORT_FORCEINLINE bool whole_warp_is_here() { return __activemask() == ~LaneMask{0}; }
+
+COHORT_FORCEINLINE std::uint32_t shuffle(LaneMask mask, std::uint32_t word, int lane) {
+  return __shfl_sync(mask, word, lane);
+}
+COHORT_FORCEINLINE std::uint32_t shuffle_xor(LaneMask mask, std::uint32_t word, int bits) {
+  return __shfl_xor_sync(mask, word, bits);
+}
+COHORT_FORCEINLINE std::uint32_t shuffle_up(LaneMask mask, std::uint32_t word, int distance) {
+  return __shfl_up_sync(mask, word, distance);
+}
+
+COHORT_FORCEINLINE void system_fence() { asm volatile("fence.acq_rel.sys;" ::: "memory"); }
+
+#endif
+
+}  // namespace cohort::detail::vendor
+
+#if COHORT_DEVICE_PASS
+#include <cohort/backends/cuda/atomics.hpp>
+#else
+#include <cohort/backends/gpu/host_pass.hpp>
+#endif
+
+#ifdef __NVCC__
+// A bound of 0 leaves the choice to the compiler. Without __grid_constant__, a functor whose
+// address is taken is copied to each thread's stack.
+#define COHORT_GLOBAL(Bounds) __global__ void __launch_bounds__(Bounds::maxTperB, Bounds::minBperSM)
+#define COHORT_ARGUMENT __grid_constant__
+#else
+#define COHORT_GLOBAL(Bounds) __global__ void
+#define COHORT_ARGUMENT
+#endif
+
+#include <cohort/backends/gpu/hardware.hpp>

@@ -1,0 +1,39 @@
+// The public names of the CUDA backend.
+#pragma once
+
+#include <cohort/backends/gpu/backend.hpp>
+#include <cohort/backends/gpu/space.hpp>
+
+#include <cuda_runtime_api.h>
+
+namespace cohort {
+namespace detail {
+
+struct CudaNames {
+  static constexpr const char* device = "Cuda";
+  static constexpr const char* pinned = "CudaHostPinned";
+  static constexpr const char* managed = "CudaUVM";
+};
+
+}  // namespace detail
+
+using CudaSpace = detail::GpuMemory<detail::CudaNames, detail::MemoryKind::device>;
+using CudaHostPinnedSpace = detail::GpuMemory<detail::CudaNames, detail::MemoryKind::pinned>;
+using CudaUVMSpace = detail::GpuMemory<detail::CudaNames, detail::MemoryKind::managed>;
+using SharedHostPinnedSpace = CudaHostPinnedSpace;
+using SharedSpace = CudaUVMSpace;
+
+class Cuda : public detail::GpuExecutionSpace<Cuda, detail::CudaNames> {
+ public:
+  Cuda() = default;
+  /// Runs on the caller's stream, which stays theirs to destroy.
+  explicit Cuda(cudaStream_t users_stream) : GpuExecutionSpace(users_stream) {}
+
+  cudaStream_t cuda_stream() const { return static_cast<cudaStream_t>(stream()); }
+  int cuda_device() const { return detail::gpu_id(); }
+};
+
+template <>
+struct detail::Backend<Cuda> : detail::GpuBackend<Cuda> {};
+
+}  // namespace cohort

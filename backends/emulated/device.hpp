@@ -1,0 +1,49 @@
+// The emulated GPU's device primitives; backends/gpu/host_pass.hpp says what each does.
+#pragma once
+
+#include <cohort/backends/gpu/vendor.hpp>
+#include <cohort/core/scratch_space.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cohort::detail::vendor {
+
+using LaneMask = std::uint64_t;
+inline constexpr int widest_warp = 64;
+inline constexpr std::size_t most_argument_bytes = 4096;
+
+/// Room after each scratch pool, which is checked for overruns.
+inline constexpr std::size_t guard_bytes = 256;
+
+int warp_size();
+Dim3 thread_index();
+unsigned block_index();
+char* shared_memory();
+
+void block_barrier(const char* purpose);
+void lanes_barrier(LaneMask mask);
+constexpr bool whole_warp_is_here() { return false; }
+
+std::uint32_t shuffle(LaneMask mask, std::uint32_t word, int lane);
+std::uint32_t shuffle_xor(LaneMask mask, std::uint32_t word, int bits);
+std::uint32_t shuffle_up(LaneMask mask, std::uint32_t word, int distance);
+
+inline void system_fence() {}
+
+/// This thread starts a team with this scratch; -1 ends its last.
+void begin_team(int league_rank, ScratchPool level0, ScratchPool level1);
+
+using KernelEntry = void (*)(void** arguments);
+
+template <class Job, class Functor>
+void kernel(void** arguments) {
+  static_cast<const Job*>(arguments[1])->run(*static_cast<const Functor*>(arguments[0]));
+}
+
+template <class Bounds, class Job, class Functor>
+const void* kernel_address() {
+  return reinterpret_cast<const void*>(KernelEntry{kernel<Job, Functor>});
+}
+
+}  // namespace cohort::detail::vendor

@@ -1,0 +1,332 @@
+#include <cohort/backends/emulated/grid.hpp>
+
+#include <cohort/backends/emulated/device.hpp>
+#include <cohort/backends/emulated/fibre.hpp>
+#include <cohort/backends/emulated/memory.hpp>
+#include <cohort/backends/emulated/scratch_watch.hpp>
+#include <cohort/core/arithmetic.hpp>
+#include <cohort/core/runtime.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <deque>
+#include <exception>
+#include <numeric>
+#include <random>
+#include <ranges>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace cohort::detail::emulated {
+namespace {
+
+using vendor::LaneMask;
+
+constexpr int most_teams_per_block = 64;
+constexpr std::size_t room_for_guards = 2 * vendor::guard_bytes * most_teams_per_block;
+
+enum class State : std::uint8_t { ready, at_barrier, at_lanes, finished };
+
+struct Thread {
+  explicit Thread(void (*task)()) : fibre(task) {}
+
+  Fibre fibre;
+  State state = State::finished;
+  bool started = false;
+  int id = 0;
+  vendor::Dim3 index;
+  /// -1 outside a team.
+  int league_rank = -1;
+  // What it waits for, and with lanes, what it offers and wants.
+  const char* purpose = "";
+  LaneMask mask = 0;
+  std::uint32_t word = 0;
+  std::uint32_t received = 0;
+  int source = 0;
+};
+
+/// Unwinds the threads of a block that cannot go on.
+struct Cancelled {};
+
+void run_thread();
+
+class Machine {
+ public:
+  Machine(const DeviceLimits& limits, Order order)
+      : width(limits.warp_size),
+        shared(static_cast<char*>(map_memory(limits.shared_per_block + room_for_guards, false,
+                                             SIZE_MAX, "level 0 scratch"))),
+        order_(order) {}
+
+  void run(const vendor::KernelCall& call, void** arguments) {
+    if (current != nullptr) fail("cohort: a GPU kernel cannot launch another.");
+    call_ = &call;
+    arguments_ = arguments;
+    last_label_ = call.label;
+    // The same seed gives a launch the same order, whatever ran before it.
+    random_.seed(order_.seed);
+    count_ = static_cast<int>(call.block.x * call.block.y * call.block.z);
+    while (std::ssize(threads_) < count_) threads_.emplace_back(run_thread);
+    for (const unsigned next : turns(call.grid.x)) {
+      block = next;
+      run_block();
+      if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
+    }
+  }
+
+  /// The body of every fibre.
+  void run_current() {
+    try {
+      reinterpret_cast<vendor::KernelEntry>(const_cast<void*>(call_->kernel))(arguments_);
+    } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): the cause is already in error_
+    } catch (const Error& error) {
+      report(*current, std::string("an error: ") + error.what());
+    } catch (...) {
+      if (!error_) error_ = std::current_exception();
+    }
+    current->state = State::finished;
+  }
+
+  void wait(State state, const char* purpose) {
+    Thread& thread = *current;
+    thread.state = state;
+    thread.purpose = purpose;
+    thread.fibre.pause();
+    if (error_) throw Cancelled{};
+  }
+
+  void begin_team(int league_rank, ScratchPool level0, ScratchPool level1) {
+    check_scratch(*current);
+    current->league_rank = league_rank;
+    if (league_rank >= 0) watches_[current->index.z].start(league_rank, level0, level1);
+  }
+
+  std::string who_is_running() const {
+    if (current != nullptr && inside_kernel) return describe(*current);
+    return last_label_.empty() ? "host code"
+                               : "host code, after the kernel " + quoted(last_label_) + ",";
+  }
+
+  const int width;
+  char* const shared;
+  Thread* current = nullptr;
+  unsigned block = 0;
+
+ private:
+  std::vector<unsigned> turns(unsigned count) {
+    std::vector<unsigned> result(count);
+    std::iota(result.begin(), result.end(), 0U);
+    if (order_.kind == Order::Kind::reverse) std::ranges::reverse(result);
+    if (order_.kind == Order::Kind::seeded) std::ranges::shuffle(result, random_);
+    return result;
+  }
+
+  std::string name(const Thread& thread) const {
+    if (thread.league_rank < 0) return format_text("block %u, thread %d", block, thread.id);
+    std::string text = format_text("team %d, thread %u", thread.league_rank, thread.index.y);
+    return call_->block.x > 1 ? text + format_text(", lane %u", thread.index.x) : text;
+  }
+
+  std::string describe(const Thread& thread) const {
+    return "the kernel " + quoted(call_->label) + " (" + name(thread) + ")";
+  }
+
+  void report(const Thread& thread, const std::string& fault) {
+    if (!error_)
+      error_ = std::make_exception_ptr(Error("cohort: " + describe(thread) + " has " + fault));
+  }
+
+  void check_scratch(const Thread& thread) {
+    if (const auto overrun = watches_[thread.index.z].overrun()) report(thread, *overrun + '.');
+  }
+
+  void report_divergence(const Thread& waiting, const Thread& other) {
+    const bool is_past = other.state == State::finished || other.league_rank != waiting.league_rank;
+    const Thread& first = is_past && other.state != State::finished &&
+                                  static_cast<unsigned>(other.league_rank) <
+                                      static_cast<unsigned>(waiting.league_rank)
+                              ? other
+                              : waiting;
+    const Thread& second = &first == &waiting ? other : waiting;
+    report(first,
+           format_text("a barrier or collective that only some threads reach: it waits at %s, "
+                       "but thread %u%s %s%s.",
+                       first.purpose, second.index.y,
+                       call_->block.x > 1 ? format_text(", lane %u", second.index.x).c_str() : "",
+                       is_past ? "has left the team" : "waits at ", is_past ? "" : second.purpose));
+  }
+
+  static bool same_call(const Thread& a, const Thread& b) {
+    return a.state == b.state && a.league_rank == b.league_rank &&
+           (a.state == State::at_barrier || a.mask == b.mask) &&
+           (a.purpose == b.purpose || std::strcmp(a.purpose, b.purpose) == 0);
+  }
+
+  /// A thread that `waiting` needs and that has not made the same call, or null.
+  const Thread* missing_for(const Thread& waiting) const {
+    const int warp_start = waiting.id & -width;
+    const bool whole_block = waiting.state == State::at_barrier;
+    const int first = whole_block ? 0 : warp_start + std::countr_zero(waiting.mask);
+    const int stop =
+        whole_block ? count_ : std::min(first + std::popcount(waiting.mask), warp_start + width);
+    for (int id = first; id < stop; ++id) {
+      if (!same_call(waiting, threads_[id])) return &threads_[id];
+    }
+    return nullptr;
+  }
+
+  /// Completes the shuffles and lane barriers of a warp that all their lanes have reached.
+  bool release_lanes(int first, int stop) {
+    bool released = false;
+    for (int id = first; id < stop; ++id) {
+      const Thread& leader = threads_[id];
+      if (leader.state != State::at_lanes || std::countr_zero(leader.mask) != id - first ||
+          missing_for(leader) != nullptr) {
+        continue;
+      }
+      const int end = std::min(id + std::popcount(leader.mask), first + width);
+      for (int lane = id; lane < end; ++lane) {
+        Thread& thread = threads_[lane];
+        const int source = first + thread.source;
+        thread.received = source >= id && source < end ? threads_[source].word : ~0U;
+        thread.state = State::ready;
+      }
+      released = true;
+    }
+    return released;
+  }
+
+  void resume(Thread& thread) {
+    current = &thread;
+    thread.started = true;
+    thread.fibre.resume();
+    current = nullptr;
+    check_scratch(thread);
+  }
+
+  /// Each warp runs as far as it can before the next starts, which exposes a missing barrier.
+  void run_to_barrier() {
+    for (const unsigned warp : turns(divide_up(count_, width))) {
+      const int first = static_cast<int>(warp) * width;
+      const int stop = std::min(first + width, count_);
+      const std::vector<unsigned> lanes = turns(stop - first);
+      do {
+        for (const unsigned lane : lanes) {
+          Thread& thread = threads_[first + lane];
+          if (thread.state == State::ready && !error_) resume(thread);
+        }
+      } while (!error_ && release_lanes(first, stop));
+    }
+  }
+
+  void run_block() {
+    const auto in_block = std::views::take(threads_, count_);
+    const vendor::Dim3 shape = call_->block;
+    for (int id = 0; Thread & thread : in_block) {
+      const auto position = static_cast<unsigned>(id);
+      thread.id = id++;
+      thread.index = {position % shape.x, position / shape.x % shape.y,
+                      position / shape.x / shape.y};
+      thread.state = State::ready;
+      thread.started = false;
+      thread.league_rank = -1;
+    }
+    fill_with_poison(shared, std::min(call_->shared_bytes, most_workspace_bytes));
+
+    while (run_to_barrier(), !error_) {
+      const auto is_waiting = [](const Thread& thread) { return thread.state != State::finished; };
+      const auto waiting = std::ranges::find_if(in_block, is_waiting);
+      if (waiting == in_block.end()) break;
+      if (const Thread* const missing = missing_for(*waiting))
+        report_divergence(*waiting, *missing);
+      if (error_) break;
+      for (Thread& thread : in_block) thread.state = State::ready;
+    }
+    for (Thread& thread : in_block) {
+      if (thread.started && thread.state != State::finished) resume(thread);
+    }
+    for (ScratchWatch& watch : std::span(watches_).first(shape.z)) watch.stop();
+  }
+
+  Order order_;
+  std::mt19937 random_;
+  const vendor::KernelCall* call_ = nullptr;
+  void** arguments_ = nullptr;
+  std::string last_label_;
+  std::deque<Thread> threads_;
+  int count_ = 0;
+  ScratchWatch watches_[most_teams_per_block];
+  std::exception_ptr error_;
+};
+
+// Never destroyed: its fibres never end.
+Machine* machine = nullptr;
+
+void run_thread() { machine->run_current(); }
+
+Thread& current_thread() { return *machine->current; }
+
+std::uint32_t meet_lanes(const char* purpose, LaneMask mask, std::uint32_t word, int source) {
+  Thread& thread = current_thread();
+  thread.mask = mask;
+  thread.word = word;
+  thread.source = source;
+  machine->wait(State::at_lanes, purpose);
+  return thread.received;
+}
+
+int current_lane() { return current_thread().id & (machine->width - 1); }
+
+}  // namespace
+
+void configure_grids(const DeviceLimits& limits, Order order) {
+  machine = new Machine(limits, order);
+}
+
+void run_grid(const vendor::KernelCall& call, void** arguments) {
+  const DeviceAccess access;
+  const bool was_inside = std::exchange(inside_kernel, true);
+  try {
+    machine->run(call, arguments);
+  } catch (...) {
+    inside_kernel = was_inside;
+    throw;
+  }
+  inside_kernel = was_inside;
+}
+
+std::string who_is_running() { return machine->who_is_running(); }
+
+}  // namespace cohort::detail::emulated
+
+namespace cohort::detail::vendor {
+
+using emulated::current_lane;
+using emulated::machine;
+using emulated::meet_lanes;
+
+int warp_size() { return machine->width; }
+Dim3 thread_index() { return emulated::current_thread().index; }
+unsigned block_index() { return machine->block; }
+char* shared_memory() { return machine->shared; }
+
+void block_barrier(const char* purpose) { machine->wait(emulated::State::at_barrier, purpose); }
+void lanes_barrier(LaneMask mask) { meet_lanes("a barrier", mask, 0, 0); }
+
+std::uint32_t shuffle(LaneMask mask, std::uint32_t word, int lane) {
+  return meet_lanes("a broadcast, reduce or scan", mask, word, lane);
+}
+std::uint32_t shuffle_xor(LaneMask mask, std::uint32_t word, int bits) {
+  return meet_lanes("a reduce", mask, word, current_lane() ^ bits);
+}
+std::uint32_t shuffle_up(LaneMask mask, std::uint32_t word, int distance) {
+  return meet_lanes("a scan", mask, word, current_lane() - distance);
+}
+
+void begin_team(int league_rank, ScratchPool level0, ScratchPool level1) {
+  machine->begin_team(league_rank, level0, level1);
+}
+
+}  // namespace cohort::detail::vendor

@@ -1,0 +1,26 @@
+// Runs a kernel's blocks one after another, with a fibre for each thread of a block.
+#pragma once
+
+#include <cohort/backends/gpu/vendor.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace cohort::detail::emulated {
+
+/// The order in which blocks, warps and lanes get their turn.
+struct Order {
+  enum class Kind : std::uint8_t { forward, reverse, seeded };
+  Kind kind = Kind::forward;
+  unsigned seed = 0;
+};
+
+void configure_grids(const DeviceLimits& limits, Order order);
+
+/// Throws an Error for a fault that it finds, and passes on what the kernel throws.
+void run_grid(const vendor::KernelCall& call, void** arguments);
+
+/// For messages: the kernel, team and thread that the caller is, or that it is host code.
+std::string who_is_running();
+
+}  // namespace cohort::detail::emulated

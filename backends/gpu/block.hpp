@@ -1,0 +1,146 @@
+// Collectives among the threads of a team or a block, through the kernel's one workspace.
+#pragma once
+
+#include <cohort/backends/gpu/warp.hpp>
+#include <cohort/core/arithmetic.hpp>
+#include <cohort/core/plan.hpp>
+
+namespace cohort::detail {
+
+/// The start of the block's dynamic shared memory, in two halves that are used in turn. A round is
+/// write, barrier, read. A half is written again only two rounds later, and whoever passed the
+/// barrier in between had finished reading it: so one barrier a round is enough.
+struct Workspace {
+  static constexpr unsigned least_half_bytes = least_workspace_bytes / 2;
+
+  unsigned half_bytes;
+  /// The offset of the half in turn. It lives outside, since users copy their team handles.
+  unsigned* turn;
+
+  COHORT_FORCEINLINE char* next_half() const {
+    *turn ^= half_bytes;
+    return vendor::shared_memory() + *turn;
+  }
+};
+
+/// `threads` hardware threads that start at a warp's first lane. If they span several warps they
+/// are the whole block. Each member has `stride` lanes, and its first lane's value counts.
+struct BlockThreads {
+  int threads;
+  /// This thread's position among them.
+  int id;
+  int stride;
+  Workspace workspace;
+
+  COHORT_FORCEINLINE bool is_leader() const { return id == 0; }
+
+  COHORT_FORCEINLINE void sync(const char* purpose = "team_barrier") const {
+    if (spans_warps()) {
+      vendor::block_barrier(purpose);
+    } else {
+      my_warp().sync();
+    }
+  }
+
+  // Within one warp the collectives need no barrier for themselves. They have one all the same, so
+  // that they order the team's scratch accesses as they do in a wider team.
+
+  template <class T>
+  COHORT_FORCEINLINE void broadcast(T& value, int from) const {
+    if (spans_warps()) return publish(value, id == from * stride);
+    my_warp().sync();
+    my_warp().broadcast(value, from * stride);
+  }
+
+  /// With `wanted` false, this thread does its part but may not get the total.
+  template <class Reducer, class T>
+  COHORT_FORCEINLINE void reduce(const Reducer& reducer, T& value, bool wanted = true) const {
+    my_warp().reduce(reducer, value, stride);
+    if (!spans_warps()) return my_warp().sync();
+    const T mine = value;
+    reducer.init(value);
+    for_each_warp(mine, wanted, [&](int /*warp*/, const T& part) { reducer.join(value, part); });
+  }
+
+  template <class Reducer, class T>
+  COHORT_FORCEINLINE Scanned<T> scan(const Reducer& reducer, const T& value) const {
+    const Scanned<T> in_warp = my_warp().scan(reducer, value, stride);
+    if (!spans_warps()) {
+      my_warp().sync();
+      return in_warp;
+    }
+    Scanned<T> result{identity_of(reducer), identity_of(reducer)};
+    for_each_warp(in_warp.total, true, [&](int warp, const T& part) {
+      if (warp == warp_index()) result.before = result.total;
+      reducer.join(result.total, part);
+    });
+    reducer.join(result.before, in_warp.before);
+    return result;
+  }
+
+ private:
+  COHORT_FORCEINLINE bool spans_warps() const { return threads > vendor::warp_size(); }
+  COHORT_FORCEINLINE int warp_index() const {
+    return static_cast<int>(static_cast<unsigned>(id) / static_cast<unsigned>(vendor::warp_size()));
+  }
+
+  COHORT_FORCEINLINE WarpLanes my_warp() const {
+    const int width = vendor::warp_size();
+    return {0, smaller(width, threads - (id & -width)), id & (width - 1), false};
+  }
+
+  /// Gives every thread the value of the one with `is_source`, in as many rounds as that takes.
+  template <class T>
+  COHORT_FORCEINLINE void publish(T& value, bool is_source) const {
+    constexpr int per_round = Workspace::least_half_bytes / 4;
+    Words<T> words = to_words(value);
+    COHORT_DEVICE_UNROLL(1)
+    for (int done = 0; done < Words<T>::count; done += per_round) {
+      auto* const half = reinterpret_cast<std::uint32_t*>(workspace.next_half());
+      const int first = Words<T>::count <= per_round ? 0 : done;
+      const int count = smaller(per_round, Words<T>::count - first);
+      if (is_source) {
+        for (int i = 0; i < count; ++i) half[i] = words.word[first + i];
+      }
+      vendor::block_barrier("a broadcast");  // Between writing the half and reading it.
+      for (int i = 0; i < count; ++i) words.word[first + i] = half[i];
+    }
+    from_words(value, words);
+  }
+
+  /// Calls `visit(warp, value)` for each warp in order. A warp's lanes all pass the same `mine`.
+  template <class T, class Visit>
+  COHORT_FORCEINLINE void for_each_warp(const T& mine, bool wanted, const Visit& visit) const {
+    const int warps = static_cast<int>((static_cast<unsigned>(threads) - 1) /
+                                       static_cast<unsigned>(vendor::warp_size())) +
+                      1;
+    const bool speaks = my_warp().rank == 0;
+    T part = mine;
+    if constexpr (sizeof(Words<T>) > Workspace::least_half_bytes) {
+      for (int warp = 0; warp < warps; ++warp) {
+        if (warp == warp_index()) part = mine;
+        publish(part, speaks && warp == warp_index());
+        if (wanted) visit(warp, part);
+      }
+    } else {
+      const int per_round =
+          is_small_value<T> ? warps : static_cast<int>(workspace.half_bytes / sizeof(Words<T>));
+      COHORT_DEVICE_UNROLL(1)
+      for (int first = 0; first < warps; first += per_round) {
+        const WordArray<T> half(workspace.next_half());
+        const int count = smaller(per_round, warps - first);
+        const int slot = warp_index() - first;
+        if (speaks && slot >= 0 && slot < count) half.store(slot, mine);
+        vendor::block_barrier("a reduce or scan");  // Between writing the half and reading it.
+        if (!wanted) continue;
+        COHORT_DEVICE_UNROLL((is_small_value<T> ? 2 : 1))
+        for (int i = 0; i < count; ++i) {
+          half.load(i, part);
+          visit(first + i, part);
+        }
+      }
+    }
+  }
+};
+
+}  // namespace cohort::detail

@@ -1,0 +1,142 @@
+// The process's GPU: its limits, its memory and its instances.
+#include <cohort/backends/gpu/instance.hpp>
+#include <cohort/backends/gpu/memory_cache.hpp>
+#include <cohort/core/backend_hooks.hpp>
+#include <cohort/core/runtime.hpp>
+
+#include <cstdint>
+#include <mutex>
+#include <ostream>
+#include <set>
+#include <utility>
+
+namespace cohort::detail {
+namespace {
+
+/// The cache keeps at most this share of the device's memory.
+constexpr std::size_t cache_share = 128;
+
+struct Gpu {
+  Gpu(int device, vendor::DeviceInfo opened, bool use_cache)
+      : id(device),
+        info(std::move(opened)),
+        cache(use_cache ? info.limits.memory_bytes / cache_share : 0),
+        default_instance(vendor::create_stream(), true) {}
+
+  GpuInstance* add(GpuInstance* instance) {
+    const std::lock_guard lock(mutex);
+    instances.insert(instance);
+    return instance;
+  }
+
+  void give_back_launch_memory() {
+    const std::lock_guard lock(mutex);
+    default_instance.give_back_memory();
+    for (GpuInstance* const instance : instances) instance->give_back_memory();
+  }
+
+  int id;
+  vendor::DeviceInfo info;
+  MemoryCache cache;
+  GpuInstance default_instance;
+  std::mutex mutex;
+  std::set<GpuInstance*> instances;
+};
+
+// Never destroyed, since static Views and instances may outlive every other static.
+Gpu* gpu = nullptr;
+
+Gpu& running_gpu() {
+  require_initialized("a use of the GPU");
+  return *gpu;
+}
+
+GpuInstance& resolve(GpuInstance* instance) {
+  Gpu& running = running_gpu();
+  return instance != nullptr ? *instance : running.default_instance;
+}
+
+void* try_allocate(MemoryKind kind, std::size_t bytes, std::string_view label) {
+  return bytes <= PTRDIFF_MAX ? gpu->cache.allocate(kind, bytes, label) : nullptr;
+}
+
+}  // namespace
+
+void start_gpu(int device) {
+  const bool pack_teams = environment_switch("COHORT_PACK_TEAMS", true);
+  const bool use_cache = environment_switch("COHORT_MEMORY_CACHE", true);
+  if (const int count = vendor::device_count(); device < 0 || device >= count) {
+    fail(
+        "cohort: the device id (--cohort-device-id, COHORT_DEVICE_ID) is %d, but must be from 0 to "
+        "%d on this machine.",
+        device, count - 1);
+  }
+  vendor::DeviceInfo info = vendor::open_device(device);
+  info.limits.pack_teams = pack_teams;
+  const bool cache_pays = info.allocation_is_slow;
+  gpu = new Gpu(device, std::move(info), use_cache && cache_pays);
+}
+
+void stop_gpu() {
+  gpu->give_back_launch_memory();
+  gpu->cache.close();
+}
+
+void fence_gpu() { vendor::wait_for_device(); }
+
+void describe_gpu(std::ostream& out) {
+  const DeviceLimits& limits = gpu->info.limits;
+  out << "GPU " << gpu->id << ": " << gpu->info.name << ", " << limits.multiprocessors
+      << " multiprocessors, warps of " << limits.warp_size << ", " << limits.shared_per_block
+      << " bytes on chip for a block, " << limits.memory_bytes << " bytes of memory\n";
+}
+
+void* allocate_or_fail(MemoryKind kind, std::size_t bytes, std::string_view label) {
+  if (void* const pointer = try_allocate(kind, bytes, label)) return pointer;
+  fail(
+      "cohort: out of %s memory: %s needs %zu bytes, more than is free (the device has %zu in "
+      "all). Free other Views, or make the problem smaller.",
+      kind == MemoryKind::pinned ? "pinned host" : "device", quoted(label).c_str(), bytes,
+      gpu->info.limits.memory_bytes);
+}
+
+void* allocate_on_gpu(MemoryKind kind, std::size_t bytes, std::string_view label) {
+  if (void* const pointer = try_allocate(kind, bytes, label)) return pointer;
+  gpu->give_back_launch_memory();
+  return allocate_or_fail(kind, bytes, label);
+}
+
+void free_on_gpu(MemoryKind kind, void* pointer, std::size_t bytes) {
+  gpu->cache.deallocate(kind, pointer, bytes);
+}
+
+const DeviceLimits& gpu_limits() { return running_gpu().info.limits; }
+int gpu_id() { return running_gpu().id; }
+bool gpu_can_poll() { return gpu->info.can_poll; }
+
+GpuInstance* create_gpu_instance() {
+  Gpu& running = running_gpu();
+  return running.add(new GpuInstance(vendor::create_stream(), true));
+}
+
+GpuInstance* wrap_gpu_stream(vendor::Stream stream) {
+  Gpu& running = running_gpu();
+  return running.add(new GpuInstance(stream, false));
+}
+
+void hold(GpuInstance* instance) noexcept { instance->hold(); }
+
+void release(GpuInstance* instance) noexcept {
+  if (!instance->release()) return;
+  {
+    const std::lock_guard lock(gpu->mutex);
+    gpu->instances.erase(instance);
+  }
+  delete instance;
+}
+
+vendor::Stream stream_of(GpuInstance* instance) { return resolve(instance).stream(); }
+
+void submit(GpuInstance* instance, const GpuLaunch& launch) { resolve(instance).submit(launch); }
+
+}  // namespace cohort::detail

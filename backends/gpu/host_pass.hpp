@@ -1,0 +1,46 @@
+// The device primitives of a vendor layer, as a GPU compiler's host pass sees them. Kernels are
+// host-and-device functions, so these names must exist there, but nothing calls them.
+#pragma once
+
+#include <cohort/core/macros.hpp>
+
+#include <cstdint>
+
+namespace cohort::detail::vendor {
+
+[[noreturn]] COHORT_INLINE void not_on_the_host() { __builtin_trap(); }
+
+/// A power of two, and a constant in real device code.
+COHORT_INLINE int warp_size() { not_on_the_host(); }
+COHORT_INLINE Dim3 thread_index() { not_on_the_host(); }
+COHORT_INLINE unsigned block_index() { not_on_the_host(); }
+
+/// The block's dynamic shared memory, aligned to 16 bytes.
+COHORT_INLINE char* shared_memory() { not_on_the_host(); }
+
+/// `purpose` names the barrier in the emulated GPU's reports.
+COHORT_INLINE void block_barrier(const char* /*purpose*/) { not_on_the_host(); }
+
+/// Every lane in the mask makes the same call. A barrier among them, which orders their memory.
+COHORT_INLINE void lanes_barrier(LaneMask /*mask*/) { not_on_the_host(); }
+
+/// True only if all the warp's lanes are making this very call together.
+COHORT_INLINE bool whole_warp_is_here() { not_on_the_host(); }
+
+// Another lane's word: that of `lane`, of this lane ^ `bits`, or of this lane - `distance`.
+// From a lane outside the mask, the word is arbitrary.
+COHORT_INLINE std::uint32_t shuffle(LaneMask /*mask*/, std::uint32_t /*word*/, int /*lane*/) {
+  not_on_the_host();
+}
+COHORT_INLINE std::uint32_t shuffle_xor(LaneMask /*mask*/, std::uint32_t /*word*/, int /*bits*/) {
+  not_on_the_host();
+}
+COHORT_INLINE std::uint32_t shuffle_up(LaneMask /*mask*/, std::uint32_t /*word*/,
+                                       int /*distance*/) {
+  not_on_the_host();
+}
+
+/// Orders this thread's earlier and later accesses for the host too.
+COHORT_INLINE void system_fence() { not_on_the_host(); }
+
+}  // namespace cohort::detail::vendor

@@ -1,0 +1,148 @@
+#include <cohort/backends/gpu/instance.hpp>
+
+#include <cohort/core/arithmetic.hpp>
+#include <cohort/core/backend_hooks.hpp>
+
+#include <chrono>
+#include <cstring>
+#include <span>
+#include <utility>
+
+namespace cohort::detail {
+namespace {
+
+/// Waits for a kernel to set `done`, which comes microseconds before its stream says so.
+void poll(unsigned& done, vendor::Stream stream, std::string_view label) {
+  using Clock = std::chrono::steady_clock;
+  const auto is_done = [&] { return std::atomic_ref(done).load(std::memory_order_acquire) != 0; };
+  for (;;) {
+    const auto next_look = Clock::now() + std::chrono::microseconds(100);
+    do {
+      if (is_done()) return;
+    } while (Clock::now() < next_look);
+    // A kernel that faults never sets the flag; asking the stream throws then.
+    if (vendor::is_idle(stream) && !is_done()) {
+      fail("cohort: the kernel %s ended without writing its result.", quoted(label).c_str());
+    }
+  }
+}
+
+}  // namespace
+
+GpuBuffer::GpuBuffer(GpuBuffer&& other) noexcept
+    : kind_(other.kind_),
+      data_(std::exchange(other.data_, nullptr)),
+      bytes_(std::exchange(other.bytes_, 0)) {}
+
+char* GpuBuffer::reserve(std::size_t bytes, vendor::Stream stream, std::string_view label) {
+  if (bytes > bytes_) {
+    if (data_ != nullptr) vendor::wait(stream);
+    clear();
+    // A start that suits most launches, since growing means waiting.
+    bytes = larger(bytes, kind_ == MemoryKind::device ? std::size_t{128} << 10 : 4096);
+    data_ = static_cast<char*>(allocate_or_fail(kind_, bytes, label));
+    bytes_ = bytes;
+  }
+  return data_;
+}
+
+void GpuBuffer::clear() {
+  if (data_ != nullptr) free_on_gpu(kind_, std::exchange(data_, nullptr), std::exchange(bytes_, 0));
+}
+
+GpuInstance::~GpuInstance() {
+  try {
+    // The user may have destroyed a stream of their own already, so it cannot be asked.
+    if (ticket_.size() + partials_.size() + level1_.size() + functor_.size() > 0) {
+      owns_stream_ ? vendor::wait(stream_) : vendor::wait_for_device();
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
+  }
+  if (owns_stream_) vendor::destroy_stream(stream_);
+}
+
+void GpuInstance::give_back_memory() {
+  const std::lock_guard lock(mutex_);
+  vendor::wait_for_device();
+  for (GpuBuffer* const buffer : {&ticket_, &partials_, &level1_, &functor_}) buffer->clear();
+  ticket_is_zero_ = false;
+  free_slots_.clear();
+}
+
+GpuBuffer GpuInstance::take_slot() {
+  const std::lock_guard lock(mutex_);
+  if (free_slots_.empty()) return GpuBuffer(MemoryKind::pinned);
+  GpuBuffer slot = std::move(free_slots_.back());
+  free_slots_.pop_back();
+  return slot;
+}
+
+void GpuInstance::enqueue(const GpuLaunch& launch) {
+  const std::string_view label = launch.call.label;
+  const std::lock_guard lock(mutex_);
+  LaunchMemory& memory = *launch.memory;
+  memory.level1 = level1_.reserve(launch.level1_bytes, stream_, label);
+  memory.partials = partials_.reserve(launch.partial_bytes, stream_, label);
+  if (launch.partial_bytes > 0) {
+    memory.ticket = reinterpret_cast<unsigned*>(ticket_.reserve(sizeof(unsigned), stream_, label));
+    if (!ticket_is_zero_) vendor::fill(stream_, memory.ticket, 0, sizeof(unsigned));
+    ticket_is_zero_ = false;  // Until the launch has gone well.
+  }
+
+  char* const functor_copy = functor_.reserve(launch.functor_bytes_to_copy, stream_, label);
+  FunctorInMemory in_memory{functor_copy};
+  void* arguments[] = {const_cast<void*>(launch.functor), launch.job};
+  if (launch.functor_bytes_to_copy > 0) {
+    vendor::copy(stream_, functor_copy, launch.functor, launch.functor_bytes_to_copy);
+    // The functor may lie in pinned memory, which a copy reads only when its turn comes.
+    vendor::wait(stream_);
+    arguments[0] = &in_memory;
+  }
+
+  for (memory.pass = 0; memory.pass < launch.passes; ++memory.pass) {
+    vendor::launch(stream_, launch.call, arguments);
+  }
+  if (launch.partial_bytes > 0) ticket_is_zero_ = true;
+
+  // Other libraries and ranks share the card, so an outsized level 1 is not kept.
+  if (level1_.size() > gpu_limits().memory_bytes / 64) {
+    vendor::wait(stream_);
+    level1_.clear();
+  }
+}
+
+void GpuInstance::submit(const GpuLaunch& launch) {
+  // A result that the kernel cannot reach goes through a pinned slot, after a flag.
+  const std::span targets(launch.targets, launch.target_count);
+  const auto room_for = [](const Target& target) {
+    return target.direct ? 0 : round_up(larger(target.bytes, 1), memory_alignment);
+  };
+  std::size_t bytes = 0;
+  for (const Target& target : targets) bytes += room_for(target);
+  if (bytes == 0) return enqueue(launch);
+
+  GpuBuffer slot = take_slot();
+  char* const start = slot.reserve(memory_alignment + bytes, stream_, launch.call.label);
+  auto& done = *reinterpret_cast<unsigned*>(start);
+  done = 0;
+  // A scan has its total before all its blocks have finished, so only a reduce can signal.
+  const bool polls = gpu_can_poll() && launch.passes == 1;
+  if (polls) launch.memory->done = &done;
+  const std::vector<Target> wanted(targets.begin(), targets.end());
+  char* next = start + memory_alignment;
+  for (Target& target : targets) {
+    if (!target.direct) target.pointer = std::exchange(next, next + room_for(target));
+  }
+
+  enqueue(launch);
+  polls ? poll(done, stream_, launch.call.label) : vendor::wait(stream_);
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (!wanted[i].direct && wanted[i].bytes > 0) {
+      std::memcpy(wanted[i].pointer, targets[i].pointer, wanted[i].bytes);
+    }
+  }
+  const std::lock_guard lock(mutex_);
+  free_slots_.push_back(std::move(slot));
+}
+
+}  // namespace cohort::detail

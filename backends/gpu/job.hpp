@@ -1,0 +1,163 @@
+// The kernel of every for and reduce: run the work, then join the grid's values in a fixed order.
+#pragma once
+
+#include <cohort/backends/gpu/block.hpp>
+#include <cohort/backends/gpu/launch.hpp>
+#include <cohort/core/atomic.hpp>
+
+namespace cohort::detail {
+
+template <class Functor, class Argument>
+COHORT_FORCEINLINE const Functor& functor_from(const Argument& argument) {
+  if constexpr (std::is_same_v<Argument, FunctorInMemory>) {
+    return *static_cast<const Functor*>(argument.pointer);
+  } else {
+    return argument;
+  }
+}
+
+/// Runs nothing. A call from a device-only function makes a functor that lacks COHORT_FUNCTION a
+/// compile error; from Body, which serves the host too, nvcc would silently drop the call.
+template <class Body, class... Args, class... Parts, class... After>
+COHORT_DEVICE void require_device_code(const Body& body, TypeList<Args...> /*where*/,
+                                       TypeList<Parts...> /*parts*/, After... after) {
+  const auto call = [&](const Args*... where, Parts*... parts) {
+    if constexpr (std::is_void_v<typename Body::tag_type>) {
+      body.functor(*where..., *parts..., after...);
+    } else {
+      body.functor(typename Body::tag_type{}, *where..., *parts..., after...);
+    }
+  };
+  static_cast<void>(call);
+}
+
+/// What a kernel needs, beside its work, to deliver its results.
+template <class Body>
+struct Delivery {
+  typename Body::reducer_type reducer;
+  TargetsOf<Body> targets;
+  unsigned blocks;
+  unsigned half_workspace_bytes;
+  LaunchMemory memory{};
+
+  /// Whether this block is the last to finish, and so sees all that the others wrote. The caller
+  /// has passed a barrier since the block's writes, and its leader made any after that.
+  COHORT_FORCEINLINE bool is_last(const BlockThreads& block) const {
+    if (blocks == 1) return true;
+    int last = 0;
+    if (block.is_leader()) {
+      // A polling host reads the kernel's other writes as soon as it sees the result.
+      memory.done != nullptr ? vendor::system_fence() : cohort::store_fence<Body>();
+      last = cohort::atomic_fetch_add(memory.ticket, 1U) == blocks - 1 ? 1 : 0;
+      if (last != 0) {
+        cohort::load_fence<Body>();
+        *memory.ticket = 0;
+      }
+    }
+    block.broadcast(last, 0);
+    return last != 0;
+  }
+
+  /// For one thread of the grid.
+  COHORT_FORCEINLINE void deliver(const Body& body, typename Body::value_type& total) const {
+    store_results(body, total, targets);
+    if (memory.done == nullptr) return;
+    vendor::system_fence();
+    *static_cast<volatile unsigned*>(memory.done) = 1;
+  }
+};
+
+template <class Body, class Work>
+struct Job {
+  using Value = typename Body::value_type;
+
+  Work work;
+  Delivery<Body> delivery;
+
+  /// The device memory for the values of a grid.
+  static std::size_t partial_bytes(const Body& body, std::size_t blocks,
+                                   std::size_t block_threads) {
+    if constexpr (Body::is_array) {
+      return multiply_sizes(blocks * block_threads, larger(body.value_bytes(), 1));
+    } else {
+      return Body::reduces ? blocks * sizeof(Words<Value>) : 0;
+    }
+  }
+
+  template <class Argument>
+  COHORT_DEVICE void run(const Argument& argument) const {
+    const Body body{functor_from<typename Body::functor_type>(argument), delivery.reducer};
+    require_device_code(body, typename Work::template Where<Body>{}, typename Body::Parts{});
+    unsigned turn = 0;
+    const Workspace workspace{delivery.half_workspace_bytes, &turn};
+    if constexpr (Body::is_array) {
+      reduce_arrays(body, workspace);
+    } else {
+      Value value = identity_of(body);
+      work.run(body, value, delivery.memory, workspace);
+      if constexpr (Body::reduces) reduce_grid(body, value, work.block(workspace));
+    }
+  }
+
+ private:
+  COHORT_DEVICE void reduce_grid(const Body& body, Value& value, BlockThreads block) const {
+    const WordArray<Value> partials(delivery.memory.partials);
+    // Twice through one copy of the code: the block's own values, then, if last, the grid's.
+    COHORT_DEVICE_UNROLL(1)
+    for (bool whole_grid = delivery.blocks == 1;; whole_grid = true) {
+      block.reduce(body, value, block.is_leader());
+      if (whole_grid) break;
+      if (block.is_leader()) partials.store(vendor::block_index(), value);
+      if (!delivery.is_last(block)) return;
+
+      Value part = value;
+      body.init(value);
+      COHORT_DEVICE_UNROLL(1)
+      for (auto other = static_cast<unsigned>(block.id); other < delivery.blocks;
+           other += block.threads) {
+        partials.load(other, part);
+        body.join(value, part);
+      }
+      block.stride = 1;
+    }
+    if (!block.is_leader()) return;
+    body.final(value);
+    delivery.deliver(body, value);
+  }
+
+  /// Each thread's array lies in device memory, and pairs of them are joined in place.
+  COHORT_DEVICE void reduce_arrays(const Body& body, Workspace workspace) const {
+    const BlockThreads block = work.block(workspace);
+    const auto threads = static_cast<unsigned>(block.threads);
+    const auto array = [&](std::size_t thread) {
+      return reinterpret_cast<Value>(delivery.memory.partials) + thread * body.reducer.count;
+    };
+    // Joins every `step`th of `count` arrays, which lie `spacing` apart from `first`, into the
+    // first.
+    const auto join_tree = [&](std::size_t first, unsigned count, unsigned step,
+                               std::size_t spacing) {
+      for (;; step *= 2) {
+        block.sync("a reduce");  // Between one level's joins and the next.
+        if (step >= count) return;
+        for (unsigned i = 2 * step * block.id; i + step < count; i += 2 * step * threads) {
+          Value into = array(first + i * spacing);
+          body.join(into, array(first + (i + step) * spacing));
+        }
+      }
+    };
+
+    const std::size_t first = std::size_t{vendor::block_index()} * threads;
+    Value mine = array(first + block.id);
+    body.init(mine);
+    work.run(body, mine, delivery.memory, workspace);
+    join_tree(first, threads, block.stride, 1);
+    if (!delivery.is_last(block)) return;
+    join_tree(0, delivery.blocks, 1, threads);
+    if (!block.is_leader()) return;
+    Value total = array(0);
+    body.final(total);
+    delivery.deliver(body, total);
+  }
+};
+
+}  // namespace cohort::detail

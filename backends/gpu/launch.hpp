@@ -1,0 +1,61 @@
+// What the GPU backend's templates ask of the compiled library.
+#pragma once
+
+#include <cohort/backends/gpu/vendor.hpp>
+#include <cohort/core/results.hpp>
+
+#include <cstddef>
+
+namespace cohort::detail {
+
+/// A stream and the memory that its launches use. Null stands for the default instance.
+class GpuInstance;
+
+/// Each returns an instance that is held once.
+GpuInstance* create_gpu_instance();
+GpuInstance* wrap_gpu_stream(vendor::Stream stream);
+void hold(GpuInstance* instance) noexcept;
+void release(GpuInstance* instance) noexcept;
+vendor::Stream stream_of(GpuInstance* instance);
+
+const DeviceLimits& gpu_limits();
+int gpu_id();
+
+/// The part of a kernel's arguments that its instance fills in.
+struct LaunchMemory {
+  char* partials = nullptr;
+  char* level1 = nullptr;
+  /// Counts finished blocks, and is 0 between kernels.
+  unsigned* ticket = nullptr;
+  /// Set to 1 once the results are written. Null unless the host is polling.
+  unsigned* done = nullptr;
+  /// Which run of the kernel this is.
+  int pass = 0;
+};
+
+/// Stands in for a functor that is too large to be a kernel argument.
+struct FunctorInMemory {
+  const void* pointer;
+};
+
+struct GpuLaunch {
+  vendor::KernelCall call;
+  /// How often the kernel runs, with nothing of the instance's in between.
+  int passes = 1;
+  std::size_t partial_bytes = 0;
+  std::size_t level1_bytes = 0;
+
+  const void* functor = nullptr;
+  /// The functor's size, if the kernel takes a FunctorInMemory.
+  std::size_t functor_bytes_to_copy = 0;
+  /// The kernel's second argument, and the parts of it to fill in.
+  void* job = nullptr;
+  LaunchMemory* memory = nullptr;
+  Target* targets = nullptr;
+  std::size_t target_count = 0;
+};
+
+/// Returns at once if the kernel can write all its targets itself, and otherwise with the results.
+void submit(GpuInstance* instance, const GpuLaunch& launch);
+
+}  // namespace cohort::detail

@@ -1,0 +1,64 @@
+#include <cohort/backends/gpu/memory_cache.hpp>
+
+#include <cohort/backends/gpu/vendor.hpp>
+#include <cohort/core/arithmetic.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <iterator>
+
+namespace cohort::detail {
+namespace {
+
+/// Bounds the time of a search.
+constexpr std::size_t most_blocks = 256;
+
+/// Sixteen sizes to each power of two, so that a block suits Views of nearly the same size.
+std::size_t size_class(std::size_t bytes) {
+  return round_up(bytes, std::max(memory_alignment, std::bit_floor(bytes) / 16));
+}
+
+}  // namespace
+
+void* MemoryCache::allocate(MemoryKind kind, std::size_t bytes, std::string_view label) {
+  const std::lock_guard lock(mutex_);
+  if (is_cached_size(bytes)) {
+    bytes = size_class(bytes);
+    const auto found = std::find_if(blocks_.rbegin(), blocks_.rend(), [&](const Block& block) {
+      return block.kind == kind && block.bytes == bytes;
+    });
+    if (found != blocks_.rend()) {
+      void* const pointer = found->pointer;
+      kept_bytes_ -= bytes;
+      blocks_.erase(std::next(found).base());
+      return pointer;
+    }
+  }
+  if (void* const pointer = vendor::allocate(kind, bytes, label)) return pointer;
+  trim(0);
+  return vendor::allocate(kind, bytes, label);
+}
+
+void MemoryCache::deallocate(MemoryKind kind, void* pointer, std::size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  if (closed_ || !is_cached_size(bytes)) return vendor::deallocate(kind, pointer);
+  blocks_.push_back({kind, pointer, size_class(bytes)});
+  kept_bytes_ += blocks_.back().bytes;
+  trim(capacity_);
+}
+
+void MemoryCache::close() {
+  const std::lock_guard lock(mutex_);
+  closed_ = true;
+  trim(0);
+}
+
+void MemoryCache::trim(std::size_t bytes) {
+  while (kept_bytes_ > bytes || blocks_.size() > most_blocks) {
+    vendor::deallocate(blocks_.front().kind, blocks_.front().pointer);
+    kept_bytes_ -= blocks_.front().bytes;
+    blocks_.pop_front();
+  }
+}
+
+}  // namespace cohort::detail

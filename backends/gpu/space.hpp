@@ -1,0 +1,84 @@
+// The execution and memory spaces of a GPU. Each vendor layer gives them their public names.
+#pragma once
+
+#include <cohort/backends/gpu/launch.hpp>
+#include <cohort/core/runtime.hpp>
+#include <cohort/core/scratch_space.hpp>
+
+#include <iosfwd>
+#include <string_view>
+#include <type_traits>
+
+namespace cohort::detail {
+
+/// `Names` has the vendor's names for its spaces.
+template <class Names, MemoryKind Kind>
+struct GpuMemory
+    : MemorySpaceBase<GpuMemory<Names, Kind>,
+                      std::conditional_t<Kind == MemoryKind::pinned, DefaultHostExecutionSpace,
+                                         DefaultExecutionSpace>,
+                      Kind> {
+  static constexpr const char* name() {
+    return Kind == MemoryKind::pinned    ? Names::pinned
+           : Kind == MemoryKind::managed ? Names::managed
+                                         : Names::device;
+  }
+};
+
+/// Copies share one stream. A default-constructed one is the default instance.
+template <class Self, class Names>
+class GpuExecutionSpace {
+ public:
+  using execution_space = Self;
+  using memory_space = GpuMemory<Names, MemoryKind::device>;
+  using device_type = Device<Self, memory_space>;
+  using array_layout = LayoutLeft;
+  using size_type = unsigned;
+  using scratch_memory_space = ScratchMemorySpace<Self>;
+
+  GpuExecutionSpace() = default;
+  COHORT_FUNCTION GpuExecutionSpace(const GpuExecutionSpace& other) : instance_(other.instance_) {
+    COHORT_IF_ON_HOST((if (instance_ != nullptr) hold(instance_);))
+  }
+  COHORT_FUNCTION GpuExecutionSpace& operator=(GpuExecutionSpace other) {
+    GpuInstance* const old = instance_;
+    instance_ = other.instance_;
+    other.instance_ = old;
+    return *this;
+  }
+  COHORT_FUNCTION ~GpuExecutionSpace() {
+    COHORT_IF_ON_HOST((if (instance_ != nullptr) release(instance_);))
+  }
+
+  /// An instance with a new stream, whose work may overlap that of the others.
+  static Self create() {
+    Self space;
+    space.instance_ = create_gpu_instance();
+    return space;
+  }
+
+  static constexpr const char* name() { return Names::device; }
+
+  void fence(std::string_view /*label*/ = {}) const { vendor::wait(stream()); }
+
+  int concurrency() const {
+    return gpu_limits().multiprocessors * gpu_limits().threads_per_multiprocessor;
+  }
+
+  void print_configuration(std::ostream& out, bool verbose = false) const {
+    cohort::print_configuration(out, verbose);
+  }
+
+  friend bool operator==(const GpuExecutionSpace&, const GpuExecutionSpace&) = default;
+  friend GpuInstance* instance_of(const GpuExecutionSpace& space) { return space.instance_; }
+
+ protected:
+  explicit GpuExecutionSpace(vendor::Stream users_stream)
+      : instance_(wrap_gpu_stream(users_stream)) {}
+  vendor::Stream stream() const { return stream_of(instance_); }
+
+ private:
+  GpuInstance* instance_ = nullptr;
+};
+
+}  // namespace cohort::detail

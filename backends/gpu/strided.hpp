@@ -1,0 +1,71 @@
+// Loops that a group of GPU threads share by taking iterations in turn, so that loads coalesce.
+#pragma once
+
+#include <cohort/backends/gpu/words.hpp>
+#include <cohort/core/arithmetic.hpp>
+#include <cohort/core/body.hpp>
+
+#include <cstdint>
+
+namespace cohort::detail {
+
+/// Divides by a number that is fixed for a launch, with a multiplication.
+struct Divisor {
+  unsigned value = 1;
+  std::uint64_t inverse = 0;
+
+  static Divisor of(unsigned value) { return {value, (std::uint64_t{1} << 63) / value + 1}; }
+
+  /// Exact while `dividend * value` is below 2^63.
+  template <class Unsigned>
+  COHORT_FORCEINLINE Unsigned divide(Unsigned dividend) const {
+    return static_cast<Unsigned>(static_cast<__uint128_t>(dividend) * inverse >> 63);
+  }
+};
+
+/// One member's turn among `members.value`.
+struct Turn {
+  unsigned rank;
+  Divisor members;
+
+  /// Counting the iterations first cannot overflow the index, and lets the compiler unroll the
+  /// loop without the division that it would otherwise put in front.
+  template <class Index, class Visit>
+  COHORT_FORCEINLINE void for_each(Index begin, Index end, const Visit& visit) const {
+    const Length<Index> length = length_of(begin, end);
+    if (length <= rank) return;
+    const Length<Index> count = members.divide(length - rank - 1) + 1;
+    Index i = advance(begin, rank);
+    for (Length<Index> done = 0; done < count; ++done, i = advance(i, members.value)) visit(i);
+  }
+
+  /// Scans on from `total`, a row of one iteration for each member at a time. `scan(value)` is the
+  /// group's collective. The contributions of `Rows` rows are asked for together, to overlap loads.
+  template <int Rows, class Body, class Index, class Value, class Scan>
+  COHORT_FORCEINLINE void scan_each(const Body& body, Index begin, Index end, Value& total,
+                                    const Scan& scan) const {
+    const unsigned width = members.value;
+    COHORT_DEVICE_UNROLL(1)
+    for (Length<Index> left = length_of(begin, end); left > 0;) {
+      Value mine[Rows];
+      COHORT_DEVICE_UNROLL(Rows)
+      for (unsigned row = 0; row < Rows; ++row) {
+        body.init(mine[row]);
+        if (row * width + rank < left) body(advance(begin, row * width + rank), mine[row], false);
+      }
+      COHORT_DEVICE_UNROLL(Rows)
+      for (unsigned row = 0; row < Rows; ++row) {
+        if (row * width >= left) break;
+        const auto scanned = scan(mine[row]);
+        Value prefix = total;
+        body.join(prefix, scanned.before);
+        if (row * width + rank < left) body(advance(begin, row * width + rank), prefix, true);
+        body.join(total, scanned.total);
+      }
+      begin = advance(begin, Rows * width);
+      left -= smaller(left, Rows * width);
+    }
+  }
+};
+
+}  // namespace cohort::detail

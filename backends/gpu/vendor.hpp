@@ -1,0 +1,62 @@
+// The runtime calls that a vendor layer provides. Failures throw Error unless stated otherwise.
+// The device half of a layer is its device.hpp; backends/gpu/host_pass.hpp lists what that holds.
+#pragma once
+
+#include <cohort/core/plan.hpp>
+#include <cohort/core/spaces.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace cohort::detail::vendor {
+
+using Stream = void*;
+
+struct DeviceInfo {
+  std::string name;
+  DeviceLimits limits;
+  /// The host may act on a flag that a running kernel sets, and will then see its other writes.
+  bool can_poll = false;
+  /// Freed memory is worth keeping for the next allocation.
+  bool allocation_is_slow = true;
+};
+
+/// At least 1; throws NoDeviceError otherwise.
+int device_count();
+DeviceInfo open_device(int id);
+
+/// Null when memory has run out.
+void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label);
+void deallocate(MemoryKind kind, void* pointer) noexcept;
+
+Stream create_stream();
+void destroy_stream(Stream stream) noexcept;
+bool is_idle(Stream stream);
+void wait(Stream stream);
+void wait_for_device();
+
+// Ordered on the stream.
+void copy(Stream stream, void* to, const void* from, std::size_t bytes);
+void fill(Stream stream, void* to, unsigned char byte, std::size_t bytes);
+
+/// Asks the runtime about a kernel, and lets the kernel have all the shared memory that is left.
+KernelFacts prepare_kernel(const void* kernel);
+
+struct Dim3 {
+  unsigned x = 1;
+  unsigned y = 1;
+  unsigned z = 1;
+};
+
+struct KernelCall {
+  std::string_view label;
+  const void* kernel = nullptr;
+  Dim3 grid;
+  Dim3 block;
+  std::size_t shared_bytes = 0;
+};
+
+void launch(Stream stream, const KernelCall& call, void** arguments);
+
+}  // namespace cohort::detail::vendor

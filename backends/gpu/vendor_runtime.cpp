@@ -1,0 +1,150 @@
+// The runtime calls of CUDA and HIP, which differ in a prefix and in what their api.hpp holds.
+#include <cohort/backends/gpu/vendor.hpp>
+
+#include <cohort/core/error.hpp>
+#include <cohort/core/runtime.hpp>
+
+#include COHORT_VENDOR_API_HEADER
+
+namespace cohort::detail::vendor {
+namespace {
+
+namespace api = COHORT_API_NAMESPACE;
+using Status = COHORT_API(Error_t);
+constexpr Status success = COHORT_API(Success);
+
+int device_id = 0;
+std::size_t shared_per_block = 0;
+
+/// The runtime keeps a failure for the next caller of GetLastError, who may be the user.
+void forget_failure() { static_cast<void>(COHORT_API(GetLastError)()); }
+
+[[noreturn]] void report(Status status, const std::string& action) {
+  forget_failure();
+  fail("cohort: %s failed to %s: %s (%s). The cause may be an earlier kernel.", api::name,
+       action.c_str(), COHORT_API(GetErrorString)(status), COHORT_API(GetErrorName)(status));
+}
+
+void check(Status status, const char* action) {
+  if (status != success) report(status, action);
+}
+
+/// The current device belongs to the host thread, and the program may have changed it.
+void use_device() { check(COHORT_API(SetDevice)(device_id), "select the device"); }
+
+auto native(Stream stream) { return static_cast<COHORT_API(Stream_t)>(stream); }
+
+}  // namespace
+
+int device_count() {
+  int count = 0;
+  const Status status = COHORT_API(GetDeviceCount)(&count);
+  if (status == success && count > 0) return count;
+  forget_failure();
+  throw NoDeviceError(format_text(
+      "cohort: this program was built for %s, but there is no usable GPU: %s. Run it on a machine "
+      "with one, or rebuild with -DCOHORT_BACKEND=openmp or emulated.",
+      api::name, status == success ? "none is visible" : COHORT_API(GetErrorString)(status)));
+}
+
+DeviceInfo open_device(int id) {
+  device_id = id;
+  use_device();
+  api::Properties properties{};
+  check(COHORT_API(GetDeviceProperties)(&properties, id), "describe the device");
+  DeviceInfo info{.name = properties.name,
+                  .limits = {.is_gpu = true,
+                             .warp_size = properties.warpSize,
+                             .multiprocessors = properties.multiProcessorCount,
+                             .threads_per_block = properties.maxThreadsPerBlock,
+                             .threads_per_multiprocessor = properties.maxThreadsPerMultiProcessor,
+                             .default_shared_per_block = properties.sharedMemPerBlock,
+                             .memory_bytes = properties.totalGlobalMem}};
+  check(api::describe(id, properties, info), "describe the device");
+  shared_per_block = info.limits.shared_per_block;
+  return info;
+}
+
+void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label) {
+  use_device();
+  void* pointer = nullptr;
+  const Status status =
+      kind == MemoryKind::pinned ? api::allocate_pinned(&pointer, bytes)
+      : kind == MemoryKind::managed
+          ? COHORT_API(MallocManaged)(&pointer, bytes, COHORT_API(MemAttachGlobal))
+          : COHORT_API(Malloc)(&pointer, bytes);
+  if (status == success) return pointer;
+  if (status != api::out_of_memory)
+    report(status, format_text("allocate %zu bytes for %s", bytes, quoted(label).c_str()));
+  forget_failure();
+  return nullptr;
+}
+
+void deallocate(MemoryKind kind, void* pointer) noexcept {
+  // It fails only when the device or the runtime is gone, and the memory with it.
+  static_cast<void>(kind == MemoryKind::pinned ? api::free_pinned(pointer)
+                                               : COHORT_API(Free)(pointer));
+}
+
+Stream create_stream() {
+  use_device();
+  // A blocking stream, so that the program's own calls on the default stream wait for it.
+  COHORT_API(Stream_t) stream = nullptr;
+  check(COHORT_API(StreamCreate)(&stream), "create a stream");
+  return stream;
+}
+
+void destroy_stream(Stream stream) noexcept {
+  static_cast<void>(COHORT_API(StreamDestroy)(native(stream)));
+}
+
+bool is_idle(Stream stream) {
+  use_device();
+  const Status status = COHORT_API(StreamQuery)(native(stream));
+  if (status == COHORT_API(ErrorNotReady)) return false;
+  check(status, "finish a kernel");
+  return true;
+}
+
+void wait(Stream stream) {
+  use_device();
+  check(COHORT_API(StreamSynchronize)(native(stream)), "finish an instance's work");
+}
+
+void wait_for_device() {
+  use_device();
+  check(COHORT_API(DeviceSynchronize)(), "finish the device's work");
+}
+
+void copy(Stream stream, void* to, const void* from, std::size_t bytes) {
+  use_device();
+  check(COHORT_API(MemcpyAsync)(to, from, bytes, COHORT_API(MemcpyDefault), native(stream)),
+        "copy memory");
+}
+
+void fill(Stream stream, void* to, unsigned char byte, std::size_t bytes) {
+  use_device();
+  check(COHORT_API(MemsetAsync)(to, byte, bytes, native(stream)), "fill memory");
+}
+
+KernelFacts prepare_kernel(const void* kernel) {
+  use_device();
+  COHORT_API(FuncAttributes) attributes{};
+  check(COHORT_API(FuncGetAttributes)(&attributes, kernel),
+        "find a kernel for this GPU's architecture");
+  check(api::allow_shared(kernel, static_cast<int>(shared_per_block - attributes.sharedSizeBytes)),
+        "raise a kernel's shared memory limit");
+  return {.registers = attributes.numRegs,
+          .max_threads = attributes.maxThreadsPerBlock,
+          .static_bytes = attributes.sharedSizeBytes};
+}
+
+void launch(Stream stream, const KernelCall& call, void** arguments) {
+  use_device();
+  const Status status = COHORT_API(LaunchKernel)(
+      call.kernel, dim3(call.grid.x, call.grid.y, call.grid.z),
+      dim3(call.block.x, call.block.y, call.block.z), arguments, call.shared_bytes, native(stream));
+  if (status != success) report(status, "launch the kernel " + quoted(call.label));
+}
+
+}  // namespace cohort::detail::vendor

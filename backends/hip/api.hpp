@@ -1,0 +1,63 @@
+// HIP's runtime, under the names that backends/gpu/vendor_runtime.cpp uses.
+#pragma once
+
+#include <cohort/backends/gpu/vendor.hpp>
+
+#include <hip/hip_runtime_api.h>
+
+#ifdef __HIP_PLATFORM_NVIDIA__
+#include <cohort/backends/cuda/api.hpp>
+#undef COHORT_API
+#undef COHORT_API_NAMESPACE
+#endif
+
+#define COHORT_API(name) hip##name
+
+namespace cohort::detail::vendor::hip {
+
+inline constexpr const char* name = "HIP";
+inline constexpr hipError_t out_of_memory = hipErrorOutOfMemory;
+using Properties = hipDeviceProp_t;
+
+inline hipError_t allocate_pinned(void** pointer, std::size_t bytes) {
+  return hipHostMalloc(pointer, bytes, hipHostMallocDefault);
+}
+
+inline hipError_t free_pinned(void* pointer) { return hipHostFree(pointer); }
+
+#ifdef __HIP_PLATFORM_NVIDIA__
+
+inline hipError_t allow_shared(const void* kernel, int bytes) {
+  return hipFuncSetAttribute(kernel, hipFuncAttributeMaxDynamicSharedMemorySize, bytes);
+}
+
+/// HIP's properties leave out the opt-in limit, so this asks CUDA.
+inline hipError_t describe(int device, const Properties& /*properties*/, DeviceInfo& info) {
+  cudaDeviceProp properties{};
+  const cudaError_t status = cudaGetDeviceProperties(&properties, device);
+  cuda::describe(device, properties, info);
+  info.can_poll = false;
+  return hipCUDAErrorTohipError(status);
+}
+
+#else
+
+/// A block on an AMD card gets all of the local data share without asking.
+inline hipError_t allow_shared(const void* /*kernel*/, int /*bytes*/) { return hipSuccess; }
+
+/// Fills in what the vendors report differently.
+inline hipError_t describe(int /*device*/, const Properties& properties, DeviceInfo& info) {
+  info.limits.blocks_per_multiprocessor =
+      properties.maxThreadsPerMultiProcessor / properties.warpSize;
+  // regsPerBlock is not the size of the register file, so registers are left out of occupancy.
+  info.limits.registers_per_multiprocessor = 0;
+  info.limits.shared_per_block = properties.sharedMemPerBlock;
+  info.limits.shared_per_multiprocessor = properties.sharedMemPerBlock;
+  return hipSuccess;
+}
+
+#endif
+
+}  // namespace cohort::detail::vendor::hip
+
+#define COHORT_API_NAMESPACE hip

@@ -1,0 +1,79 @@
+// AMD's device primitives; backends/gpu/host_pass.hpp says what each does.
+#pragma once
+
+#ifdef __HIP_PLATFORM_NVIDIA__
+// There HIP's device code is CUDA's.
+#include <cohort/backends/cuda/device.hpp>
+#else
+
+#include <cohort/backends/gpu/vendor.hpp>
+#include <cohort/core/macros.hpp>
+
+#include <hip/hip_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cohort::detail::vendor {
+
+// The lanes of a wavefront run in step, so no primitive needs its mask.
+using LaneMask = std::uint64_t;
+inline constexpr int widest_warp = 64;
+inline constexpr std::size_t most_argument_bytes = 4096;
+
+#if COHORT_DEVICE_PASS
+
+COHORT_FORCEINLINE int warp_size() { return static_cast<int>(__builtin_amdgcn_wavefrontsize()); }
+COHORT_FORCEINLINE Dim3 thread_index() { return {threadIdx.x, threadIdx.y, threadIdx.z}; }
+COHORT_FORCEINLINE unsigned block_index() { return blockIdx.x; }
+
+COHORT_FORCEINLINE char* shared_memory() {
+  extern __shared__ __attribute__((aligned(16))) char cohort_shared_memory[];
+  return cohort_shared_memory;
+}
+
+COHORT_FORCEINLINE void block_barrier(const char* /*purpose*/) { __syncthreads(); }
+
+COHORT_FORCEINLINE void lanes_barrier(LaneMask /*mask*/) {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+COHORT_FORCEINLINE constexpr bool whole_warp_is_here() { return false; }
+
+COHORT_FORCEINLINE std::uint32_t shuffle(LaneMask /*mask*/, std::uint32_t word, int lane) {
+  return __shfl(word, lane, warp_size());
+}
+COHORT_FORCEINLINE std::uint32_t shuffle_xor(LaneMask /*mask*/, std::uint32_t word, int bits) {
+  return __shfl_xor(word, bits, warp_size());
+}
+COHORT_FORCEINLINE std::uint32_t shuffle_up(LaneMask /*mask*/, std::uint32_t word, int distance) {
+  return __shfl_up(word, static_cast<unsigned>(distance), warp_size());
+}
+
+COHORT_FORCEINLINE void system_fence() { __threadfence_system(); }
+
+#endif
+
+}  // namespace cohort::detail::vendor
+
+#if COHORT_DEVICE_PASS
+#include <cohort/backends/hip/atomics.hpp>
+#else
+#include <cohort/backends/gpu/host_pass.hpp>
+#endif
+
+#ifdef __HIP__
+// HIP's second bound counts wavefronts on an execution unit; passing blocks errs on the low side.
+#define COHORT_GLOBAL(Bounds)                                                         \
+  __global__ void __launch_bounds__((Bounds::maxTperB > 0 ? Bounds::maxTperB : 1024), \
+                                    (Bounds::minBperSM > 0 ? Bounds::minBperSM : 1))
+#else
+#define COHORT_GLOBAL(Bounds) void
+#endif
+#define COHORT_ARGUMENT
+
+#include <cohort/backends/gpu/hardware.hpp>
+
+#endif
