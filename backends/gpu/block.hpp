@@ -93,12 +93,12 @@ struct BlockThreads {
   template <class T>
   COHORT_FORCEINLINE void publish(T& value, bool is_source) const {
     constexpr int per_round = Workspace::least_half_bytes / 4;
-    Words<T> words = to_words(value);
+    ValueWords<T> words = to_words(value);
     COHORT_DEVICE_UNROLL(1)
-    for (int done = 0; done < Words<T>::count; done += per_round) {
+    for (int done = 0; done < ValueWords<T>::count; done += per_round) {
       auto* const half = reinterpret_cast<std::uint32_t*>(workspace.next_half());
-      const int first = Words<T>::count <= per_round ? 0 : done;
-      const int count = smaller(per_round, Words<T>::count - first);
+      const int first = ValueWords<T>::count <= per_round ? 0 : done;
+      const int count = smaller(per_round, ValueWords<T>::count - first);
       if (is_source) {
         for (int i = 0; i < count; ++i) half[i] = words.word[first + i];
       }
@@ -116,15 +116,16 @@ struct BlockThreads {
                       1;
     const bool speaks = my_warp().rank == 0;
     T part = mine;
-    if constexpr (sizeof(Words<T>) > Workspace::least_half_bytes) {
+    if constexpr (sizeof(ValueWords<T>) > Workspace::least_half_bytes) {
       for (int warp = 0; warp < warps; ++warp) {
         if (warp == warp_index()) part = mine;
         publish(part, speaks && warp == warp_index());
         if (wanted) visit(warp, part);
       }
     } else {
-      const int per_round =
-          is_small_value<T> ? warps : static_cast<int>(workspace.half_bytes / sizeof(Words<T>));
+      const int per_round = is_small_value<T>
+                                ? warps
+                                : static_cast<int>(workspace.half_bytes / sizeof(ValueWords<T>));
       COHORT_DEVICE_UNROLL(1)
       for (int first = 0; first < warps; first += per_round) {
         const WordArray<T> half(workspace.next_half());

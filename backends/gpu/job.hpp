@@ -80,7 +80,7 @@ struct Job {
     if constexpr (Body::is_array) {
       return multiply_sizes(blocks * block_threads, larger(body.value_bytes(), 1));
     } else {
-      return Body::reduces ? blocks * sizeof(Words<Value>) : 0;
+      return Body::reduces ? blocks * sizeof(ValueWords<Value>) : 0;
     }
   }
 

@@ -20,7 +20,7 @@ struct ScanJob {
 
   /// Each block's total, then each warp's prefix within its block.
   static std::size_t partial_bytes(std::size_t blocks, std::size_t block_warps) {
-    return blocks * (1 + block_warps) * sizeof(Words<Value>);
+    return blocks * (1 + block_warps) * sizeof(ValueWords<Value>);
   }
 
   template <class Argument>

@@ -9,7 +9,7 @@
 namespace cohort::detail {
 
 template <class T>
-struct alignas(sizeof(T) % 8 == 0 ? 8 : 4) Words {
+struct alignas(sizeof(T) % 8 == 0 ? 8 : 4) ValueWords {
   static constexpr int count = (sizeof(T) + 3) / 4;
   std::uint32_t word[count];
 };
@@ -23,15 +23,15 @@ template <class T>
 inline constexpr bool is_small_value = sizeof(T) <= 16;
 
 template <class T>
-COHORT_FORCEINLINE Words<T> to_words(const T& value) {
-  Words<T> words;
-  words.word[Words<T>::count - 1] = 0;
+COHORT_FORCEINLINE ValueWords<T> to_words(const T& value) {
+  ValueWords<T> words;
+  words.word[ValueWords<T>::count - 1] = 0;
   __builtin_memcpy(&words, static_cast<const void*>(&value), sizeof(T));
   return words;
 }
 
 template <class T>
-COHORT_FORCEINLINE void from_words(T& value, Words<T> words) {
+COHORT_FORCEINLINE void from_words(T& value, ValueWords<T> words) {
   __builtin_memcpy(static_cast<void*>(&value), &words, sizeof(T));
 }
 
@@ -40,7 +40,7 @@ template <class T>
 class WordArray {
  public:
   COHORT_FORCEINLINE explicit WordArray(char* memory)
-      : words_(reinterpret_cast<Words<T>*>(memory)) {}
+      : words_(reinterpret_cast<ValueWords<T>*>(memory)) {}
   COHORT_FORCEINLINE void store(std::size_t index, const T& value) const {
     words_[index] = to_words(value);
   }
@@ -49,15 +49,15 @@ class WordArray {
   }
 
  private:
-  Words<T>* words_;
+  ValueWords<T>* words_;
 };
 
 /// `value` with `exchange` applied to each of its words.
 template <class T, class Exchange>
 COHORT_FORCEINLINE T exchange_words(const T& value, const Exchange& exchange) {
-  Words<T> words = to_words(value);
-  COHORT_DEVICE_UNROLL((fits_registers<T> ? Words<T>::count : 1))
-  for (int i = 0; i < Words<T>::count; ++i) words.word[i] = exchange(words.word[i]);
+  ValueWords<T> words = to_words(value);
+  COHORT_DEVICE_UNROLL((fits_registers<T> ? ValueWords<T>::count : 1))
+  for (int i = 0; i < ValueWords<T>::count; ++i) words.word[i] = exchange(words.word[i]);
   T result = value;
   from_words(result, words);
   return result;
