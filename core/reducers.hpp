@@ -244,7 +244,6 @@ struct MinMaxLoc : detail::BuiltInReducer<MinMaxLoc<Scalar, Index, Space>,
   template <COHORT_UNWRAP parameters, class... Properties>                               \
   COHORT_FUNCTION Reducer(View<COHORT_UNWRAP Value, Properties...>)                      \
       -> Reducer<__VA_ARGS__, typename View<COHORT_UNWRAP Value, Properties...>::memory_space>
-#define COHORT_UNWRAP(...) __VA_ARGS__
 // clang-format on
 
 COHORT_DEDUCE(Sum, (class T), (T), T);
@@ -260,7 +259,6 @@ COHORT_DEDUCE(MinLoc, (class T, class I), (ValLocScalar<T, I>), T, I);
 COHORT_DEDUCE(MaxLoc, (class T, class I), (ValLocScalar<T, I>), T, I);
 COHORT_DEDUCE(MinMaxLoc, (class T, class I), (MinMaxLocScalar<T, I>), T, I);
 
-#undef COHORT_UNWRAP
 #undef COHORT_DEDUCE
 
 }  // namespace cohort
