@@ -46,6 +46,12 @@ struct ArraySum {
 template <class Reducer>
 concept JoinsInAnyOrder = Reducer::joins_in_any_order;
 
+/// The built-in `+` of a number.
+template <class Reducer>
+concept IsPlainSum =
+    Reducer::joins_in_any_order &&
+    std::same_as<typename Reducer::reducer_type, PlainSum<typename Reducer::value_type>>;
+
 COHORT_ANY_CALLEE
 template <class Reducer, class Value>
 COHORT_FORCEINLINE void finish_with(const Reducer& reducer, Value& value) {

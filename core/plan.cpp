@@ -49,7 +49,7 @@ struct Occupancy {
 };
 
 /// For a block that is known to launch, so at least one is resident.
-Occupancy occupancy(int threads, std::size_t shared_bytes, const KernelFacts& kernel,
+Occupancy occupancy(int threads, std::size_t shared_bytes, int registers,
                     const DeviceLimits& device) {
   const int warps = divide_up(threads, device.warp_size);
   Occupancy result{device.threads_per_multiprocessor / (warps * device.warp_size)};
@@ -60,8 +60,8 @@ Occupancy occupancy(int threads, std::size_t shared_bytes, const KernelFacts& ke
   };
   if (!device.is_gpu) return result;
   limit(device.blocks_per_multiprocessor, OccupancyLimit::blocks);
-  if (kernel.registers > 0 && device.registers_per_multiprocessor > 0) {
-    const std::size_t per_warp = round_up(kernel.registers, register_step) * device.warp_size;
+  if (registers > 0 && device.registers_per_multiprocessor > 0) {
+    const std::size_t per_warp = round_up(registers, register_step) * device.warp_size;
     limit(device.registers_per_multiprocessor / register_files / per_warp * register_files / warps,
           OccupancyLimit::registers);
   }
@@ -134,6 +134,7 @@ class TeamPlanner {
       plan.refusal = too_many_threads();
       return plan;
     }
+    if (has_warp_teams(plan, device_)) plan.registers = kernel_.warp_team_registers;
     if (request_.functor_bytes) plan.functor_bytes = request_.functor_bytes(team_size);
     for (const int level : {0, 1}) {
       const auto [per_team, per_thread] = plan.scratch[level];
@@ -164,7 +165,7 @@ class TeamPlanner {
     const std::size_t block_bytes = plan.static_bytes + plan.dynamic_bytes;
     if (block_bytes > device_.shared_per_block) return false;
     const auto [blocks, limited_by] =
-        occupancy(threads_of(plan) * plan.teams_per_block, block_bytes, kernel_, device_);
+        occupancy(threads_of(plan) * plan.teams_per_block, block_bytes, plan.registers, device_);
     plan.resident_teams = blocks * plan.teams_per_block;
     plan.limited_by = limited_by;
     return true;
@@ -269,7 +270,9 @@ GridPlan plan_grid(std::uint64_t items, const KernelFacts& kernel, const DeviceL
   if (kernel.reduces) {
     plan.workspace_bytes = workspace_for(kernel, device);
     const std::uint64_t resident =
-        occupancy(plan.threads, kernel.static_bytes + plan.workspace_bytes, kernel, device).blocks;
+        occupancy(plan.threads, kernel.static_bytes + plan.workspace_bytes, kernel.registers,
+                  device)
+            .blocks;
     most_blocks = std::min(
         resident * device.multiprocessors,
         blocks_within(array_share, multiply_sizes(kernel.array_bytes, plan.threads), device));

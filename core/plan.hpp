@@ -100,6 +100,8 @@ struct DeviceLimits {
 
 struct KernelFacts {
   int registers = 0;
+  /// The same, for the kernel that runs when has_warp_teams.
+  int warp_team_registers = 0;
   /// The runtime's limit on a block of this kernel, or 0 if it has none of its own.
   int max_threads = 0;
   /// The policy's LaunchBounds, or 0.
@@ -130,6 +132,11 @@ inline constexpr std::size_t most_workspace_bytes = 4096;
 
 LaunchPlan plan_teams(const TeamRequest& request, const KernelFacts& kernel,
                       const DeviceLimits& device);
+
+/// Whether each team is one warp of threads with a lane each.
+inline bool has_warp_teams(const LaunchPlan& plan, const DeviceLimits& device) {
+  return plan.team_size == device.warp_size && plan.vector_length == 1;
+}
 
 /// The grid of a flat GPU kernel.
 struct GridPlan {

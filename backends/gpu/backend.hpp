@@ -84,9 +84,17 @@ struct GpuBackend {
     if (bytes > 0) vendor::fill(stream_of(instance_of(space)), to, byte, bytes);
   }
 
+  /// Large values and arrays cost so much more than the team around them that one kernel will do.
+  template <class Body>
+  using WarpWork = TeamWork<Space, fits_registers<typename Body::value_type> && !Body::is_array>;
+
   template <class Policy, class Body>
   static KernelFacts team_kernel_facts() {
-    return KernelFor<Policy, Body, TeamWork<Space>>::facts();
+    KernelFacts facts = KernelFor<Policy, Body, TeamWork<Space, false>>::facts();
+    const KernelFacts& for_warps = KernelFor<Policy, Body, WarpWork<Body>>::facts();
+    facts.warp_team_registers = for_warps.registers;
+    facts.static_bytes = larger(facts.static_bytes, for_warps.static_bytes);
+    return facts;
   }
 
   /// Runs a for or a reduce with about a thread to each of `items`; `make_work(grid)` says how.
@@ -133,17 +141,24 @@ struct GpuBackend {
   template <class Policy, class Body>
   static void run_teams(std::string_view label, const Policy& policy, const LaunchPlan& plan,
                         const Body& body, const TargetsOf<Body>& targets) {
-    Job<Body, TeamWork<Space>> job{TeamWork<Space>::of(plan), delivery_for(body, targets, plan)};
-    const TeamWork<Space>& work = job.work;
-    GpuLaunch launch;
-    launch.call.label = label;
-    launch.call.block = {work.shape.lanes.value, work.shape.threads.value, work.teams_per_block};
-    launch.call.shared_bytes = plan.dynamic_bytes;
-    launch.partial_bytes =
-        job.partial_bytes(body, plan.blocks, work.shape.all.value * work.teams_per_block);
-    launch.level1_bytes = work.level1_stride * work.grid_teams;
-    KernelFor<Policy, Body, TeamWork<Space>>::submit(instance_of(policy.space()), launch, body,
-                                                     job);
+    const TeamLayout layout = TeamLayout::of(plan);
+    const auto submit_as = [&]<class Work>(const Work& work) {
+      Job<Body, Work> job{work, delivery_for(body, targets, plan)};
+      GpuLaunch launch;
+      launch.call.label = label;
+      launch.call.block = {layout.shape.lanes.value, layout.shape.threads.value,
+                           layout.teams_per_block};
+      launch.call.shared_bytes = plan.dynamic_bytes;
+      launch.partial_bytes =
+          job.partial_bytes(body, plan.blocks, layout.shape.all.value * layout.teams_per_block);
+      launch.level1_bytes = layout.level1_stride * layout.grid_teams;
+      KernelFor<Policy, Body, Work>::submit(instance_of(policy.space()), launch, body, job);
+    };
+    if (has_warp_teams(plan, gpu_limits())) {
+      submit_as(WarpWork<Body>{layout});
+    } else {
+      submit_as(TeamWork<Space, false>{layout});
+    }
   }
 };
 

@@ -86,7 +86,10 @@ struct BlockThreads {
 
   COHORT_FORCEINLINE WarpLanes my_warp() const {
     const int width = vendor::warp_size();
-    return {0, smaller(width, threads - (id & -width)), id & (width - 1), false};
+    // A test that is the same for the whole block is cheaper than one for each warp.
+    const bool whole_warps = (threads & (width - 1)) == 0;
+    return {0, whole_warps ? width : smaller(width, threads - (id & -width)), id & (width - 1),
+            whole_warps};
   }
 
   /// Gives every thread the value of the one with `is_source`, in as many rounds as that takes.

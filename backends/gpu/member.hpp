@@ -18,26 +18,38 @@ struct TeamShape {
 
 /// The lanes of one team thread, with the interface of BlockThreads.
 struct ThreadLanes {
-  WarpLanes lanes;
+  int first;
+  int count;
+  int rank;
 
-  COHORT_FORCEINLINE bool is_leader() const { return lanes.rank == 0; }
+  COHORT_FORCEINLINE bool is_leader() const { return rank == 0; }
   COHORT_FORCEINLINE void sync() const {
-    if (lanes.count > 1) lanes.sync();
+    if (count > 1) now().sync();
   }
   template <class T>
   COHORT_FORCEINLINE void broadcast(T& value, int from) const {
-    sync();
-    if (lanes.count > 1) lanes.broadcast(value, from);
+    if (count == 1) return;
+    const WarpLanes lanes = now();
+    lanes.sync();
+    lanes.broadcast(value, from);
   }
   template <class Reducer, class T>
   COHORT_FORCEINLINE void reduce(const Reducer& reducer, T& value) const {
-    if (lanes.count > 1) lanes.reduce(reducer, value, 1);
-    sync();
+    if (count == 1) return;
+    const WarpLanes lanes = now();
+    lanes.sync();
+    lanes.reduce(reducer, value, 1);
   }
   template <class Reducer, class T>
   COHORT_FORCEINLINE Scanned<T> scan(const Reducer& reducer, const T& value) const {
-    if (lanes.count == 1) return {identity_of(reducer), value};
-    return lanes.scan(reducer, value, 1);
+    if (count == 1) return {identity_of(reducer), value};
+    return now().scan(reducer, value, 1);
+  }
+
+ private:
+  /// The warp's other threads may be anywhere, but often they are making this call too.
+  COHORT_FORCEINLINE WarpLanes now() const {
+    return {first, count, rank, count == vendor::warp_size() || vendor::whole_warp_is_here()};
   }
 };
 
@@ -60,43 +72,49 @@ struct GpuGroup : Collectives {
   }
 };
 
+/// It holds its shape and place by value, so that a kernel that knows them has them as constants.
 template <class Execution>
 class GpuMember : public TeamHandle<GpuMember<Execution>, Execution> {
  public:
-  COHORT_FORCEINLINE GpuMember(const TeamShape& shape, Workspace workspace, ScratchPool level0,
-                               ScratchPool level1, int league_rank)
+  COHORT_FORCEINLINE GpuMember(const TeamShape& shape, vendor::Dim3 place, Workspace workspace,
+                               ScratchPool level0, ScratchPool level1, int league_rank)
       : TeamHandle<GpuMember, Execution>(level0, level1),
-        shape_(&shape),
+        shape_(shape),
+        lane_(place.x),
+        thread_(place.y),
         workspace_(workspace),
         league_rank_(league_rank) {}
 
   COHORT_FORCEINLINE int league_rank() const { return league_rank_; }
-  COHORT_FORCEINLINE int league_size() const { return shape_->league_size; }
-  COHORT_FORCEINLINE int team_rank() const { return static_cast<int>(vendor::thread_index().y); }
-  COHORT_FORCEINLINE int team_size() const { return static_cast<int>(shape_->threads.value); }
-  COHORT_FORCEINLINE int vector_length() const { return static_cast<int>(shape_->lanes.value); }
+  COHORT_FORCEINLINE int league_size() const { return shape_.league_size; }
+  COHORT_FORCEINLINE int team_rank() const { return static_cast<int>(thread_); }
+  COHORT_FORCEINLINE int team_size() const { return static_cast<int>(shape_.threads.value); }
+  COHORT_FORCEINLINE int vector_length() const { return static_cast<int>(shape_.lanes.value); }
 
   template <Level Which>
   COHORT_FORCEINLINE friend auto group_of(const GpuMember& team, LevelTag<Which> /*level*/) {
-    const TeamShape& shape = *team.shape_;
-    const vendor::Dim3 index = vendor::thread_index();
-    const unsigned id = index.x + index.y * shape.lanes.value;
+    const TeamShape& shape = team.shape_;
+    const unsigned first = team.thread_ * shape.lanes.value;
     const int lanes = team.vector_length();
     if constexpr (Which == Level::lanes) {
       // A packed team is a whole warp, so every team starts at a warp's first lane.
-      const int first = static_cast<int>(id - index.x) & (vendor::warp_size() - 1);
-      return GpuGroup<ThreadLanes>{{{first, lanes, static_cast<int>(index.x), true}},
-                                   {index.x, shape.lanes}};
+      return GpuGroup<ThreadLanes>{{static_cast<int>(first) & (vendor::warp_size() - 1), lanes,
+                                    static_cast<int>(team.lane_)},
+                                   {team.lane_, shape.lanes}};
     } else {
       constexpr bool by_thread = Which == Level::threads;
-      return GpuGroup<BlockThreads>{{static_cast<int>(shape.all.value), static_cast<int>(id),
-                                     by_thread ? lanes : 1, team.workspace_},
-                                    by_thread ? Turn{index.y, shape.threads} : Turn{id, shape.all}};
+      const unsigned id = first + team.lane_;
+      return GpuGroup<BlockThreads>{
+          {static_cast<int>(shape.all.value), static_cast<int>(id), by_thread ? lanes : 1,
+           team.workspace_},
+          by_thread ? Turn{team.thread_, shape.threads} : Turn{id, shape.all}};
     }
   }
 
  private:
-  const TeamShape* shape_;
+  TeamShape shape_;
+  unsigned lane_;
+  unsigned thread_;
   Workspace workspace_;
   int league_rank_;
 };

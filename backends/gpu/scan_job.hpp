@@ -33,7 +33,8 @@ struct ScanJob {
 
     const auto width = static_cast<unsigned>(smaller(vendor::warp_size(), block.threads));
     const unsigned lane = block.id & (width - 1);
-    const WarpLanes lanes{0, static_cast<int>(width), static_cast<int>(lane), false};
+    const WarpLanes lanes{0, static_cast<int>(width), static_cast<int>(lane),
+                          block.threads >= vendor::warp_size()};
     const unsigned warp = (vendor::block_index() * block_threads + block.id) / width;
     const auto bound = [&](std::uint64_t at) {
       return advance(static_cast<Index>(begin), smaller(at * warp_items, length));

@@ -14,7 +14,9 @@ struct Divisor {
   unsigned value = 1;
   std::uint64_t inverse = 0;
 
-  static Divisor of(unsigned value) { return {value, (std::uint64_t{1} << 63) / value + 1}; }
+  COHORT_FORCEINLINE static Divisor of(unsigned value) {
+    return {value, divide_up(std::uint64_t{1} << 63, value)};
+  }
 
   /// Exact while `dividend * value` is below 2^63.
   template <class Unsigned>

@@ -6,6 +6,8 @@
 
 #include COHORT_VENDOR_DEVICE_HEADER
 
+#include <type_traits>
+
 namespace cohort::detail {
 
 /// `count` lanes from lane `first`. Either `first` is 0, or `count` is a power of two that divides
@@ -15,42 +17,42 @@ struct WarpLanes {
   int count;
   /// This lane's position among them.
   int rank;
-  /// The rest of the warp is made of groups like this one, which may be making the same call.
-  bool has_peers;
+  /// Every lane of the warp makes the next call together with this one, in groups of this size.
+  bool in_step;
 
   COHORT_FORCEINLINE void sync() const {
-    with_mask([&](vendor::LaneMask mask, bool /*all_pair_up*/) { vendor::lanes_barrier(mask); });
+    with_mask<int>([&](vendor::LaneMask mask, auto /*fast*/) { vendor::lanes_barrier(mask); });
   }
 
   template <class T>
   COHORT_FORCEINLINE void broadcast(T& value, int from) const {
-    with_mask<T>(
-        [&](vendor::LaneMask mask, bool /*all_pair_up*/) { value = take(mask, value, from); });
+    with_mask<T>([&](vendor::LaneMask mask, auto /*fast*/) { value = take(mask, value, from); });
   }
 
   template <class Reducer, class T>
   COHORT_FORCEINLINE void reduce(const Reducer& reducer, T& value, int stride) const {
-    with_mask<T>([&](vendor::LaneMask mask, bool all_pair_up) {
+    with_mask<T>([&](vendor::LaneMask mask, auto fast) {
       // The first lane always holds the lower half of a pair, so it joins in rank order.
-      for_distances<T>(stride, [&](int distance) {
+      for_distances(fast, stride, [&](int distance) {
         const T other = exchange_words(
             value, [&](auto word) { return vendor::shuffle_xor(mask, word, distance); });
-        if (all_pair_up || (rank ^ distance) < count) reducer.join(value, other);
+        if (fast || (rank ^ distance) < count) reducer.join(value, other);
       });
-      value = take(mask, value, 0);
+      // a + b and b + a have the same bits, so after a plain sum the lanes agree already.
+      if (!(IsPlainSum<Reducer> && fast && stride == 1)) value = take(mask, value, 0);
     });
   }
 
   template <class Reducer, class T>
   COHORT_FORCEINLINE Scanned<T> scan(const Reducer& reducer, T value, int stride) const {
     Scanned<T> result{identity_of(reducer), value};
-    with_mask<T>([&](vendor::LaneMask mask, bool /*all_pair_up*/) {
+    with_mask<T>([&](vendor::LaneMask mask, auto fast) {
       const auto from_below = [&](int distance) {
         return exchange_words(value,
                               [&](auto word) { return vendor::shuffle_up(mask, word, distance); });
       };
       if (stride > 1) value = take(mask, value, rank & -stride);
-      for_distances<T>(stride, [&](int distance) {
+      for_distances(fast, stride, [&](int distance) {
         T earlier = from_below(distance);
         if (rank >= distance) {
           reducer.join(earlier, value);
@@ -71,25 +73,28 @@ struct WarpLanes {
                           [&](auto word) { return vendor::shuffle(mask, word, first + from); });
   }
 
-  /// Shuffles under a constant mask are much cheaper, so small values get a copy of the code for
-  /// when the whole warp is in step and every lane has a partner at each distance.
-  template <class T = int, class Run>
+  /// Shuffles under a constant mask are much cheaper, so a warp in step gets its own copy of `run`.
+  template <class T, class Run>
   COHORT_FORCEINLINE void with_mask(const Run& run) const {
     constexpr auto all = ~vendor::LaneMask{0};
-    if (is_small_value<T> &&
-        (count == vendor::warp_size() || (has_peers && vendor::whole_warp_is_here()))) {
-      run(all, true);
-    } else {
-      run(all >> (8 * static_cast<int>(sizeof all) - count) << first, false);
+    if constexpr (fits_registers<T>) {
+      if (in_step) return run(all, std::true_type{});
     }
+    run(all >> (8 * static_cast<int>(sizeof all) - count) << first, std::false_type{});
   }
 
   /// The powers of two from `stride` to below `count`.
-  template <class T, class Step>
-  COHORT_FORCEINLINE void for_distances(int stride, const Step& step) const {
-    COHORT_DEVICE_UNROLL((is_small_value<T> ? 6 : 1))
-    for (int distance = 1; distance < vendor::widest_warp; distance *= 2) {
-      if (distance >= stride && distance < count) step(distance);
+  template <bool Fast, class Step>
+  COHORT_FORCEINLINE void for_distances(std::bool_constant<Fast> /*fast*/, int stride,
+                                        const Step& step) const {
+    if constexpr (Fast) {
+      COHORT_DEVICE_UNROLL(6)
+      for (int distance = 1; distance < vendor::widest_warp; distance *= 2) {
+        if (distance >= stride && distance < count) step(distance);
+      }
+    } else {
+      COHORT_DEVICE_UNROLL(1)
+      for (int distance = stride; distance < count; distance *= 2) step(distance);
     }
   }
 };

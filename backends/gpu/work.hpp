@@ -58,11 +58,8 @@ struct RangeWork {
   }
 };
 
-template <class Execution>
-struct TeamWork {
-  template <class Body>
-  using Where = TypeList<GpuMember<Execution>>;
-
+/// Where a launch's teams and their scratch are.
+struct TeamLayout {
   TeamShape shape;
   unsigned teams_per_block;
   unsigned grid_teams;
@@ -78,7 +75,7 @@ struct TeamWork {
   /// A block's teams use the same memory one after another.
   bool hands_over;
 
-  static TeamWork of(const LaunchPlan& plan) {
+  static TeamLayout of(const LaunchPlan& plan) {
     const auto narrow = [](auto value) { return static_cast<unsigned>(value); };
     const auto guarded = [](std::size_t bytes) {
       return round_up(bytes, scratch_alignment) + vendor::guard_bytes;
@@ -101,34 +98,62 @@ struct TeamWork {
             plan.level1_on_chip,
             plan.pool_bytes[0] + plan.pool_bytes[1] + plan.static_bytes > 0};
   }
+};
+
+/// With `WarpTeams`, each team is one warp of threads with a lane each. That is what AUTO gives a
+/// large league, whose short teams spend most of their time on what constants here make free.
+template <class Execution, bool WarpTeams>
+struct TeamWork {
+  template <class Body>
+  using Where = TypeList<GpuMember<Execution>>;
+
+  TeamLayout layout;
 
   COHORT_FORCEINLINE BlockThreads block(Workspace workspace) const {
-    const vendor::Dim3 index = vendor::thread_index();
-    return {static_cast<int>(shape.all.value * teams_per_block),
-            static_cast<int>(index.x + index.y * shape.lanes.value + index.z * shape.all.value),
-            static_cast<int>(shape.lanes.value), workspace};
+    const TeamShape teams = shape();
+    const vendor::Dim3 index = place();
+    return {static_cast<int>(teams.all.value * layout.teams_per_block),
+            static_cast<int>(index.x + index.y * teams.lanes.value + index.z * teams.all.value),
+            static_cast<int>(teams.lanes.value), workspace};
   }
 
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
                               const LaunchMemory& memory, Workspace workspace) const {
-    const unsigned in_block = vendor::thread_index().z;
-    const unsigned in_grid = vendor::block_index() * teams_per_block + in_block;
-    char* const on_chip = vendor::shared_memory() + (first_pool + in_block * pool_stride);
-    const ScratchPool level0{on_chip, level0_bytes};
-    const ScratchPool level1{
-        level1_on_chip ? on_chip + level1_offset : memory.level1 + in_grid * level1_stride,
-        level1_bytes};
+    const vendor::Dim3 index = place();
+    const unsigned in_grid = vendor::block_index() * layout.teams_per_block + index.z;
+    char* const on_chip =
+        vendor::shared_memory() + (layout.first_pool + index.z * layout.pool_stride);
+    const ScratchPool level0{on_chip, layout.level0_bytes};
+    const ScratchPool level1{layout.level1_on_chip ? on_chip + layout.level1_offset
+                                                   : memory.level1 + in_grid * layout.level1_stride,
+                             layout.level1_bytes};
+    const auto league_size = static_cast<unsigned>(layout.shape.league_size);
     COHORT_DEVICE_UNROLL(1)
-    for (unsigned rank = in_grid; rank < static_cast<unsigned>(shape.league_size);
-         rank += grid_teams) {
+    for (unsigned rank = in_grid; rank < league_size; rank += layout.grid_teams) {
       vendor::begin_team(static_cast<int>(rank), level0, level1);
-      const GpuMember<Execution> team(shape, workspace, level0, level1, static_cast<int>(rank));
+      const GpuMember<Execution> team(shape(), index, workspace, level0, level1,
+                                      static_cast<int>(rank));
       body.accumulate(value, team);
       // The next team must not write to scratch that a thread of this one is still reading.
-      if (hands_over) group<Level::threads>(team).sync("the end of the team");
+      if (layout.hands_over) group<Level::threads>(team).sync("the end of the team");
     }
     vendor::begin_team(-1, {}, {});
+  }
+
+ private:
+  COHORT_FORCEINLINE TeamShape shape() const {
+    if constexpr (WarpTeams) {
+      const Divisor warp = Divisor::of(vendor::warp_size());
+      return {layout.shape.league_size, warp, Divisor::of(1), warp};
+    } else {
+      return layout.shape;
+    }
+  }
+
+  COHORT_FORCEINLINE static vendor::Dim3 place() {
+    const vendor::Dim3 index = vendor::thread_index();
+    return WarpTeams ? vendor::Dim3{0, index.y & (vendor::warp_size() - 1), index.z} : index;
   }
 };
 
