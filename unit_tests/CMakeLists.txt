@@ -19,7 +19,7 @@ if(sources)
     add_test(NAME no_device_is_reported COMMAND cohort_tests)
     set_tests_properties(no_device_is_reported PROPERTIES
       ENVIRONMENT "CUDA_VISIBLE_DEVICES=-1;HIP_VISIBLE_DEVICES=-1"
-      PASS_REGULAR_EXPRESSION "[Nn]o [A-Za-z ]*(device|GPU).*SKIPPED")
+      PASS_REGULAR_EXPRESSION "there is no usable GPU.*SKIPPED")
   elseif(COHORT_TEST_FILTER STREQUAL "" AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # This pays only over many files, and would defeat ccache.
     target_precompile_headers(cohort_tests PRIVATE <cohort/cohort.hpp> <gmock/gmock.h>)
