@@ -18,6 +18,12 @@ struct Elements {
   Shape shape;
 };
 
+/// Part of an element of any type.
+template <class Integer>
+struct [[gnu::may_alias]] RawWord {
+  Integer bits;
+};
+
 /// Moves any type's bytes, in the widest words that its size and the addresses allow.
 struct MoveWord {
   void* destination;
@@ -39,10 +45,8 @@ struct MoveWord {
 
   template <class Integer>
   COHORT_FORCEINLINE void move(std::size_t to, std::size_t from) const {
-    struct [[gnu::may_alias]] Word {
-      Integer bits;
-    };
-    static_cast<Word*>(destination)[to] = static_cast<const Word*>(source)[from];
+    using Word = RawWord<Integer>;
+    static_cast<Word*>(destination)[to].bits = static_cast<const Word*>(source)[from].bits;
   }
 };
 
@@ -71,6 +75,33 @@ struct FillElement {
     destination[to] = value;
   }
 };
+
+/// Fills with a value's bytes. Types of one size share the kernel, and it does not name them, which
+/// nvcc would refuse for a private type.
+template <class Integer, std::size_t Count>
+struct FillWords {
+  void* destination;
+  Integer words[Count];
+
+  COHORT_FORCEINLINE void operator()(std::size_t to, std::size_t /*from*/) const {
+    auto* const element = static_cast<RawWord<Integer>*>(destination) + to * Count;
+    for (std::size_t k = 0; k < Count; ++k) element[k].bits = words[k];
+  }
+};
+
+template <class T>
+auto filler_of(T* destination, const T& value) {
+  if constexpr (std::is_trivially_copyable_v<T>) {
+    using Integer =
+        std::conditional_t<alignof(T) % 8 == 0, std::uint64_t,
+                           std::conditional_t<alignof(T) == 4, std::uint32_t, std::uint8_t>>;
+    FillWords<Integer, sizeof(T) / sizeof(Integer)> fill{destination, {}};
+    std::memcpy(fill.words, &value, sizeof(T));
+    return fill;
+  } else {
+    return FillElement<T>{destination, value};
+  }
+}
 
 /// Elements with destructors own things. Where it can, the calling thread assigns them one by one.
 template <class T, class... Memory>
@@ -222,7 +253,7 @@ void fill_elements(const Instance& instance, const Elements<T, Device>& to, cons
       }
     }
     run_nest<assigned_on_host<T, Memory>>("cohort::deep_copy", instance, nest,
-                                          FillElement<T>{to.data, value});
+                                          filler_of(to.data, value));
   }
 }
 

@@ -40,7 +40,7 @@ void copy_view(const Instance& instance, const To& to, const From& from) {
                 "deep_copy cannot write to a View of const: fill a non-const View first.");
   if constexpr (same_rank && writable) {
     constexpr bool contiguous =
-        ViewAccess::Map<To>::always_contiguous && ViewAccess::Map<From>::always_contiguous &&
+        MappingOf<To>::always_contiguous && MappingOf<From>::always_contiguous &&
         (To::traits::rank <= 1 ||
          std::is_same_v<typename To::array_layout, typename From::array_layout>);
     const auto target = elements_of<typename To::value_type>(to);

@@ -52,8 +52,7 @@ void resize(const How& how, View<D, P...>& view, Sizes... sizes) {
       to.shape.extent[r] = from.shape.extent[r] =
           detail::smaller(view.extent(r), resized.extent(r));
     }
-    detail::copy_elements<detail::ViewAccess::Map<V>::always_contiguous>(options.instance, to,
-                                                                         from);
+    detail::copy_elements<detail::MappingOf<V>::always_contiguous>(options.instance, to, from);
   }
   view = resized;
 }

@@ -125,7 +125,7 @@ struct Slicer {
     const std::size_t strides[] = {map.template stride<source<K>>()..., 0};
     return ViewAccess::part_of<type>(whole,
                                      map.offset(static_cast<std::ptrdiff_t>(part[R].begin)...),
-                                     ViewAccess::Map<type>(extents, strides));
+                                     MappingOf<type>(extents, strides));
   }
 };
 

@@ -42,11 +42,11 @@ template <class Layout, class... Arguments>
 concept ShapeArguments =
     (... && Extent<Arguments>) || (sizeof...(Arguments) == 1 && OneOf<Layout, Arguments...>);
 
+template <class V>
+using MappingOf = Mapping<typename V::array_layout, typename V::dimension>;
+
 /// The way into a View for the functions that are built on it.
 struct ViewAccess {
-  template <class V>
-  using Map = typename V::Map;
-
   template <class V>
   COHORT_FORCEINLINE static const auto& state(const V& view) {
     return view.state_;
@@ -60,7 +60,7 @@ struct ViewAccess {
   /// A View of part of `whole`, which shares its allocation.
   template <class V, class Whole>
   COHORT_FORCEINLINE static V part_of(const Whole& whole, std::ptrdiff_t offset,
-                                      const Map<V>& map) {
+                                      const MappingOf<V>& map) {
     return V(ViewAccess{}, whole.data() + offset, map, whole.state_);
   }
 };
@@ -235,7 +235,7 @@ class View : public ViewTraits<DataType, Properties...> {
 
   static constexpr bool owning =
       traits::is_managed && memory_space::kind != detail::MemoryKind::scratch;
-  using Map = detail::Mapping<array_layout, typename traits::dimension>;
+  using Map = detail::MappingOf<traits>;
   using State = detail::ViewState<value_type, Map, owning>;
 
   template <class Source>

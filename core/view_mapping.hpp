@@ -108,8 +108,9 @@ class Mapping<Layout, Extents<N...>, std::index_sequence<R...>>
   }
 
   /// Stops if `other` has extents or strides that this type cannot hold.
-  template <class OtherLayout, std::size_t... M>
-  COHORT_FORCEINLINE explicit constexpr Mapping(const Mapping<OtherLayout, Extents<M...>>& other) {
+  template <class OtherLayout, class Dimensions, class Indices>
+  COHORT_FORCEINLINE explicit constexpr Mapping(
+      const Mapping<OtherLayout, Dimensions, Indices>& other) {
     (set_extent<R>(other.template extent<R>()), ...);
     if constexpr (strided) ((this->word[dynamic + R] = other.template stride<R>()), ...);
     if constexpr (padded) this->word[dynamic] = other.template stride<leading>();

@@ -115,6 +115,11 @@ TEST(DeepCopy, FillsOnlyTheViewsElements) {
   const View<int*> large("large", 20001);
   deep_copy(large, 5);
   EXPECT_THAT(to_vector(large), Each(5));
+
+  const std::array<int, 3> triple{1, 2, 3};
+  const View<std::array<int, 3>*> triples("triples", 4);
+  deep_copy(triples, triple);
+  EXPECT_THAT(to_vector(triples), Each(triple));
 }
 
 TEST(DeepCopy, KeepsTheSignOfZero) {

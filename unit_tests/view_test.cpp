@@ -277,7 +277,8 @@ void expect_slices_to_alias(const Whole& whole) {
   }
   EXPECT_FALSE(block.span_is_contiguous());
   EXPECT_EQ(block.span(), static_cast<std::size_t>(&block(1, 2) - &block(0, 0) + 1));
-  EXPECT_EQ(&decltype(block)(block.data(), block.layout())(1, 2), &block(1, 2));
+  const decltype(block) rebuilt(block.data(), block.layout());
+  EXPECT_EQ(&rebuilt(1, 2), &block(1, 2));
 }
 
 TEST(Subview, RefersToTheElementsOfTheWhole) {
