@@ -17,8 +17,8 @@ using Member = Policy::member_type;
 using Tile = cohort::View<int*, cohort::DefaultExecutionSpace::scratch_memory_space>;
 
 constexpr int key_count = 200'000;
-constexpr int team_count = 128;
-constexpr int queries_per_team = 16;
+constexpr int team_count = 32;
+constexpr int queries_per_team = 4;
 
 struct CountSmaller {
   cohort::View<const int*> keys;

@@ -236,8 +236,10 @@ class Machine {
     fill_with_poison(shared, std::min(call_->shared_bytes, most_workspace_bytes));
 
     while (run_to_barrier(), !error_) {
-      const auto is_waiting = [](const Thread& thread) { return thread.state != State::finished; };
-      const auto waiting = std::ranges::find_if(in_block, is_waiting);
+      // A warp that is stuck by itself is the cause of any wait at the block's barrier.
+      auto waiting = std::ranges::find(in_block, State::at_lanes, &Thread::state);
+      if (waiting == in_block.end())
+        waiting = std::ranges::find(in_block, State::at_barrier, &Thread::state);
       if (waiting == in_block.end()) break;
       if (const Thread* const missing = missing_for(*waiting))
         report_divergence(*waiting, *missing);

@@ -1,0 +1,168 @@
+// The planner as a plain function, on made-up kernels and devices.
+#include <cohort/core/plan.hpp>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace cohort::detail {
+namespace {
+
+constexpr DeviceLimits h100{.is_gpu = true,
+                            .warp_size = 32,
+                            .multiprocessors = 132,
+                            .threads_per_block = 1024,
+                            .threads_per_multiprocessor = 2048,
+                            .blocks_per_multiprocessor = 32,
+                            .registers_per_multiprocessor = 65'536,
+                            .default_shared_per_block = 49'152,
+                            .shared_per_block = 232'448,
+                            .shared_per_multiprocessor = 233'472,
+                            .reserved_shared_per_block = 1024,
+                            .memory_bytes = std::size_t{80} << 30};
+
+constexpr KernelFacts light{.registers = 32, .warp_team_registers = 32};
+
+TeamRequest automatic(std::int64_t league) {
+  TeamRequest request;
+  request.league_size = league;
+  return request;
+}
+
+TeamRequest fixed(std::int64_t league, int team_size) {
+  TeamRequest request = automatic(league);
+  request.team_size = team_size;
+  request.auto_team_size = false;
+  return request;
+}
+
+TEST(Planner, AutoPacksWarpsForALargeLeagueAndWidensForASmallOne) {
+  const LaunchPlan large = plan_teams(automatic(1 << 20), light, h100);
+  EXPECT_EQ(large.team_size, 32);
+  EXPECT_EQ(large.teams_per_block, 8);
+  EXPECT_EQ(large.resident_teams, 64);
+
+  const LaunchPlan small = plan_teams(automatic(96), light, h100);
+  EXPECT_EQ(small.team_size, 1024);
+  EXPECT_EQ(small.teams_per_block, 1);
+  EXPECT_EQ(small.blocks, 96);
+}
+
+TEST(Planner, PacksOnlyTeamsThatItChoseAndThatShareNothingStatic) {
+  EXPECT_EQ(plan_teams(fixed(1 << 20, 32), light, h100).teams_per_block, 1);
+
+  KernelFacts with_static = light;
+  with_static.static_bytes = 4;
+  EXPECT_EQ(plan_teams(automatic(1 << 20), with_static, h100).teams_per_block, 1);
+
+  TeamRequest alone = automatic(1 << 20);
+  alone.one_team_per_block = true;
+  EXPECT_EQ(plan_teams(alone, light, h100).teams_per_block, 1);
+
+  DeviceLimits switched_off = h100;
+  switched_off.pack_teams = false;
+  EXPECT_EQ(plan_teams(automatic(1 << 20), light, switched_off).teams_per_block, 1);
+}
+
+TEST(Planner, NamesWhatLimitsResidentTeams) {
+  const auto expect = [](const LaunchPlan& plan, int teams, OccupancyLimit cause) {
+    EXPECT_EQ(plan.resident_teams, teams);
+    EXPECT_EQ(plan.limited_by, cause);
+  };
+  expect(plan_teams(fixed(1000, 256), light, h100), 8, OccupancyLimit::threads);
+  expect(plan_teams(fixed(1000, 16), light, h100), 32, OccupancyLimit::blocks);
+  // 128 registers x 256 threads is half the register file.
+  expect(plan_teams(fixed(1000, 256), {.registers = 128}, h100), 2, OccupancyLimit::registers);
+  TeamRequest request = fixed(1000, 256);
+  request.scratch[0].per_team = 70'000;
+  expect(plan_teams(request, light, h100), 3, OccupancyLimit::scratch);
+}
+
+TEST(Planner, AutoStaysWideWhenAllScratchIsTaken) {
+  TeamRequest request = automatic(10'000);
+  request.scratch[0].per_team = most_scratch(request, light, h100, 0, &ScratchRequest::per_team, 0);
+  EXPECT_EQ(request.scratch[0].per_team, 232'448 - 1024);
+  EXPECT_EQ(plan_teams(request, light, h100).team_size, 1024);
+}
+
+TEST(Planner, Level1GoesOnChipOnlyWhereItCostsNoResidentTeam) {
+  TeamRequest request = fixed(1000, 256);
+  request.scratch[1].per_team = 20'000;
+  EXPECT_TRUE(plan_teams(request, light, h100).level1_on_chip);
+
+  request.scratch[1].per_team = 1 << 20;
+  request.league_size = 1 << 20;
+  const LaunchPlan plan = plan_teams(request, light, h100);
+  EXPECT_FALSE(plan.level1_on_chip);
+  EXPECT_EQ(plan.level1_total_bytes, std::size_t{8} * 132 << 20);
+}
+
+TEST(Planner, ARequestThatOverflowsIsRefused) {
+  TeamRequest request = fixed(1, 256);
+  request.scratch[1].per_thread = std::size_t{1} << 56;
+  EXPECT_EQ(plan_teams(request, light, h100).refusal, Refusal::level1);
+  request.scratch[0] = {SIZE_MAX, 1};
+  EXPECT_EQ(plan_teams(request, light, h100).refusal, Refusal::level0);
+}
+
+TEST(Planner, BlamesRegistersOrLaunchBoundsForATeamThatIsTooWide) {
+  const LaunchPlan by_registers =
+      plan_teams(fixed(1, 512), {.registers = 200, .max_threads = 256}, h100);
+  EXPECT_THAT(to_string(by_registers), testing::AllOf(testing::HasSubstr("limit of 256"),
+                                                      testing::HasSubstr("200 registers")));
+  EXPECT_EQ(plan_teams(fixed(1, 1024), {.max_threads = 512, .launch_bound = 512}, h100).refusal,
+            Refusal::launch_bounds);
+}
+
+TEST(Planner, MaximaAreTightAndPlansStayWithinRandomDevices) {
+  std::mt19937 random(7);
+  const auto pick = [&](int low, int high) {
+    return std::uniform_int_distribution(low, high)(random);
+  };
+  for (int trial = 0; trial < 300; ++trial) {
+    SCOPED_TRACE(trial);
+    DeviceLimits device = h100;
+    device.warp_size = 32 << pick(0, 1);
+    device.multiprocessors = pick(1, 300);
+    device.shared_per_block = pick(16, 256) * std::size_t{1024};
+    device.reserved_shared_per_block = pick(0, 1) * std::size_t{1024};
+    device.shared_per_multiprocessor = device.shared_per_block + device.reserved_shared_per_block;
+    const KernelFacts kernel{.registers = pick(16, 255),
+                             .warp_team_registers = pick(16, 255),
+                             .max_threads = pick(4, 16) * 64,
+                             .static_bytes = pick(0, 1) * pick(1, 200) * std::size_t{16},
+                             .value_bytes = static_cast<std::size_t>(pick(0, 300)),
+                             .reduces = pick(0, 1) == 1};
+    const std::int64_t league = pick(1, 1 << pick(0, 22));
+    TeamRequest request = pick(0, 1) == 0 ? automatic(league) : fixed(league, pick(1, 32));
+    request.vector_length = 1 << pick(0, 3);
+    request.scratch[0].per_thread = pick(0, 100);
+    request.scratch[1].per_team = pick(0, 1) * pick(1, 50'000);
+
+    const std::size_t most = most_scratch(request, kernel, device, 0, &ScratchRequest::per_team, 0);
+    request.scratch[0].per_team = most + 1;
+    EXPECT_EQ(plan_teams(request, kernel, device).refusal, Refusal::level0);
+    request.scratch[0].per_team = most;
+    const LaunchPlan full = plan_teams(request, kernel, device);
+    ASSERT_TRUE(full.fits());
+    EXPECT_EQ(kernel.static_bytes + full.dynamic_bytes, device.shared_per_block);
+
+    request.scratch[0].per_team = pick(0, static_cast<int>(most)) >> pick(0, 8);
+    const LaunchPlan plan = plan_teams(request, kernel, device);
+    ASSERT_TRUE(plan.fits());
+    EXPECT_LE(kernel.static_bytes + plan.dynamic_bytes, device.shared_per_block);
+    EXPECT_LE(plan.team_size * plan.vector_length * plan.teams_per_block, kernel.max_threads);
+    EXPECT_GE(plan.blocks, 1);
+    EXPECT_LT((plan.blocks - std::int64_t{1}) * plan.teams_per_block, league);
+
+    request.auto_team_size = false;
+    request.team_size = most_team_size(request, kernel, device);
+    EXPECT_TRUE(plan_teams(request, kernel, device).fits());
+    ++request.team_size;
+    EXPECT_FALSE(plan_teams(request, kernel, device).fits());
+  }
+}
+
+}  // namespace
+}  // namespace cohort::detail
