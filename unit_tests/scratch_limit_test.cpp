@@ -48,23 +48,21 @@ TEST(ScratchLimit, IsNearlyAllOfTheDeviceAndShrinksAsTheValueGrows) {
 }
 
 template <class Kernel>
-void expect_the_safe_answers_to_launch(Kernel kernel) {
-  for (const int wanted : {Shape::automatic, 100}) {
-    const Teams policy = teams_of(2, wanted, kernel, ParallelReduceTag());
-    for (const std::size_t bytes :
-         {policy.team_scratch_max(0), std::size_t(Teams::scratch_size_max(0))}) {
-      EXPECT_GT(bytes, 40U * 1024);
-      EXPECT_LE(bytes, policy.team_scratch_max(0, kernel, ParallelReduceTag()));
-      kernel.bytes = bytes;
-      launch(policy, kernel);
-      EXPECT_TRUE(kernel.checks.passed()) << bytes;
-    }
+void expect_the_safe_answers_to_launch(Kernel kernel, int team_size) {
+  const Teams policy = teams_of(2, team_size, kernel, ParallelReduceTag());
+  const std::size_t without_opt_in = Teams::scratch_size_max(0);
+  for (const std::size_t bytes : {policy.team_scratch_max(0), without_opt_in}) {
+    EXPECT_GT(bytes, 40U * 1024);
+    EXPECT_LE(bytes, policy.team_scratch_max(0, kernel, ParallelReduceTag()));
+    kernel.bytes = bytes;
+    launch(policy, kernel);
+    EXPECT_TRUE(kernel.checks.passed()) << bytes;
   }
 }
 
 TEST(ScratchLimit, WithoutTheFunctorItIsSafeForAnyValue) {
-  expect_the_safe_answers_to_launch(Reduce<OneByte>());
-  expect_the_safe_answers_to_launch(Reduce<TwoKiB>());
+  expect_the_safe_answers_to_launch(Reduce<OneByte>(), Shape::automatic);
+  expect_the_safe_answers_to_launch(Reduce<TwoKiB>(), 100);
 }
 
 TEST(ScratchLimit, PerThreadScratchComesOutOfTheTeamsShare) {

@@ -198,7 +198,7 @@ struct MarkSparsely {
     auto* const start = static_cast<std::uint8_t*>(team.team_scratch(1).get_shmem(bytes));
     checks.that(start != nullptr && team.team_scratch(1).get_shmem(1) == nullptr);
     if (start == nullptr) return;
-    const std::size_t marks = (bytes >> 24) + 2;
+    const std::size_t marks = ((bytes - 1) >> 24) + 2;
     const auto place = [&](std::size_t i) { return i + 1 < marks ? i << 24 : bytes - 1; };
     const auto mark = [&](std::size_t i) {
       return static_cast<std::uint8_t>(mix(team.league_rank(), place(i)));
