@@ -1,0 +1,87 @@
+// The maths functions that kernels can call.
+//
+// These names are the standard library's own functions, which GPU compilers supply for the device.
+// So they promote integers as <cmath> does, and `using namespace std` makes none of them ambiguous.
+#pragma once
+
+#include <cohort/core/macros.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <type_traits>
+
+/// Applies `X` to each function that also has C's spellings, such as sqrtf and sqrtl.
+// clang-format off
+#define COHORT_C_MATH_FUNCTIONS(X)                                                            \
+  X(fabs) X(fmod) X(remainder) X(remquo) X(fma) X(fmax) X(fmin) X(fdim) X(nan)                \
+  X(exp) X(exp2) X(expm1) X(log) X(log10) X(log2) X(log1p) X(pow) X(sqrt) X(cbrt)             \
+  X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(atan2)                                       \
+  X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(erf) X(erfc) X(tgamma) X(lgamma)       \
+  X(ceil) X(floor) X(trunc) X(round) X(lround) X(llround) X(nearbyint) X(rint) X(lrint)       \
+  X(llrint) X(frexp) X(ldexp) X(modf) X(scalbn) X(ilogb) X(logb) X(nextafter) X(copysign)
+// clang-format on
+
+namespace cohort {
+namespace detail {
+
+/// The type in which <cmath> works on these arguments.
+template <class... T>
+using Promoted = std::common_type_t<std::conditional_t<std::is_integral_v<T>, double, T>...>;
+
+template <class T>
+concept Arithmetic = std::is_arithmetic_v<T>;
+
+}  // namespace detail
+
+#define COHORT_FROM_CMATH(name) using std::name, ::name##f, ::name##l;
+COHORT_C_MATH_FUNCTIONS(COHORT_FROM_CMATH)
+#undef COHORT_FROM_CMATH
+
+using ::hypotf, ::hypotl;
+using std::abs, std::isfinite, std::isinf, std::isnan, std::signbit;
+using std::clamp, std::max, std::min, std::minmax;
+
+// The standard's hypot of three is for the host alone, so this name is not shared with it. Its
+// exact overloads win where a program sees both.
+template <detail::Arithmetic X, detail::Arithmetic Y>
+COHORT_FORCEINLINE detail::Promoted<X, Y> hypot(X x, Y y) {
+  using T = detail::Promoted<X, Y>;
+  return std::hypot(static_cast<T>(x), static_cast<T>(y));
+}
+
+template <detail::Arithmetic X, detail::Arithmetic Y, detail::Arithmetic Z>
+COHORT_FORCEINLINE detail::Promoted<X, Y, Z> hypot(X x, Y y, Z z) {
+  using T = detail::Promoted<X, Y, Z>;
+  return cohort::hypot(cohort::hypot(static_cast<T>(x), y), z);
+}
+
+/// 1 / sqrt(x).
+template <detail::Arithmetic X>
+COHORT_FORCEINLINE detail::Promoted<X> rsqrt(X x) {
+  using T = detail::Promoted<X>;
+#if COHORT_DEVICE_PASS
+  if constexpr (std::is_same_v<T, float>) {
+    return ::rsqrtf(x);
+  } else {
+    return ::rsqrt(static_cast<double>(x));
+  }
+#else
+  return 1 / std::sqrt(static_cast<T>(x));
+#endif
+}
+
+/// Not called swap, which would be ambiguous wherever std::swap is found too.
+template <class T>
+COHORT_FORCEINLINE constexpr void kokkos_swap(T& a, T& b) {
+  T was_a = static_cast<T&&>(a);
+  a = static_cast<T&&>(b);
+  b = static_cast<T&&>(was_a);
+}
+
+template <class T, std::size_t N>
+COHORT_FORCEINLINE constexpr void kokkos_swap(T (&a)[N], T (&b)[N]) {
+  for (std::size_t i = 0; i < N; ++i) kokkos_swap(a[i], b[i]);
+}
+
+}  // namespace cohort
