@@ -106,6 +106,7 @@ auto filler_of(T* destination, const T& value) {
 /// Elements with destructors own things. Where it can, the calling thread assigns them one by one.
 template <class T, class... Memory>
 inline constexpr bool assigned_on_host =
+    // NOLINTNEXTLINE(misc-redundant-expression): both ends may be in one space
     !std::is_trivially_destructible_v<T> && (... && host_can_access<Memory>);
 
 /// Whether `Instance` can do such a copy or fill. A GPU can if it reaches one end.

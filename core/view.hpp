@@ -261,10 +261,10 @@ class View : public ViewTraits<DataType, Properties...> {
                   "scratch handle in place of the label.");
     if constexpr (owning) {
       using T = typename traits::non_const_value_type;
-      if constexpr (sizeof...(Sizes) > traits::rank_dynamic &&
-                    traits::rank > traits::rank_dynamic && (... && detail::Extent<Sizes>)) {
+      constexpr std::size_t count = detail::smaller(sizeof...(Sizes), traits::rank);
+      if constexpr (count > traits::rank_dynamic && (... && detail::Extent<Sizes>)) {
         const std::size_t given[] = {detail::to_size(sizes)...};
-        for (std::size_t r = traits::rank_dynamic; r < traits::rank && r < sizeof...(Sizes); ++r) {
+        for (std::size_t r = traits::rank_dynamic; r < count; ++r) {
           detail::check_static_extent(label, r, given[r], static_extent(r));
         }
       }
