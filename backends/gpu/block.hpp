@@ -137,7 +137,7 @@ struct BlockThreads {
         if (speaks && slot >= 0 && slot < count) half.store(slot, mine);
         vendor::block_barrier("a reduce or scan");  // Between writing the half and reading it.
         if (!wanted) continue;
-        COHORT_DEVICE_UNROLL((is_small_value<T> ? 2 : 1))
+        COHORT_DEVICE_UNROLL(is_small_value<T> ? 2 : 1)
         for (int i = 0; i < count; ++i) {
           half.load(i, part);
           visit(first + i, part);

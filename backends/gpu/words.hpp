@@ -56,7 +56,7 @@ class WordArray {
 template <class T, class Exchange>
 COHORT_FORCEINLINE T exchange_words(const T& value, const Exchange& exchange) {
   ValueWords<T> words = to_words(value);
-  COHORT_DEVICE_UNROLL((fits_registers<T> ? ValueWords<T>::count : 1))
+  COHORT_DEVICE_UNROLL(fits_registers<T> ? ValueWords<T>::count : 1)
   for (int i = 0; i < ValueWords<T>::count; ++i) words.word[i] = exchange(words.word[i]);
   T result = value;
   from_words(result, words);
