@@ -51,7 +51,8 @@ install_for() {
 
 # configure [BACKEND or PRESET] [CMAKE OPTION...]: prepares a build, and names its folder in `build`.
 configure() {
-  local preset=openmp options=()
+  # A filter left in the cache by an earlier run must not narrow this one.
+  local preset=openmp options=(-DCOHORT_TEST_FILTER=)
   if (($#)) && [[ $1 != -* ]]; then
     preset=${1,,}
     shift
