@@ -22,17 +22,46 @@ inline constexpr bool fits_registers = sizeof(T) <= 128;
 template <class T>
 inline constexpr bool is_small_value = sizeof(T) <= 16;
 
+/// Out of line, so that the compiler leaves a large value in memory and does not take it apart.
+[[gnu::noinline]] COHORT_INLINE void copy_large(void* to, const void* from, std::size_t bytes) {
+  const auto both = reinterpret_cast<std::uintptr_t>(to) | reinterpret_cast<std::uintptr_t>(from);
+  const std::size_t step = (both | bytes) % 4 == 0 ? 4 : 1;
+  for (std::size_t done = 0; done < bytes; done += step) {
+    char* const target = static_cast<char*>(to) + done;
+    const char* const source = static_cast<const char*>(from) + done;
+    if (step == 4) {
+      __builtin_memcpy(__builtin_assume_aligned(target, 4), __builtin_assume_aligned(source, 4), 4);
+    } else {
+      *target = *source;
+    }
+  }
+}
+
+template <class T>
+COHORT_FORCEINLINE void copy_value(void* to, const void* from) {
+  if constexpr (fits_registers<T>) {
+    __builtin_memcpy(to, from, sizeof(T));
+  } else {
+    copy_large(to, from, sizeof(T));
+  }
+}
+
 template <class T>
 COHORT_FORCEINLINE ValueWords<T> to_words(const T& value) {
   ValueWords<T> words;
   words.word[ValueWords<T>::count - 1] = 0;
-  __builtin_memcpy(&words, static_cast<const void*>(&value), sizeof(T));
+  copy_value<T>(&words, &value);
   return words;
 }
 
 template <class T>
-COHORT_FORCEINLINE void from_words(T& value, ValueWords<T> words) {
-  __builtin_memcpy(static_cast<void*>(&value), &words, sizeof(T));
+COHORT_FORCEINLINE void from_words(T& value, const ValueWords<T>& words) {
+  if constexpr (fits_registers<T>) {
+    const ValueWords<T> loaded = words;  // In whole words, whatever the alignment of T.
+    copy_value<T>(&value, &loaded);
+  } else {
+    copy_value<T>(&value, &words);
+  }
 }
 
 /// An array of values in shared or device memory, aligned to 8 bytes.
