@@ -4,8 +4,8 @@
 #include <numeric>
 #include <random>
 
-namespace cohort::test {
-namespace {
+// Named, since nvcc warns that a team_shmem_size in an unnamed namespace is never used.
+namespace cohort::test::model {
 
 using Word = std::uint32_t;
 
@@ -39,9 +39,7 @@ struct Interpreter {
   View<Word*> digests;
   View<int> team_size;
 
-  COHORT_FUNCTION std::size_t team_shmem_size(int size) const {
-    return ScratchView<Word*>::shmem_size(size);
-  }
+  std::size_t team_shmem_size(int size) const { return ScratchView<Word*>::shmem_size(size); }
 
   COHORT_FUNCTION void operator()(const Member& team) const {
     const ScratchView<Word*> slots(team.team_scratch(0), team.team_size());
@@ -246,5 +244,4 @@ TEST(CollectiveModelLarge, ALargeLeagueIsPacked) {
   for (const int lanes : {1, 32}) expect_the_model_when_packed(Teams(100'003, AUTO, lanes));
 }
 
-}  // namespace
-}  // namespace cohort::test
+}  // namespace cohort::test::model

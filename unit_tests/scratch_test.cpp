@@ -3,8 +3,8 @@
 
 #include <unistd.h>
 
-namespace cohort::test {
-namespace {
+// Named, since nvcc warns that a team_shmem_size in an unnamed namespace is never used.
+namespace cohort::test::carving {
 
 KERNEL_TEST(Scratch, FourBytesHoldAViewOfOneInt) {
   const Checks checks;
@@ -229,5 +229,4 @@ TEST(ScratchLarge, TheStaticLevel1MaximumRunsWithAuto) {
 }
 TEST(ScratchLarge, AThousandTeamsHave255KBOfLevel1) { expect_level1_to_hold(1000, 255'000); }
 
-}  // namespace
-}  // namespace cohort::test
+}  // namespace cohort::test::carving
