@@ -8,6 +8,7 @@
 #include <cohort/core/parallel_scan.hpp>
 #include <cohort/core/reducers.hpp>
 #include <cohort/core/runtime.hpp>
+#include <cohort/core/scratch_layout.hpp>
 #include <cohort/core/team_launch.hpp>
 #include <cohort/core/views.hpp>
 

@@ -19,6 +19,7 @@ class FunctionRef<Result(Args...)> {
 
   Result operator()(Args... args) const { return call_(callable_, args...); }
   explicit operator bool() const { return call_ != nullptr; }
+  bool operator==(const FunctionRef&) const = default;
 
  private:
   const void* callable_ = nullptr;

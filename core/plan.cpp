@@ -76,6 +76,10 @@ std::uint64_t blocks_within(std::size_t share, std::size_t bytes, const DeviceLi
   return bytes == 0 ? INT_MAX : std::max<std::size_t>(1, device.memory_bytes / share / bytes);
 }
 
+Arrangement arrangement_of(const LaunchPlan& plan) {
+  return plan.buffers.arrange(plan.team_size, plan.carved_bytes[0], plan.pool_limit[0]);
+}
+
 class TeamPlanner {
  public:
   TeamPlanner(const TeamRequest& request, const KernelFacts& kernel, const DeviceLimits& device)
@@ -89,6 +93,7 @@ class TeamPlanner {
     base_.thread_limit = thread_limit(kernel, device);
     base_.registers = kernel.registers;
     std::ranges::copy(request.scratch, base_.scratch);
+    base_.buffers = request.buffers;
     base_.static_bytes = round_up(kernel.static_bytes, scratch_alignment);
     base_.workspace_bytes = workspace_for(kernel, device);
     const std::size_t taken = base_.static_bytes + base_.workspace_bytes;
@@ -138,9 +143,16 @@ class TeamPlanner {
     if (request_.functor_bytes) plan.functor_bytes = request_.functor_bytes(team_size);
     for (const int level : {0, 1}) {
       const auto [per_team, per_thread] = plan.scratch[level];
-      plan.pool_bytes[level] = add_sizes(per_team, multiply_sizes(per_thread, team_size));
+      plan.carved_bytes[level] = add_sizes(per_team, multiply_sizes(per_thread, team_size));
     }
-    plan.pool_bytes[0] = add_sizes(plan.pool_bytes[0], plan.functor_bytes);
+    plan.carved_bytes[0] = add_sizes(plan.carved_bytes[0], plan.functor_bytes);
+    std::ranges::copy(plan.carved_bytes, plan.pool_bytes);
+    if (!plan.buffers.empty()) {
+      const Arrangement arrangement = arrangement_of(plan);
+      for (const int level : {0, 1}) {
+        plan.pool_bytes[level] = arrangement.pool_bytes(level, plan.carved_bytes[level]);
+      }
+    }
 
     if (!place(plan, plan.pool_bytes[0])) {
       plan.refusal = Refusal::level0;
@@ -208,8 +220,14 @@ class TeamPlanner {
     const LaunchPlan* chosen = nullptr;
     bool filled = false;
     for (const LaunchPlan& plan : std::span(storage).first(count)) {
-      if (2 * resident_threads(plan) <= most_resident) continue;
-      if (!filled || (plan.level1_on_chip && !chosen->level1_on_chip)) chosen = &plan;
+      const bool all_resident =
+          plan.league_size <= std::int64_t{plan.resident_teams} * device_.multiprocessors;
+      const bool gains_chip = chosen != nullptr && plan.level1_on_chip && !chosen->level1_on_chip;
+      // Exactly half will do for a wider team that gains the chip, and any share for a small
+      // league.
+      if (2 * resident_threads(plan) + (gains_chip ? 1 : 0) <= most_resident && !all_resident)
+        continue;
+      if (!filled || gains_chip) chosen = &plan;
       filled = filled || fills_device(plan, most_resident);
     }
     return chosen != nullptr ? *chosen : storage[0];
@@ -257,6 +275,11 @@ LaunchPlan plan_teams(const TeamRequest& request, const KernelFacts& kernel,
   return TeamPlanner(request, kernel, device).plan();
 }
 
+BufferTable buffer_table(const LaunchPlan& plan) {
+  return plan.buffers.empty() ? BufferTable{}
+                              : plan.buffers.table(arrangement_of(plan), plan.carved_bytes);
+}
+
 GridPlan plan_grid(std::uint64_t items, const KernelFacts& kernel, const DeviceLimits& device) {
   GridPlan plan;
   // A short loop reaches more multiprocessors in smaller blocks.
@@ -294,3 +317,7 @@ int recommended_team_size(TeamRequest request, const KernelFacts& kernel,
 }
 
 }  // namespace cohort::detail
+
+cohort::PlannedBuffer cohort::LaunchPlan::buffer(int index) const {
+  return buffers.describe(index, team_size, detail::arrangement_of(*this));
+}

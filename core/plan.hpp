@@ -2,6 +2,7 @@
 // launch reads its answer, so they cannot disagree. It needs no device.
 #pragma once
 
+#include <cohort/core/buffer_list.hpp>
 #include <cohort/core/function_ref.hpp>
 
 #include <cstddef>
@@ -16,6 +17,8 @@ namespace cohort {
 struct ScratchRequest {
   std::size_t per_team = 0;
   std::size_t per_thread = 0;
+
+  bool operator==(const ScratchRequest&) const = default;
 };
 
 /// What keeps more teams from being resident on a multiprocessor.
@@ -55,7 +58,9 @@ struct LaunchPlan {
   std::size_t static_bytes = 0;
   /// What the block's reductions, scans and broadcasts use.
   std::size_t workspace_bytes = 0;
-  /// One team's pool at each level.
+  /// What a team can carve at each level: the requests above, without a layout's buffers.
+  std::size_t carved_bytes[2] = {};
+  /// One team's whole pool at each level.
   std::size_t pool_bytes[2] = {};
   /// The most that one team's pool can hold at each level.
   std::size_t pool_limit[2] = {};
@@ -71,6 +76,11 @@ struct LaunchPlan {
   Refusal refusal = Refusal::none;
 
   bool fits() const { return refusal == Refusal::none; }
+
+  /// The buffers of the policy's ScratchLayout, in the order of their declaration.
+  int buffer_count() const { return buffers.size(); }
+  PlannedBuffer buffer(int index) const;
+  detail::BufferList buffers;
 };
 
 /// A small table, which ends with the reason if the launch would be refused.
@@ -96,6 +106,8 @@ struct DeviceLimits {
   std::size_t reserved_shared_per_block = 0;
   /// Total, never free, memory: a plan must not depend on what else is allocated.
   std::size_t memory_bytes = 0;
+
+  bool operator==(const DeviceLimits&) const = default;
 };
 
 struct KernelFacts {
@@ -112,6 +124,8 @@ struct KernelFacts {
   /// The length in bytes of each thread's accumulator, where that is an array in memory.
   std::size_t array_bytes = 0;
   bool reduces = false;
+
+  bool operator==(const KernelFacts&) const = default;
 };
 
 struct TeamRequest {
@@ -124,6 +138,9 @@ struct TeamRequest {
   ScratchRequest scratch[2];
   /// The functor's team_shmem_size, if it has one.
   FunctionRef<std::size_t(int)> functor_bytes;
+  BufferList buffers;
+
+  bool operator==(const TeamRequest&) const = default;
 };
 
 /// The workspace has two halves, each with room for 16 bytes from each of up to 32 warps.
@@ -132,6 +149,13 @@ inline constexpr std::size_t most_workspace_bytes = 4096;
 
 LaunchPlan plan_teams(const TeamRequest& request, const KernelFacts& kernel,
                       const DeviceLimits& device);
+
+/// The same answer, but quicker for a launch that the calling thread has planned before.
+LaunchPlan plan_launch(const TeamRequest& request, const KernelFacts& kernel,
+                       const DeviceLimits& device);
+
+/// Where the plan puts its layout's buffers.
+BufferTable buffer_table(const LaunchPlan& plan);
 
 /// Whether each team is one warp of threads with a lane each.
 inline bool has_warp_teams(const LaunchPlan& plan, const DeviceLimits& device) {

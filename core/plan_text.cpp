@@ -35,6 +35,26 @@ std::string owners(const LaunchPlan& plan, int level) {
   if (level == 0 && plan.functor_bytes > 0) {
     text += format_text(" + %zu from team_shmem_size", plan.functor_bytes);
   }
+  if (plan.pool_bytes[level] > plan.carved_bytes[level]) {
+    const std::string layout =
+        format_text("%zu for the layout", plan.pool_bytes[level] - plan.carved_bytes[level]);
+    text = plan.carved_bytes[level] == 0 ? layout : text + " + " + layout;
+  }
+  return text;
+}
+
+std::string describe(const PlannedBuffer& buffer) {
+  return format_text("%s of %zu bytes", detail::quoted(buffer.name).c_str(), buffer.bytes) +
+         (buffer.phase.empty() ? "" : " in " + detail::quoted(buffer.phase));
+}
+
+/// The layout's buffers at one level, to follow `owners`.
+std::string buffers_at(const LaunchPlan& plan, int level) {
+  std::string text;
+  for (int i = 0; i < plan.buffer_count(); ++i) {
+    const PlannedBuffer buffer = plan.buffer(i);
+    if (buffer.level == level) text += (text.empty() ? ": " : ", ") + describe(buffer);
+  }
   return text;
 }
 
@@ -50,8 +70,9 @@ std::string too_much_scratch(const LaunchPlan& plan, int level, const std::strin
   return format_text(
       "it asks for %zu bytes of level %d scratch (%s), but the limit is %zu: %s. Ask for at most "
       "team_scratch_max(%d, functor, tag)%s.",
-      plan.pool_bytes[level], level, owners(plan, level).c_str(), plan.pool_limit[level],
-      cause.c_str(), level, level == 0 ? ", or move buffers to level 1" : "");
+      plan.pool_bytes[level], level, (owners(plan, level) + buffers_at(plan, level)).c_str(),
+      plan.pool_limit[level], cause.c_str(), level,
+      level == 0 ? ", or move buffers to level 1" : "");
 }
 
 std::string reason(const LaunchPlan& plan) {
@@ -116,6 +137,10 @@ std::string to_string(const LaunchPlan& plan) {
       text += format_text(", %zu for all blocks", plan.level1_total_bytes);
     }
     row(level == 0 ? "level 0" : "level 1", text);
+    for (int i = 0; i < plan.buffer_count(); ++i) {
+      const PlannedBuffer buffer = plan.buffer(i);
+      if (buffer.level == level) row("", describe(buffer) + format_text(", at %zu", buffer.offset));
+    }
   }
   if (plan.fits()) {
     row("resident teams",

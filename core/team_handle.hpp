@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/atomic.hpp>
+#include <cohort/core/buffer_list.hpp>
 #include <cohort/core/results.hpp>
 #include <cohort/core/scratch_space.hpp>
 
@@ -116,14 +117,19 @@ class TeamHandle {
     return threads().scan(PlainSum<Value>{}, value).before;
   }
 
+  COHORT_FORCEINLINE friend const TeamMemory& memory_of(const TeamHandle& team) {
+    return team.memory_;
+  }
+
  protected:
-  COHORT_FORCEINLINE TeamHandle(ScratchPool level0, ScratchPool level1)
-      : scratch_(level0, level1) {}
+  COHORT_FORCEINLINE explicit TeamHandle(const TeamMemory& memory)
+      : memory_(memory), scratch_(memory.pools[0], memory.pools[1]) {}
 
  private:
   COHORT_FORCEINLINE const Member& self() const { return static_cast<const Member&>(*this); }
   COHORT_FORCEINLINE auto threads() const { return group<Level::threads>(self()); }
 
+  TeamMemory memory_;
   scratch_memory_space scratch_;
 };
 

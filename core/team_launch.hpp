@@ -9,6 +9,16 @@
 namespace cohort {
 namespace detail {
 
+/// The level 0 bytes that a functor asks for itself, or void.
+template <class Functor>
+auto own_scratch([[maybe_unused]] const Functor& functor, [[maybe_unused]] int team_size) {
+  if constexpr (requires { functor.team_shmem_size(team_size); }) {
+    return static_cast<std::size_t>(functor.team_shmem_size(team_size));
+  } else if constexpr (requires { functor.shmem_size(team_size); }) {
+    return static_cast<std::size_t>(functor.shmem_size(team_size));
+  }
+}
+
 template <class Policy>
 struct TeamQuery {
   using Space = typename Policy::execution_space;
@@ -27,17 +37,9 @@ struct TeamQuery {
     describe_values(body, facts);
 
     TeamRequest request = request_of(policy);
-    const auto functor_bytes = [&functor = body.functor]([[maybe_unused]] int team_size) {
-      if constexpr (requires { functor.team_shmem_size(team_size); }) {
-        return static_cast<std::size_t>(functor.team_shmem_size(team_size));
-      } else if constexpr (requires { functor.shmem_size(team_size); }) {
-        return static_cast<std::size_t>(functor.shmem_size(team_size));
-      } else {
-        static_cast<void>(functor);
-        return std::size_t{0};
-      }
-    };
-    request.functor_bytes = functor_bytes;
+    const auto functor_bytes = [&](int team_size) { return own_scratch(body.functor, team_size); };
+    if constexpr (!std::is_void_v<decltype(functor_bytes(1))>)
+      request.functor_bytes = functor_bytes;
     return question(request, facts, limits);
   }
 
@@ -101,7 +103,7 @@ struct Launcher<TeamPolicy<Traits...>> {
   static void launch(std::string_view label, const Policy& policy, const Body& body,
                      const TargetsOf<Body>& targets) {
     require_initialized("the kernel", label);
-    const LaunchPlan plan = TeamQuery<Policy>::ask_body(policy, plan_teams, body);
+    const LaunchPlan plan = TeamQuery<Policy>::ask_body(policy, plan_launch, body);
     if (!plan.fits()) refuse_launch(label, plan);
     if constexpr (body_accepts<Body, TypeList<typename Policy::member_type>>) {
       Backend<typename Policy::execution_space>::run_teams(label, policy, plan, body, targets);

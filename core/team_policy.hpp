@@ -11,6 +11,8 @@
 
 namespace cohort {
 
+class ScratchLayout;
+
 /// As the last argument of a scratch query: keep this many teams on each multiprocessor.
 struct ResidentTeams {
   int count = 0;
@@ -94,13 +96,20 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
     return *this;
   }
 
+  /// Takes a copy of a ScratchLayout, in place of any earlier one and beside set_scratch_size.
+  template <std::same_as<ScratchLayout> Layout>
+  TeamPolicy& set_scratch(const Layout& layout) {
+    request_.buffers = buffers_of(layout);
+    return *this;
+  }
+
   std::size_t team_scratch_size(int level) const {
     return request_.scratch[detail::checked_level(level)].per_team;
   }
   std::size_t thread_scratch_size(int level) const {
     return request_.scratch[detail::checked_level(level)].per_thread;
   }
-  /// One team's whole pool. Under AUTO, give the team size to count per-thread bytes for.
+  /// What one team can carve. Under AUTO, give the team size to count per-thread bytes for.
   std::size_t scratch_size(int level, int for_team_size = -1) const {
     const int threads = detail::larger(for_team_size < 0 ? team_size() : for_team_size, 1);
     return detail::add_sizes(team_scratch_size(level),

@@ -4,6 +4,7 @@
 #include <cohort/backends/gpu/job.hpp>
 #include <cohort/backends/gpu/launch.hpp>
 #include <cohort/backends/gpu/scan_job.hpp>
+#include <cohort/backends/gpu/team_work.hpp>
 #include <cohort/backends/gpu/work.hpp>
 #include <cohort/core/launch.hpp>
 
@@ -141,7 +142,7 @@ struct GpuBackend {
   template <class Policy, class Body>
   static void run_teams(std::string_view label, const Policy& policy, const LaunchPlan& plan,
                         const Body& body, const TargetsOf<Body>& targets) {
-    const TeamLayout layout = TeamLayout::of(plan);
+    const TeamLayout layout(plan);
     const auto submit_as = [&]<class Work>(const Work& work) {
       Job<Body, Work> job{work, delivery_for(body, targets, plan)};
       GpuLaunch launch;

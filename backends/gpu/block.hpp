@@ -52,11 +52,16 @@ struct BlockThreads {
     my_warp().broadcast(value, from * stride);
   }
 
-  /// With `wanted` false, this thread does its part but may not get the total.
+  /// A warp that passes `wanted` as false does its part, but may not get the total.
   template <class Reducer, class T>
   COHORT_FORCEINLINE void reduce(const Reducer& reducer, T& value, bool wanted = true) const {
     my_warp().reduce(reducer, value, stride);
     if (!spans_warps()) return my_warp().sync();
+    if constexpr (is_small_value<T>) {
+      if (threads > few_warps * vendor::warp_size() && my_warp().in_step) {
+        return reduce_many_warps(reducer, value, wanted);
+      }
+    }
     const T mine = value;
     reducer.init(value);
     for_each_warp(mine, wanted, [&](int /*warp*/, const T& part) { reducer.join(value, part); });
@@ -79,6 +84,9 @@ struct BlockThreads {
   }
 
  private:
+  /// Up to this many, it is quicker for each thread to read all the warps' values than to shuffle.
+  static constexpr int few_warps = 8;
+
   COHORT_FORCEINLINE bool spans_warps() const { return threads > vendor::warp_size(); }
   COHORT_FORCEINLINE int warp_index() const {
     return static_cast<int>(static_cast<unsigned>(id) / static_cast<unsigned>(vendor::warp_size()));
@@ -90,6 +98,19 @@ struct BlockThreads {
     const bool whole_warps = (threads & (width - 1)) == 0;
     return {0, whole_warps ? width : smaller(width, threads - (id & -width)), id & (width - 1),
             whole_warps};
+  }
+
+  /// For a block of whole warps: lane w takes the value of warp w.
+  template <class Reducer, class T>
+  COHORT_FORCEINLINE void reduce_many_warps(const Reducer& reducer, T& value, bool wanted) const {
+    const WarpLanes lanes{0, vendor::warp_size(), id & (vendor::warp_size() - 1), true};
+    const WordArray<T> half(workspace.next_half());
+    if (lanes.rank == 0) half.store(warp_index(), value);
+    vendor::block_barrier("a reduce or scan");  // Between writing the half and reading it.
+    if (!wanted) return;
+    reducer.init(value);
+    if (lanes.rank * lanes.count < threads) half.load(lanes.rank, value);
+    lanes.reduce(reducer, value, 1);
   }
 
   /// Gives every thread the value of the one with `is_source`, in as many rounds as that takes.

@@ -105,7 +105,7 @@ struct Job {
     // Twice through one copy of the code: the block's own values, then, if last, the grid's.
     COHORT_DEVICE_UNROLL(1)
     for (bool whole_grid = delivery.blocks == 1;; whole_grid = true) {
-      block.reduce(body, value, block.is_leader());
+      block.reduce(body, value, block.id < vendor::warp_size());
       if (whole_grid) break;
       if (block.is_leader()) partials.store(vendor::block_index(), value);
       if (!delivery.is_last(block)) return;

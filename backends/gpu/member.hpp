@@ -77,8 +77,8 @@ template <class Execution>
 class GpuMember : public TeamHandle<GpuMember<Execution>, Execution> {
  public:
   COHORT_FORCEINLINE GpuMember(const TeamShape& shape, vendor::Dim3 place, Workspace workspace,
-                               ScratchPool level0, ScratchPool level1, int league_rank)
-      : TeamHandle<GpuMember, Execution>(level0, level1),
+                               const TeamMemory& memory, int league_rank)
+      : TeamHandle<GpuMember, Execution>(memory),
         shape_(shape),
         lane_(place.x),
         thread_(place.y),

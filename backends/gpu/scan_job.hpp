@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cohort/backends/gpu/job.hpp>
+#include <cohort/backends/gpu/strided.hpp>
 #include <cohort/backends/gpu/work.hpp>
 
 namespace cohort::detail {

@@ -117,7 +117,7 @@ struct HostThreads {
 /// One thread's place in a launch, which stays the same from team to team.
 struct HostSeat {
   HostThreads threads;
-  ScratchPool pools[2];
+  TeamMemory memory;
   int league_size = 0;
   int vector_length = 1;
 };
@@ -126,7 +126,7 @@ template <class Execution>
 class HostMember : public TeamHandle<HostMember<Execution>, Execution> {
  public:
   HostMember(const HostSeat& seat, int league_rank)
-      : TeamHandle<HostMember, Execution>(seat.pools[0], seat.pools[1]),
+      : TeamHandle<HostMember, Execution>(seat.memory),
         threads_(seat.threads),
         league_rank_(league_rank),
         league_size_(seat.league_size),

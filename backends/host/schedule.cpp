@@ -2,6 +2,7 @@
 
 #include <cohort/backends/host/arena.hpp>
 #include <cohort/backends/host/team_state.hpp>
+#include <cohort/backends/host/worker.hpp>
 #include <cohort/core/runtime.hpp>
 
 #include <unistd.h>
@@ -37,8 +38,10 @@ class Launch {
   }
 
   void run(const ThreadPool& pool, int threads, FunctionRef<void(int)> work) {
+    Crew crew(threads);
     const auto guarded = [&](int rank) {
       const bool was_inside = std::exchange(inside_kernel, true);
+      if (!was_inside) this_worker = {&crew, rank};  // A nested launch keeps the thread's number.
       try {
         work(rank);
       } catch (const TeamAbandoned&) {
@@ -47,6 +50,7 @@ class Launch {
         if (!failed_.exchange(true)) error_ = std::current_exception();
       }
       inside_kernel = was_inside;
+      if (!was_inside) this_worker = {};
     };
     if (threads == 1) {
       guarded(0);
@@ -130,6 +134,7 @@ void run_team_pieces(std::string_view label, const ThreadPool& pool, const Launc
                                   round_up(plan.pool_bytes[1], false_sharing_bytes)};
   const Arena level0(strides[0] * partition.workers(), label);
   const Arena level1(strides[1] * partition.workers(), label);
+  const BufferTable table = buffer_table(plan);
   std::vector<TeamSync> teams(size > 1 ? partition.workers() : 0);
   for (TeamSync& team : teams) team.set_size(size);
 
@@ -137,8 +142,9 @@ void run_team_pieces(std::string_view label, const ThreadPool& pool, const Launc
   launch.run(pool, partition.workers() * size, [&](int thread) {
     const auto team = static_cast<std::size_t>(thread / size);
     const HostSeat seat{{size > 1 ? &teams[team] : nullptr, thread % size, size},
-                        {{level0.data() + team * strides[0], plan.pool_bytes[0]},
-                         {level1.data() + team * strides[1], plan.pool_bytes[1]}},
+                        {{{level0.data() + team * strides[0], plan.carved_bytes[0]},
+                          {level1.data() + team * strides[1], plan.carved_bytes[1]}},
+                         &table},
                         static_cast<int>(plan.league_size),
                         plan.vector_length};
     const LeaveTeam leave{seat.threads.shared};
