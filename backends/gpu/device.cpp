@@ -139,4 +139,9 @@ vendor::Stream stream_of(GpuInstance* instance) { return resolve(instance).strea
 
 void submit(GpuInstance* instance, const GpuLaunch& launch) { resolve(instance).submit(launch); }
 
+void with_temporary(GpuInstance* instance, std::size_t bytes, std::string_view label,
+                    FunctionRef<void(char*)> enqueue) {
+  resolve(instance).with_temporary(bytes, label, enqueue);
+}
+
 }  // namespace cohort::detail

@@ -27,6 +27,13 @@ void poll(unsigned& done, vendor::Stream stream, std::string_view label) {
   }
 }
 
+/// Other libraries and ranks share the card, so an outsized buffer is not kept.
+void drop_if_outsized(GpuBuffer& buffer, vendor::Stream stream) {
+  if (buffer.size() <= gpu_limits().memory_bytes / 64) return;
+  vendor::wait(stream);
+  buffer.clear();
+}
+
 }  // namespace
 
 GpuBuffer::GpuBuffer(GpuBuffer&& other) noexcept
@@ -53,7 +60,8 @@ void GpuBuffer::clear() {
 GpuInstance::~GpuInstance() {
   try {
     // The user may have destroyed a stream of their own already, so it cannot be asked.
-    if (ticket_.size() + partials_.size() + level1_.size() + functor_.size() > 0) {
+    if (ticket_.size() + partials_.size() + level1_.size() + functor_.size() + temporary_.size() >
+        0) {
       owns_stream_ ? vendor::wait(stream_) : vendor::wait_for_device();
     }
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
@@ -62,9 +70,10 @@ GpuInstance::~GpuInstance() {
 }
 
 void GpuInstance::give_back_memory() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(temporary_mutex_, mutex_);
   vendor::wait_for_device();
-  for (GpuBuffer* const buffer : {&ticket_, &partials_, &level1_, &functor_}) buffer->clear();
+  for (GpuBuffer* const buffer : {&ticket_, &partials_, &level1_, &functor_, &temporary_})
+    buffer->clear();
   ticket_is_zero_ = false;
   free_slots_.clear();
 }
@@ -103,12 +112,14 @@ void GpuInstance::enqueue(const GpuLaunch& launch) {
     vendor::launch(stream_, launch.call, arguments);
   }
   if (launch.partial_bytes > 0) ticket_is_zero_ = true;
+  drop_if_outsized(level1_, stream_);
+}
 
-  // Other libraries and ranks share the card, so an outsized level 1 is not kept.
-  if (level1_.size() > gpu_limits().memory_bytes / 64) {
-    vendor::wait(stream_);
-    level1_.clear();
-  }
+void GpuInstance::with_temporary(std::size_t bytes, std::string_view label,
+                                 FunctionRef<void(char*)> use) {
+  const std::lock_guard lock(temporary_mutex_);
+  use(temporary_.reserve(bytes, stream_, label));
+  drop_if_outsized(temporary_, stream_);
 }
 
 void GpuInstance::submit(const GpuLaunch& launch) {

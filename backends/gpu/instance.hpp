@@ -42,6 +42,7 @@ class GpuInstance {
 
   vendor::Stream stream() const { return stream_; }
   void submit(const GpuLaunch& launch);
+  void with_temporary(std::size_t bytes, std::string_view label, FunctionRef<void(char*)> use);
 
   /// Waits for the device, and frees the buffers.
   void give_back_memory();
@@ -67,6 +68,10 @@ class GpuInstance {
   GpuBuffer functor_;
   /// Pinned memory for results. Each waiting host thread has taken one out.
   std::vector<GpuBuffer> free_slots_;
+
+  /// Held over several launches, so it is taken before `mutex_`.
+  std::mutex temporary_mutex_;
+  GpuBuffer temporary_;
 };
 
 // From device.cpp, for instances.

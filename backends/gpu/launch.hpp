@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/backends/gpu/vendor.hpp>
+#include <cohort/core/function_ref.hpp>
 #include <cohort/core/results.hpp>
 
 #include <cstddef>
@@ -57,5 +58,10 @@ struct GpuLaunch {
 
 /// Returns at once if the kernel can write all its targets itself, and otherwise with the results.
 void submit(GpuInstance* instance, const GpuLaunch& launch);
+
+/// Lends device memory to the work that `enqueue` puts on the instance, and does not wait for that
+/// work as freeing a View would. `enqueue` must not call this again, nor allocate.
+void with_temporary(GpuInstance* instance, std::size_t bytes, std::string_view label,
+                    FunctionRef<void(char*)> enqueue);
 
 }  // namespace cohort::detail
