@@ -1,0 +1,137 @@
+// Sorts inside a kernel, by a team or by one thread's lanes. They need no memory of their own.
+#pragma once
+
+#include <cohort/algorithms/sort_items.hpp>
+
+namespace cohort {
+namespace detail {
+
+/// Two stages of a bitonic network on four items, held in registers. That halves the barriers and
+/// the memory traffic of one stage at a time. The items past `count` are thought of as largest.
+template <class Items, class Less>
+struct BitonicQuads {
+  const Items& items;
+  const Less& less;
+  std::size_t count;
+  /// The second stage compares items this far apart, a power of two.
+  std::size_t gap;
+  /// Whether this pass starts the merge of two sorted runs, by comparing their opposite ends.
+  bool mirrors;
+
+  COHORT_ANY_CALLEE
+  COHORT_FORCEINLINE void operator()(std::size_t quad) const {
+    const std::size_t offset = quad & (gap - 1);
+    const std::size_t first = (quad - offset) * 4 + offset;
+    const std::size_t second = first + gap;
+    if (second >= count) return;
+    const std::size_t third = mirrors ? first + 3 * gap - 1 - 2 * offset : second + gap;
+    const std::size_t fourth = third + gap;
+    const bool has_third = third < count;
+    const bool has_fourth = fourth < count;
+
+    auto a = items.load(first);
+    auto b = items.load(second);
+    auto c = has_third ? items.load(third) : b;
+    auto d = has_fourth ? items.load(fourth) : b;
+    if (mirrors) {
+      if (gap == 1) {  // The very first pass makes the runs of two that it merges.
+        order(true, a, b);
+        order(has_fourth, c, d);
+      }
+      order(has_fourth, a, d);
+      order(has_third, b, c);
+    } else {
+      order(has_third, a, c);
+      order(has_fourth, b, d);
+    }
+    order(true, a, b);
+    order(has_fourth, c, d);
+    items.store(first, a);
+    items.store(second, b);
+    if (has_third) items.store(third, c);
+    if (has_fourth) items.store(fourth, d);
+  }
+
+  COHORT_ANY_CALLEE
+  template <class Item>
+  COHORT_FORCEINLINE void order(bool both_exist, Item& low, Item& high) const {
+    const bool swaps = both_exist && less(high.key, low.key);
+    const Item old_low = low;
+    low = swaps ? high : low;
+    high = swaps ? old_low : high;
+  }
+};
+
+COHORT_ANY_CALLEE
+template <Level Which, class Member, class Items, class Less>
+COHORT_FORCEINLINE void sort_in_group(const Member& team, const Items& items, std::size_t count,
+                                      const Less& less) {
+  const auto members = group<Which>(team);
+  members.sync();  // The items may just have been written by other members.
+  if constexpr (!runs_on_gpu<typename Member::execution_space>) {
+    if (Which == Level::lanes || team.team_size() == 1) return sort_alone(items, count, less);
+  }
+  for (std::size_t run = 2; count > 1 && (run == 2 || run < count); run *= 2) {
+    // An odd number of stages ends in a pass that repeats one, which changes nothing.
+    for (std::size_t gap = run / 2;; gap = larger(gap / 4, 1)) {
+      const std::size_t quads = round_up(count, 4 * gap) / 4;
+      cohort::parallel_for(nested_range<Which>(team, std::size_t{0}, quads),
+                           BitonicQuads<Items, Less>{items, less, count, gap, gap == run / 2});
+      // The next pass groups the items differently. A loop over lanes ends in a barrier already.
+      if constexpr (Which != Level::lanes) members.sync();
+      if (gap == 1) break;
+    }
+  }
+}
+
+template <Level Which, class Member, class Keys, class Values, class Less>
+COHORT_FORCEINLINE void sort_nested(const Member& team, const Keys& keys, const Values& values,
+                                    const Less& less) {
+  static_assert(is_sortable_view<Keys>, "cohort: a sort takes Views of rank 1 that are not const");
+  using Key = typename Keys::value_type;
+  if constexpr (has_values<Values>) {
+    static_assert(is_sortable_view<Values>,
+                  "cohort: a sort takes Views of rank 1 that are not const");
+    if (keys.extent(0) != values.extent(0)) {
+      COHORT_STOP_KERNEL(
+          "cohort: a sort in a kernel was given %llu keys but %llu values. Pass subviews of the "
+          "same length.\n",
+          static_cast<unsigned long long>(keys.extent(0)),
+          static_cast<unsigned long long>(values.extent(0)));
+    }
+    using Items = SortItems<Key, typename Values::value_type, Keys, Values>;
+    sort_in_group<Which>(team, Items{keys, values}, keys.extent(0), less);
+  } else {
+    sort_in_group<Which>(team, SortItems<Key, KeysOnly, Keys, KeysOnly>{keys, {}}, keys.extent(0),
+                         less);
+  }
+}
+
+}  // namespace detail
+
+// Every thread and lane of the team, or every lane of the thread, makes the same call. It begins
+// and ends with a barrier among them. Equal keys may change places.
+
+template <TeamMember Member, class Keys, class Less = detail::AscendingKeys>
+COHORT_FORCEINLINE void sort_team(const Member& team, const Keys& keys, const Less& less = {}) {
+  detail::sort_nested<detail::Level::all>(team, keys, detail::KeysOnly{}, less);
+}
+
+template <TeamMember Member, class Keys, class Less = detail::AscendingKeys>
+COHORT_FORCEINLINE void sort_thread(const Member& team, const Keys& keys, const Less& less = {}) {
+  detail::sort_nested<detail::Level::lanes>(team, keys, detail::KeysOnly{}, less);
+}
+
+template <TeamMember Member, class Keys, class Values, class Less = detail::AscendingKeys>
+COHORT_FORCEINLINE void sort_by_key_team(const Member& team, const Keys& keys, const Values& values,
+                                         const Less& less = {}) {
+  detail::sort_nested<detail::Level::all>(team, keys, values, less);
+}
+
+template <TeamMember Member, class Keys, class Values, class Less = detail::AscendingKeys>
+COHORT_FORCEINLINE void sort_by_key_thread(const Member& team, const Keys& keys,
+                                           const Values& values, const Less& less = {}) {
+  detail::sort_nested<detail::Level::lanes>(team, keys, values, less);
+}
+
+}  // namespace cohort

@@ -1,0 +1,88 @@
+// sort and sort_by_key for Views of rank 1. It brings BinSort and the sorts inside a kernel too.
+#pragma once
+
+#include <cohort/algorithms/bin_sort.hpp>
+#include <cohort/algorithms/fenced.hpp>
+#include <cohort/algorithms/nested_sort.hpp>
+#include <cohort/algorithms/sort_on_gpu.hpp>
+#include <cohort/algorithms/sort_on_host.hpp>
+
+namespace cohort {
+namespace detail {
+
+template <class Execution, class V>
+SortColumn<typename V::value_type> sort_column(const V& view, std::size_t begin = 0) {
+  static_assert(is_sortable_view<V>, "cohort: a sort takes Views of rank 1 that are not const");
+  static_assert(
+      SpaceAccessibility<Execution, typename V::memory_space>::accessible,
+      "cohort: the execution space cannot reach this View. Sort on the View's own space.");
+  return {view.data() + begin * view.stride(0), view.stride(0)};
+}
+
+template <class Execution, class Key, class Value, class Less>
+void sort_columns(const Execution& instance, SortColumn<Key> keys, SortColumn<Value> values,
+                  std::size_t count, const Less& less) {
+  if (count < 2) return;
+  const SortItems<Key, Value> items{keys, values};
+  if constexpr (runs_on_gpu<Execution>) {
+    sort_on_gpu(instance, items, count, less);
+  } else {
+    sort_on_host(thread_pool(instance), items, count, less);
+  }
+}
+
+}  // namespace detail
+
+// With an instance, a sort takes its place in that instance's queue. Without one, it waits for all
+// earlier work and then for itself.
+
+template <ExecutionSpace Execution, class D, class... P, class Less = detail::AscendingKeys>
+void sort(const Execution& instance, const View<D, P...>& view, const Less& less = {}) {
+  detail::sort_columns(instance, detail::sort_column<Execution>(view),
+                       detail::SortColumn<detail::KeysOnly>{}, view.extent(0), less);
+}
+
+template <class D, class... P, class Less = detail::AscendingKeys>
+void sort(const View<D, P...>& view, const Less& less = {}) {
+  detail::run_fenced<typename View<D, P...>::execution_space>(
+      [&](const auto& instance) { cohort::sort(instance, view, less); });
+}
+
+/// Sorts the elements from `begin` up to `end`, and leaves the others.
+template <ExecutionSpace Execution, class D, class... P>
+void sort(const Execution& instance, const View<D, P...>& view, std::size_t begin,
+          std::size_t end) {
+  detail::check_sort_range("sort", view.label(), begin, end, view.extent(0));
+  detail::sort_columns(instance, detail::sort_column<Execution>(view, begin),
+                       detail::SortColumn<detail::KeysOnly>{}, end - begin,
+                       detail::AscendingKeys{});
+}
+
+template <class D, class... P>
+void sort(const View<D, P...>& view, std::size_t begin, std::size_t end) {
+  detail::run_fenced<typename View<D, P...>::execution_space>(
+      [&](const auto& instance) { cohort::sort(instance, view, begin, end); });
+}
+
+/// Sorts the keys and moves each value with its key. Equal keys keep their order.
+template <ExecutionSpace Execution, class D, class... P, class E, class... Q,
+          class Less = detail::AscendingKeys>
+void sort_by_key(const Execution& instance, const View<D, P...>& keys, const View<E, Q...>& values,
+                 const Less& less = {}) {
+  if (keys.extent(0) != values.extent(0)) {
+    detail::fail(
+        "cohort: sort_by_key needs one value for each key, but View \"%s\" has %zu keys and View "
+        "\"%s\" has %zu values. Pass subviews of the same length.",
+        keys.label().c_str(), keys.extent(0), values.label().c_str(), values.extent(0));
+  }
+  detail::sort_columns(instance, detail::sort_column<Execution>(keys),
+                       detail::sort_column<Execution>(values), keys.extent(0), less);
+}
+
+template <class D, class... P, class E, class... Q, class Less = detail::AscendingKeys>
+void sort_by_key(const View<D, P...>& keys, const View<E, Q...>& values, const Less& less = {}) {
+  detail::run_fenced<typename View<D, P...>::execution_space>(
+      [&](const auto& instance) { cohort::sort_by_key(instance, keys, values, less); });
+}
+
+}  // namespace cohort

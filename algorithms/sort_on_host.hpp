@@ -1,0 +1,116 @@
+// The host's sort: the standard library's on each thread's piece, then merges by all threads.
+#pragma once
+
+#include <cohort/algorithms/sort_items.hpp>
+#include <cohort/backends/host/schedule.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace cohort::detail {
+
+/// One piece for each thread that `count` items are worth.
+inline Partition sort_pieces(const ThreadPool& pool, std::size_t count) {
+  constexpr std::size_t least_per_thread = 512;
+  const auto threads = std::clamp<std::size_t>(count / least_per_thread, 1, pool.size);
+  return {count, static_cast<int>(threads), false, 0, true};
+}
+
+/// How many of the first `taken` items of a stable merge come from `left`, from `low` to `high`.
+template <class T, class Less>
+std::size_t merge_cut(const T* left, const T* right, std::size_t taken, std::size_t low,
+                      std::size_t high, Less less) {
+  while (low < high) {
+    const std::size_t middle = low + (high - low) / 2;
+    if (less(right[taken - middle - 1], left[middle])) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+/// Merges neighbouring runs of `width` pieces. Each thread writes its own piece of `to`.
+template <class T, class Less>
+void merge_runs(const ThreadPool& pool, const Partition& pieces, std::size_t width, const T* from,
+                T* to, const Less& less) {
+  struct Share {
+    const T *left, *left_end, *right, *right_end;
+  };
+  std::vector<Share> shares(pieces.pieces());
+  const auto end_of = [&](std::size_t run) {
+    return from + pieces[std::min(run + width, shares.size()) - 1].end;
+  };
+  for (std::size_t p = 0; p < shares.size(); ++p) {
+    const std::size_t run = p - p % (2 * width);
+    // Each share starts where the last ended, so even a faulty comparator loses no item.
+    const T* const left = p == run ? from + pieces[p].begin : shares[p - 1].left_end;
+    const T* const right = p == run ? end_of(run) : shares[p - 1].right_end;
+    const std::size_t taken = pieces[p].end - pieces[p].begin;
+    const std::size_t cut =
+        merge_cut(left, right, taken, taken - smaller(taken, end_of(run + width) - right),
+                  smaller(taken, end_of(run) - left), less);
+    shares[p] = {left, left + cut, right, right + (taken - cut)};
+  }
+  run_pieces("cohort::sort", pool, pieces, [&](Piece piece) {
+    const Share& share = shares[piece.index];
+    std::merge(share.left, share.left_end, share.right, share.right_end, to + piece.begin, less);
+  });
+}
+
+template <bool Stable, class T, class Less>
+void sort_array(const ThreadPool& pool, T* data, std::size_t count, const Less& less) {
+  const Partition pieces = sort_pieces(pool, count);
+  const auto buffer = pieces.pieces() > 1 ? std::make_unique_for_overwrite<T[]>(count) : nullptr;
+  // The pieces are sorted in whichever array lets the last merge end in `data`.
+  T* from = data;
+  T* to = buffer.get();
+  for (std::size_t width = 1; width < pieces.pieces(); width *= 2) std::swap(from, to);
+  run_pieces("cohort::sort", pool, pieces, [&](Piece piece) {
+    if (from != data) std::copy(data + piece.begin, data + piece.end, from + piece.begin);
+    if constexpr (Stable) {
+      std::stable_sort(from + piece.begin, from + piece.end, less);
+    } else {
+      std::sort(from + piece.begin, from + piece.end, less);
+    }
+  });
+  for (std::size_t width = 1; width < pieces.pieces(); width *= 2) {
+    merge_runs(pool, pieces, width, from, to, less);
+    std::swap(from, to);
+  }
+}
+
+/// Stable if there are values.
+template <class Key, class Value, class Less>
+void sort_on_host(const ThreadPool& pool, const SortItems<Key, Value>& items, std::size_t count,
+                  const Less& less) {
+  const auto sort_packed = [&]<class T>(std::type_identity<T>, auto load, auto store, auto order) {
+    const Partition pieces = sort_pieces(pool, count);
+    const auto packed = std::make_unique_for_overwrite<T[]>(count);
+    run_pieces("cohort::sort", pool, pieces, [&](Piece piece) {
+      for (std::size_t i = piece.begin; i < piece.end; ++i) packed[i] = load(i);
+    });
+    sort_array<has_values<Value>>(pool, packed.get(), count, order);
+    run_pieces("cohort::sort", pool, pieces, [&](Piece piece) {
+      for (std::size_t i = piece.begin; i < piece.end; ++i) store(i, packed[i]);
+    });
+  };
+  if constexpr (has_values<Value>) {
+    using Item = SortItem<Key, Value>;
+    sort_packed(
+        std::type_identity<Item>{}, [&](std::size_t i) { return items.load(i); },
+        [&](std::size_t i, const Item& item) { items.store(i, item); },
+        [&](const Item& a, const Item& b) { return less(a.key, b.key); });
+  } else if (items.keys.stride == 1) {
+    sort_array<false>(pool, items.keys.data, count, less);
+  } else {
+    sort_packed(
+        std::type_identity<Key>{}, items.keys,
+        [&](std::size_t i, const Key& key) { items.keys(i) = key; }, less);
+  }
+}
+
+}  // namespace cohort::detail

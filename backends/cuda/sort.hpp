@@ -1,0 +1,54 @@
+// Sorts through CUB; backends/gpu/sort_buffers.hpp says what each function does.
+#pragma once
+
+#include <cohort/backends/gpu/sort_buffers.hpp>
+
+#include <cub/device/device_merge_sort.cuh>
+#include <cub/device/device_radix_sort.cuh>
+
+namespace cohort::detail::vendor {
+
+/// CUB runs on the host thread's current device, which the program may have changed.
+template <class Call>
+void run_cub_sort(Stream stream, const Call& call) {
+  cudaError_t status = cudaSetDevice(gpu_id());
+  if (status == cudaSuccess) status = call(static_cast<cudaStream_t>(stream));
+  if (status == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());
+  fail("cohort: CUB failed to sort: %s. The cause may be an earlier kernel.",
+       cudaGetErrorString(status));
+}
+
+template <class Key, class Value>
+void radix_sort(Stream stream, void* temporary, std::size_t& bytes, SortBuffers<Key>& keys,
+                [[maybe_unused]] SortBuffers<Value>& values, std::size_t count, int bits) {
+  cub::DoubleBuffer<Key> both_keys(keys.current, keys.spare);
+  if constexpr (std::is_void_v<Value>) {
+    run_cub_sort(stream, [&](cudaStream_t native) {
+      return cub::DeviceRadixSort::SortKeys(temporary, bytes, both_keys, count, 0, bits, native);
+    });
+  } else {
+    cub::DoubleBuffer<Value> both_values(values.current, values.spare);
+    run_cub_sort(stream, [&](cudaStream_t native) {
+      return cub::DeviceRadixSort::SortPairs(temporary, bytes, both_keys, both_values, count, 0,
+                                             bits, native);
+    });
+    values = {both_values.Current(), both_values.Alternate()};
+  }
+  keys = {both_keys.Current(), both_keys.Alternate()};
+}
+
+template <class Key, class Value, class Less>
+void merge_sort(Stream stream, void* temporary, std::size_t& bytes, Key* keys,
+                [[maybe_unused]] Value* values, std::size_t count, const Less& less) {
+  run_cub_sort(stream, [&](cudaStream_t native) {
+    if constexpr (std::is_void_v<Value>) {
+      return cub::DeviceMergeSort::StableSortKeys(temporary, bytes, keys, count, less, native);
+    } else {
+      return cub::DeviceMergeSort::StableSortPairs(temporary, bytes, keys, values, count, less,
+                                                   native);
+    }
+  });
+}
+
+}  // namespace cohort::detail::vendor
