@@ -19,7 +19,11 @@ inline constexpr std::size_t guard_bytes = 256;
 int warp_size();
 Dim3 thread_index();
 unsigned block_index();
+unsigned thread_seat();
 char* shared_memory();
+
+/// This thread has found `times` times that it must wait for another.
+void let_others_run(unsigned times);
 
 void block_barrier(const char* purpose);
 void lanes_barrier(LaneMask mask);

@@ -236,6 +236,8 @@ class Machine {
     fill_with_poison(shared, std::min(call_->shared_bytes, most_workspace_bytes));
 
     while (run_to_barrier(), !error_) {
+      // A thread that only let others run has another turn.
+      if (std::ranges::count(in_block, State::ready, &Thread::state) > 0) continue;
       // A warp that is stuck by itself is the cause of any wait at the block's barrier.
       auto waiting = std::ranges::find(in_block, State::at_lanes, &Thread::state);
       if (waiting == in_block.end())
@@ -312,7 +314,14 @@ using emulated::meet_lanes;
 int warp_size() { return machine->width; }
 Dim3 thread_index() { return emulated::current_thread().index; }
 unsigned block_index() { return machine->block; }
+unsigned thread_seat() { return static_cast<unsigned>(emulated::current_thread().id); }
 char* shared_memory() { return machine->shared; }
+
+void let_others_run(unsigned times) {
+  constexpr unsigned patience = 10000;
+  if (times > patience) fail("it waits for something that no other thread gives up.");
+  machine->wait(emulated::State::ready, "another thread");
+}
 
 void block_barrier(const char* purpose) { machine->wait(emulated::State::at_barrier, purpose); }
 void lanes_barrier(LaneMask mask) { meet_lanes("a barrier", mask, 0, 0); }

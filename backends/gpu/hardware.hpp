@@ -15,6 +15,9 @@ inline constexpr std::size_t guard_bytes = 0;
 COHORT_FORCEINLINE void begin_team(int /*league_rank*/, ScratchPool /*level0*/,
                                    ScratchPool /*level1*/) {}
 
+/// Tells the emulated GPU that this thread has found `times` times that it must wait for another.
+COHORT_FORCEINLINE void let_others_run(unsigned /*times*/) {}
+
 template <class Bounds, class Job, class Functor>
 COHORT_GLOBAL(Bounds)
 kernel(COHORT_ARGUMENT const Functor functor, COHORT_ARGUMENT const Job job) {

@@ -27,6 +27,11 @@ COHORT_FORCEINLINE int warp_size() { return static_cast<int>(__builtin_amdgcn_wa
 COHORT_FORCEINLINE Dim3 thread_index() { return {threadIdx.x, threadIdx.y, threadIdx.z}; }
 COHORT_FORCEINLINE unsigned block_index() { return blockIdx.x; }
 
+COHORT_FORCEINLINE unsigned thread_seat() {
+  return ((blockIdx.x * blockDim.z + threadIdx.z) * blockDim.y + threadIdx.y) * blockDim.x +
+         threadIdx.x;
+}
+
 COHORT_FORCEINLINE char* shared_memory() {
   extern __shared__ __attribute__((aligned(16))) char cohort_shared_memory[];
   return cohort_shared_memory;
