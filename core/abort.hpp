@@ -1,0 +1,37 @@
+// Printing, stopping and asserting, in kernels and on the host.
+#pragma once
+
+#include <cohort/core/macros.hpp>
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace cohort {
+
+/// A GPU's output appears at the next fence.
+using ::printf;
+
+/// Prints `message`. Ends the process on the host, and on a GPU the kernel, whose fence throws.
+[[noreturn]] COHORT_INLINE void abort(const char* message) {
+#if COHORT_DEVICE_PASS
+  COHORT_STOP_KERNEL("%s\n", message);
+#else
+  std::fprintf(stderr, "%s\n", message);
+  std::abort();
+#endif
+}
+
+}  // namespace cohort
+
+#define COHORT_TEXT_OF(tokens) #tokens
+#define COHORT_TEXT_OF_VALUE(macro) COHORT_TEXT_OF(macro)
+
+/// Calls cohort::abort unless the condition holds. NDEBUG turns it off.
+#ifdef NDEBUG
+#define COHORT_ASSERT(...) static_cast<void>(0)
+#else
+#define COHORT_ASSERT(...)                                                             \
+  (static_cast<bool>(__VA_ARGS__) ? static_cast<void>(0)                               \
+                                  : ::cohort::abort(__FILE__ ":" COHORT_TEXT_OF_VALUE( \
+                                        __LINE__) ": assertion failed: " #__VA_ARGS__))
+#endif

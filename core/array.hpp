@@ -1,0 +1,100 @@
+// An array of fixed length that kernels can use.
+#pragma once
+
+#include <cohort/core/macros.hpp>
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+namespace cohort {
+namespace detail {
+
+/// Stands for T[0], which C++ forbids.
+template <class T>
+struct NoElements {
+  COHORT_FORCEINLINE constexpr operator T*() const { return nullptr; }
+};
+
+}  // namespace detail
+
+/// An aggregate, as std::array is.
+template <class T, std::size_t N>
+struct Array {
+  using value_type = T;
+  using size_type = std::size_t;
+  using difference_type = std::ptrdiff_t;
+  using reference = T&;
+  using const_reference = const T&;
+  using pointer = T*;
+  using const_pointer = const T*;
+
+  std::conditional_t<N == 0, detail::NoElements<T>, T[N == 0 ? 1 : N]> elements;
+
+  COHORT_FORCEINLINE static constexpr size_type size() { return N; }
+  COHORT_FORCEINLINE static constexpr size_type max_size() { return N; }
+  COHORT_FORCEINLINE static constexpr bool empty() { return N == 0; }
+
+  COHORT_FORCEINLINE constexpr T* data() { return elements; }
+  COHORT_FORCEINLINE constexpr const T* data() const { return elements; }
+  COHORT_FORCEINLINE constexpr T* begin() { return data(); }
+  COHORT_FORCEINLINE constexpr const T* begin() const { return data(); }
+  COHORT_FORCEINLINE constexpr T* end() { return data() + N; }
+  COHORT_FORCEINLINE constexpr const T* end() const { return data() + N; }
+
+  template <class Index>
+  COHORT_FORCEINLINE constexpr T& operator[](Index i) {
+    return data()[position(i)];
+  }
+  template <class Index>
+  COHORT_FORCEINLINE constexpr const T& operator[](Index i) const {
+    return data()[position(i)];
+  }
+
+  COHORT_FUNCTION friend constexpr bool operator==(const Array& a, const Array& b) {
+    for (std::size_t i = 0; i != N; ++i) {
+      if (a[i] != b[i]) return false;
+    }
+    return true;
+  }
+
+ private:
+  template <class Index>
+  COHORT_FORCEINLINE static constexpr std::size_t position(Index i) {
+    static_assert(!std::is_floating_point_v<Index>,
+                  "cohort: index an Array with an integer or an enumerator.");
+    return static_cast<std::size_t>(i);
+  }
+};
+
+template <class First, class... Rest>
+Array(First, Rest...) -> Array<First, 1 + sizeof...(Rest)>;
+
+template <class T, std::size_t N>
+COHORT_INLINE constexpr Array<T, N> to_array(const T (&values)[N]) {
+  Array<T, N> result{};
+  for (std::size_t i = 0; i < N; ++i) result[i] = values[i];
+  return result;
+}
+
+/// For structured bindings.
+template <std::size_t I, class T, std::size_t N>
+COHORT_FORCEINLINE constexpr const T& get(const Array<T, N>& array) noexcept {
+  static_assert(I < N, "cohort: get<I> needs an I below the Array's size.");
+  return array[I];
+}
+template <std::size_t I, class T, std::size_t N>
+COHORT_FORCEINLINE constexpr T& get(Array<T, N>& array) noexcept {
+  return const_cast<T&>(cohort::get<I>(static_cast<const Array<T, N>&>(array)));
+}
+template <std::size_t I, class T, std::size_t N>
+COHORT_FORCEINLINE constexpr T&& get(Array<T, N>&& array) noexcept {
+  return static_cast<T&&>(cohort::get<I>(array));
+}
+
+}  // namespace cohort
+
+template <class T, std::size_t N>
+struct std::tuple_size<cohort::Array<T, N>> : std::integral_constant<std::size_t, N> {};
+template <std::size_t I, class T, std::size_t N>
+struct std::tuple_element<I, cohort::Array<T, N>> : std::type_identity<T> {};

@@ -1,0 +1,16 @@
+#include <cohort/core/timer.hpp>
+
+#include <chrono>
+
+namespace cohort {
+
+using Clock = std::chrono::steady_clock;
+
+void Timer::reset() { start_ = Clock::now().time_since_epoch().count(); }
+
+double Timer::seconds() const {
+  const auto passed = Clock::now().time_since_epoch() - Clock::duration(start_);
+  return std::chrono::duration<double>(passed).count();
+}
+
+}  // namespace cohort
