@@ -3,6 +3,15 @@
 
 #include <Kokkos_Macros.hpp>
 #include <cohort/cohort.hpp>
+#include <cohort/containers/partition_space.hpp>
+#include <cohort/containers/unique_token.hpp>
+#include <cohort/core/abort.hpp>
+#include <cohort/core/array.hpp>
+#include <cohort/core/complex.hpp>
+#include <cohort/core/malloc.hpp>
+#include <cohort/core/math.hpp>
+#include <cohort/core/numbers.hpp>
+#include <cohort/core/timer.hpp>
 
 // Programs use these without including them.
 #include <algorithm>
@@ -36,6 +45,58 @@ using cohort::create_mirror, cohort::create_mirror_view, cohort::create_mirror_v
 using cohort::deep_copy, cohort::realloc, cohort::resize, cohort::subview;
 using cohort::parallel_for, cohort::parallel_reduce, cohort::parallel_scan;
 
+#define COHORT_OVERLOADABLE(name) using cohort::name;
+COHORT_C_MATH_FUNCTIONS(COHORT_OVERLOADABLE)
+#undef COHORT_OVERLOADABLE
+using cohort::abs, cohort::hypot, cohort::rsqrt, cohort::conj, cohort::real, cohort::imag;
+using cohort::clamp, cohort::max, cohort::min, cohort::minmax, cohort::kokkos_swap;
+using cohort::isfinite, cohort::isinf, cohort::isnan, cohort::signbit;
+
+template <class T>
+COHORT_FORCEINLINE void atomic_increment(T* address) {
+  cohort::atomic_inc(address);
+}
+template <class T>
+COHORT_FORCEINLINE void atomic_decrement(T* address) {
+  cohort::atomic_dec(address);
+}
+
+namespace Experimental {
+
+using namespace cohort::Experimental;
+
+using cohort::AcquireTeamUniqueToken, cohort::AcquireUniqueToken;
+using cohort::partition_space, cohort::UniqueToken, cohort::UniqueTokenScope;
+COHORT_KOKKOS_OLD_SPACE_NAMES
+
+/// Hints on how to pass a functor to a GPU, which Cohort decides from the functor's size.
+struct WorkItemProperty {
+  template <unsigned long Flags>
+  struct Hint {
+    template <unsigned long Others>
+    constexpr Hint<Flags | Others> operator|(Hint<Others> /*others*/) const {
+      return {};
+    }
+  };
+  using None_t = Hint<0>;
+  using HintLightWeight_t = Hint<1>;
+  using HintHeavyWeight_t = Hint<2>;
+  using HintRegular_t = Hint<4>;
+  using HintIrregular_t = Hint<8>;
+  static constexpr None_t None{};
+  static constexpr HintLightWeight_t HintLightWeight{};
+  static constexpr HintHeavyWeight_t HintHeavyWeight{};
+  static constexpr HintRegular_t HintRegular{};
+  static constexpr HintIrregular_t HintIrregular{};
+};
+
+template <class Policy, unsigned long Flags>
+Policy require(const Policy& policy, WorkItemProperty::Hint<Flags> /*hint*/) {
+  return policy;
+}
+
+}  // namespace Experimental
+
 /// A template of its own, since one can be specialised only in the namespace that declares it.
 template <class T>
 struct reduction_identity : cohort::detail::NumericIdentity<T> {};
@@ -45,6 +106,13 @@ struct reduction_identity : cohort::detail::NumericIdentity<T> {};
 template <class T>
   requires(!std::is_arithmetic_v<T>)
 struct cohort::reduction_identity<T> : Kokkos::reduction_identity<T> {};
+
+// As a policy's argument, a hint would be taken for the work tag.
+namespace cohort::detail {
+template <unsigned long Flags>
+inline constexpr Trait trait_of<Kokkos::Experimental::WorkItemProperty::Hint<Flags>> =
+    Trait::nothing;
+}  // namespace cohort::detail
 
 // A second initialize or ScopeGuard would be ambiguous after `using namespace Kokkos`.
 namespace cohort::detail {

@@ -25,6 +25,11 @@
 #endif
 #ifdef COHORT_ENABLE_HIP
 #define KOKKOS_ENABLE_HIP
+// What Kokkos::Experimental once held, and programs still look for there.
+#define COHORT_KOKKOS_OLD_SPACE_NAMES \
+  using cohort::HIP, cohort::HIPHostPinnedSpace, cohort::HIPManagedSpace, cohort::HIPSpace;
+#else
+#define COHORT_KOKKOS_OLD_SPACE_NAMES
 #endif
 
 #define KOKKOS_FUNCTION COHORT_FUNCTION
@@ -35,6 +40,17 @@
 #define KOKKOS_IF_ON_HOST COHORT_IF_ON_HOST
 #define KOKKOS_IF_ON_DEVICE COHORT_IF_ON_DEVICE
 #define KOKKOS_RESTRICT __restrict__
+#define KOKKOS_DEDUCTION_GUIDE
+#define KOKKOS_IMPL_HOST_FUNCTION
+#define KOKKOS_IMPL_CTOR_DEFAULT_ARG (~std::size_t{0})
+
+// Programs may leave out the semicolon.
+#define KOKKOS_ASSERT(...)      \
+  {                             \
+    COHORT_ASSERT(__VA_ARGS__); \
+  }
+#define KOKKOS_EXPECTS KOKKOS_ASSERT
+#define KOKKOS_ENSURES KOKKOS_ASSERT
 
 // GPU compilers work out for themselves where a defaulted function can run.
 #define KOKKOS_DEFAULTED_FUNCTION inline

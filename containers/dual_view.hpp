@@ -1,0 +1,305 @@
+// DualView: a View and its host mirror, with a record of which holds the newer values.
+#pragma once
+
+#include <cohort/cohort.hpp>
+#include <cohort/containers/errors.hpp>
+#include <cohort/containers/resize.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace cohort {
+namespace detail {
+
+enum class Side : std::uint8_t { neither, host, device };
+
+template <class Options>
+inline constexpr bool in_host_order = false;
+template <class Instance, class Memory>
+inline constexpr bool
+    in_host_order<const AllocOptions<Instance, Memory, Initialize::on_host_in_order>> = true;
+
+}  // namespace detail
+
+template <class DataType, class... Properties>
+class DualView : public ViewTraits<DataType, Properties...> {
+  using Side = detail::Side;
+  template <class Data, class V, unsigned Flags>
+  using Like = View<Data, typename V::array_layout, typename V::device_type, MemoryTraits<Flags>>;
+
+ public:
+  using traits = ViewTraits<DataType, Properties...>;
+  using t_dev = View<DataType, Properties...>;
+  using t_host = Like<DataType, typename t_dev::host_mirror_type, 0>;
+  using t_dev_const = View<typename traits::const_data_type, Properties...>;
+  using t_host_const = typename t_host::const_type;
+  using t_dev_um = Like<DataType, t_dev, Unmanaged>;
+  using t_host_um = Like<DataType, t_host, Unmanaged>;
+  using t_dev_const_um = typename t_dev_um::const_type;
+  using t_host_const_um = typename t_host_um::const_type;
+  using t_dev_const_randomread = Like<typename traits::const_data_type, t_dev, RandomAccess>;
+  using t_host_const_randomread = t_host_const;
+  using t_dev_const_randomread_um =
+      Like<typename traits::const_data_type, t_dev, Unmanaged | RandomAccess>;
+  using t_host_const_randomread_um = t_host_const_um;
+
+  t_dev d_view;
+  t_host h_view;
+
+  DualView() = default;
+
+  template <detail::Label Text, class... Sizes>
+  DualView(const Text& label, Sizes... sizes) : DualView(view_alloc(label), sizes...) {}
+
+  template <class Instance, class Memory, detail::Initialize How, class... Sizes>
+  DualView(const detail::AllocOptions<Instance, Memory, How>& options, Sizes... sizes) {
+    if constexpr (How == detail::Initialize::on_host_in_order) {
+      h_view = t_host(options, sizes...);
+      d_view = cohort::create_mirror_view_and_copy(typename traits::memory_space(), h_view);
+    } else {
+      d_view = t_dev(options, sizes...);
+      h_view = twin_of<t_host>(options, d_view);
+    }
+    start_record();
+  }
+
+  /// Where the host can reach the device's memory, both must be the same View.
+  DualView(const t_dev& on_device, const t_host& on_host) : d_view(on_device), h_view(on_host) {
+    detail::require_same_extents("a DualView cannot pair", d_view.label(),
+                                 detail::ViewAccess::state(d_view).shape(),
+                                 detail::ViewAccess::state(h_view).shape());
+    if (one_memory && d_view.data() != h_view.data()) {
+      detail::fail(
+          "cohort: the DualView %s has one memory for both sides, but was given two Views. Make "
+          "the second with create_mirror_view.",
+          detail::quoted(d_view.label()).c_str());
+    }
+    start_record();
+  }
+
+  template <class D, class... P>
+  COHORT_FUNCTION DualView(const DualView<D, P...>& other)
+      : d_view(other.d_view), h_view(other.h_view), newer_(other.newer_) {}
+
+  /// A part, which shares the record of the whole.
+  template <class D, class... P, class Slice, class... Slices>
+  DualView(const DualView<D, P...>& whole, Slice slice, Slices... slices)
+      : d_view(whole.d_view, slice, slices...),
+        h_view(whole.h_view, slice, slices...),
+        newer_(whole.newer_) {}
+
+  COHORT_FORCEINLINE const t_dev& view_device() const { return d_view; }
+  COHORT_FORCEINLINE const t_host& view_host() const { return h_view; }
+
+  // `Space` is an execution space, a memory space or a Device.
+
+  template <class Space>
+  COHORT_FORCEINLINE auto view() const {
+    if constexpr (side_of<Space> == Side::device) {
+      return d_view;
+    } else {
+      return h_view;
+    }
+  }
+
+  /// Throws, and changes nothing, if the other side has changes too.
+  template <class Space>
+  void modify() {
+    mark(side_of<Space>);
+  }
+  void modify_host() { mark(Side::host); }
+  void modify_device() { mark(Side::device); }
+  void clear_sync_state() { record(Side::neither); }
+
+  template <class Space>
+  bool need_sync() const {
+    return is_behind(side_of<Space>);
+  }
+  bool need_sync_host() const { return is_behind(Side::host); }
+  bool need_sync_device() const { return is_behind(Side::device); }
+
+  /// Blocks, unless it is given an execution space instance.
+  template <class Space, class... Instance>
+  void sync(const Instance&... instance) {
+    catch_up<side_of<Space>>(instance...);
+  }
+  template <class... Instance>
+  void sync_host(const Instance&... instance) {
+    catch_up<Side::host>(instance...);
+  }
+  template <class... Instance>
+  void sync_device(const Instance&... instance) {
+    catch_up<Side::device>(instance...);
+  }
+
+  /// Keeps the values of the modified side, or else the device's, and marks that side modified.
+  template <class How, class... Sizes>
+    requires(!detail::Extent<How>)
+  void resize(const How& how, Sizes... sizes) {
+    if (detail::has_shape(d_view, detail::ViewAccess::mapping_for<t_dev>(sizes...).shape())) return;
+    const auto options = detail::options_for(how, d_view);
+    DualView resized = *this;
+    resized.start_record();
+    if constexpr (detail::in_host_order<decltype(options)>) {
+      resized.sync_host();
+      cohort::resize(options, resized.h_view, sizes...);
+      resized.d_view =
+          cohort::create_mirror_view_and_copy(typename traits::memory_space(), resized.h_view);
+    } else if (need_sync_device()) {
+      cohort::resize(options, resized.h_view, sizes...);
+      resized.d_view = twin_of<t_dev>(options, resized.h_view);
+    } else {
+      cohort::resize(options, resized.d_view, sizes...);
+      resized.h_view = twin_of<t_host>(options, resized.d_view);
+      resized.modify_device();
+    }
+    *this = resized;
+  }
+  template <detail::Extent... Sizes>
+  void resize(Sizes... sizes) {
+    resize(view_alloc(), sizes...);
+  }
+
+  /// Discards the values of both sides.
+  template <class How, class... Sizes>
+    requires(!detail::Extent<How>)
+  void realloc(const How& how, Sizes... sizes) {
+    const auto options = detail::options_for(how, d_view);
+    if constexpr (detail::in_host_order<decltype(options)>) {
+      *this = DualView(options, sizes...);
+    } else {
+      cohort::realloc(options, d_view, sizes...);
+      if constexpr (one_memory) {
+        h_view = d_view;
+      } else {
+        cohort::realloc(options_of_twin(options), h_view, sizes...);
+      }
+      start_record();
+      clear_sync_state();
+    }
+  }
+  template <detail::Extent... Sizes>
+  void realloc(Sizes... sizes) {
+    realloc(view_alloc(), sizes...);
+  }
+
+  COHORT_FORCEINLINE std::size_t extent(std::size_t r) const { return d_view.extent(r); }
+  COHORT_FORCEINLINE int extent_int(std::size_t r) const { return d_view.extent_int(r); }
+  COHORT_FORCEINLINE std::size_t span() const { return d_view.span(); }
+  COHORT_FORCEINLINE bool span_is_contiguous() const { return d_view.span_is_contiguous(); }
+  COHORT_FORCEINLINE bool is_allocated() const {
+    return d_view.is_allocated() && h_view.is_allocated();
+  }
+  template <class Integer>
+  void stride(Integer* strides) const {
+    d_view.stride(strides);
+  }
+
+ private:
+  template <class, class...>
+  friend class DualView;
+
+  static constexpr bool one_memory = detail::host_can_access<typename traits::memory_space>;
+  static constexpr bool two_sides =
+      !one_memory || detail::runs_on_gpu<typename traits::execution_space>;
+
+  template <class Space>
+  static constexpr Side side_of =
+      detail::runs_on_gpu<typename Space::execution_space> == two_sides ? Side::device : Side::host;
+
+  /// The spaces in `options` are for one side alone.
+  template <class Instance, class Memory, detail::Initialize How>
+  static auto options_of_twin(const detail::AllocOptions<Instance, Memory, How>& options) {
+    return detail::AllocOptions<detail::NoInstance, void, How>(options.label);
+  }
+
+  template <class Twin, class Options, class V>
+  static Twin twin_of([[maybe_unused]] const Options& options, const V& view) {
+    if constexpr (one_memory) {
+      return view;
+    } else {
+      return Twin(options_of_twin(options), view.layout());
+    }
+  }
+
+  void start_record() {
+    if (two_sides && newer_.data() == nullptr) newer_ = View<Side, HostSpace>("cohort::DualView");
+  }
+  void record(Side newer) {
+    if (newer_.data() != nullptr) newer_() = newer;
+  }
+  bool is_behind(Side side) const {
+    return two_sides && newer_.data() != nullptr && newer_() != Side::neither && newer_() != side;
+  }
+  void mark(Side side) {
+    if (!one_memory && is_behind(side)) {
+      detail::refuse_second_side(d_view.label(), side == Side::device);
+    }
+    record(side);
+  }
+
+  template <Side To, class... Instance>
+  void catch_up([[maybe_unused]] const Instance&... instance) {
+    // Nothing to copy, but the host must not meet a running kernel in the shared memory.
+    if constexpr (two_sides && one_memory) cohort::fence();
+    if (!is_behind(To)) return;
+    if constexpr (!one_memory && std::is_const_v<typename traits::value_type>) {
+      detail::fail("cohort: the DualView %s is of const, and cannot sync. Sync a non-const one.",
+                   detail::quoted(d_view.label()).c_str());
+    } else {
+      if constexpr (!one_memory && To == Side::host) cohort::deep_copy(instance..., h_view, d_view);
+      if constexpr (!one_memory && To != Side::host) cohort::deep_copy(instance..., d_view, h_view);
+      clear_sync_state();
+    }
+  }
+
+  /// Shared by all copies. Absent where there is only one side.
+  View<Side, HostSpace> newer_;
+};
+
+template <class T>
+inline constexpr bool is_dual_view_v = false;
+template <class D, class... P>
+inline constexpr bool is_dual_view_v<DualView<D, P...>> = true;
+template <class D, class... P>
+inline constexpr bool is_dual_view_v<const DualView<D, P...>> = true;
+template <class T>
+struct is_dual_view : std::bool_constant<is_dual_view_v<T>> {};
+
+template <class D, class... P, class... Slices>
+auto subview(const DualView<D, P...>& whole, Slices... slices) {
+  using Part = decltype(cohort::subview(whole.d_view, slices...));
+  return DualView<typename Part::data_type, typename Part::array_layout, typename Part::device_type,
+                  typename Part::memory_traits>(whole, slices...);
+}
+
+namespace detail {
+
+template <class To, class From, class... Instance>
+void copy_dual_view(To& to, const From& from, const Instance&... instance) {
+  // All of `to` is replaced, so its own changes are no conflict.
+  if (from.need_sync_device()) {
+    cohort::deep_copy(instance..., to.h_view, from.h_view);
+    to.clear_sync_state();
+    to.modify_host();
+  } else {
+    cohort::deep_copy(instance..., to.d_view, from.d_view);
+    to.clear_sync_state();
+    to.modify_device();
+  }
+}
+
+}  // namespace detail
+
+/// Copies the newer side of `from`, and marks that side of `to` modified.
+template <class D, class... P, class E, class... Q>
+void deep_copy(DualView<D, P...> to, const DualView<E, Q...>& from) {
+  detail::copy_dual_view(to, from);
+}
+
+template <ExecutionSpace Execution, class D, class... P, class E, class... Q>
+void deep_copy(const Execution& instance, DualView<D, P...> to, const DualView<E, Q...>& from) {
+  detail::copy_dual_view(to, from, instance);
+}
+
+}  // namespace cohort

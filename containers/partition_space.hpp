@@ -1,0 +1,40 @@
+// Several instances of an execution space, whose work may overlap.
+#pragma once
+
+#include <cohort/core/error.hpp>
+#include <cohort/core/spaces.hpp>
+
+#include <array>
+#include <type_traits>
+#include <vector>
+
+namespace cohort {
+namespace detail {
+
+template <class Space, class Weight>
+Space instance_for(Weight weight) {
+  static_assert(std::is_arithmetic_v<Weight>, "cohort: partition_space takes numbers as weights.");
+  if (!(static_cast<double>(weight) >= 0)) {
+    fail("cohort: partition_space was given the weight %g. Weights must not be negative.",
+         static_cast<double>(weight));
+  }
+  return Space::create();
+}
+
+}  // namespace detail
+
+/// One instance a weight: a new stream on a GPU. Each may use the whole device, or all threads.
+template <ExecutionSpace Space, class... Weights>
+std::array<Space, sizeof...(Weights)> partition_space(const Space& /*whole*/, Weights... weights) {
+  return {detail::instance_for<Space>(weights)...};
+}
+
+template <ExecutionSpace Space, class Weight>
+std::vector<Space> partition_space(const Space& /*whole*/, const std::vector<Weight>& weights) {
+  std::vector<Space> instances;
+  instances.reserve(weights.size());
+  for (const Weight weight : weights) instances.push_back(detail::instance_for<Space>(weight));
+  return instances;
+}
+
+}  // namespace cohort

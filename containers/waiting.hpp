@@ -1,0 +1,24 @@
+// How a thread waits for another without stopping that one too.
+#pragma once
+
+#include <cohort/core/atomic_update.hpp>
+
+namespace cohort::detail {
+
+/// The condition of a loop in which lanes wait for each other. Where a warp moves in lockstep, it
+/// keeps all lanes inside until none waits, so do all that others wait for within one pass.
+template <class Later = void>
+COHORT_FORCEINLINE bool anyone_waits(bool waiting) {
+  if constexpr (requires { Atomics<Later>::keep_waiting(waiting); }) {
+    return Atomics<Later>::keep_waiting(waiting);
+  } else {
+    return waiting;
+  }
+}
+
+void yield_host_thread();
+
+/// A step that visits all of `count` tokens, and takes a warp clear of the ones that it tried.
+unsigned token_step(unsigned count);
+
+}  // namespace cohort::detail

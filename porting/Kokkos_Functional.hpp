@@ -1,0 +1,5 @@
+// The hash functors, under Kokkos's name.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cohort/containers/hash.hpp>

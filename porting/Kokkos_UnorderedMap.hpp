@@ -1,0 +1,12 @@
+// UnorderedMap, under Kokkos's name.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cohort/containers/unordered_map.hpp>
+
+namespace Kokkos {
+
+// Again, since a using-declaration sees only the overloads before it.
+using cohort::create_mirror, cohort::deep_copy;
+
+}  // namespace Kokkos

@@ -1,0 +1,81 @@
+// Which side of a DualView holds what, through syncs, mistakes and changes of shape.
+#include <Kokkos_DualView.hpp>
+
+#include "support.hpp"
+
+namespace cohort::test {
+namespace {
+
+using Dual = DualView<int*>;
+using testing::ElementsAre;
+
+Dual on_host(const std::vector<int>& values) {
+  Dual dual("dual", values.size());
+  std::copy(values.begin(), values.end(), dual.h_view.data());
+  dual.modify<HostSpace>();
+  return dual;
+}
+
+TEST(DualView, SyncBringsEachSideUpToDateForAllCopies) {
+  Dual dual = on_host({1, 2, 3});
+  const DualView<const int*> reader = dual;
+  EXPECT_EQ(reader.need_sync_device(), on_gpu);
+  EXPECT_FALSE(reader.need_sync_host());
+  dual.sync<Space>();
+  EXPECT_FALSE(reader.need_sync<Space>());
+  EXPECT_THAT(to_vector(reader.view<Space>()), ElementsAre(1, 2, 3));
+  deep_copy(dual.view_device(), 0);
+  dual.modify_device();
+  dual.sync_host(Space());
+  Space().fence();
+  EXPECT_THAT(to_vector(dual.view_host()), ElementsAre(0, 0, 0));
+}
+
+TEST(DualView, ModifyingBothSidesIsRefusedAndLosesNothing) {
+  if (!on_gpu) GTEST_SKIP() << "both sides are one View";
+  Dual dual = on_host({1, 2});
+  EXPECT_THAT([&] { dual.modify_device(); }, throws_error_with("\"dual\"", "sync_device()"));
+  dual.sync_host();
+  EXPECT_THAT([&] { DualView<const int*>(dual).sync_device(); }, throws_error_with("const"));
+  dual.sync_device();
+  EXPECT_THAT(to_vector(dual.d_view), ElementsAre(1, 2));
+}
+
+TEST(DualView, ResizeKeepsTheNewerSideAndReallocNeither) {
+  Dual dual = on_host({1, 2, 3});
+  Kokkos::resize(dual, 4);
+  dual.sync_device();
+  EXPECT_THAT(to_vector(dual.d_view), ElementsAre(1, 2, 3, 0));
+  Kokkos::resize(WithoutInitializing, dual, 2);
+  dual.sync_host();
+  EXPECT_THAT([&] { dual.resize(-1); }, throws_error_with("negative"));
+  EXPECT_THAT(to_vector(dual.h_view), ElementsAre(1, 2));
+  for (const int size : {2, 3}) {
+    Kokkos::realloc(dual, size);
+    EXPECT_EQ(to_vector(dual.h_view), std::vector<int>(size));
+    EXPECT_EQ(to_vector(dual.d_view), std::vector<int>(size));
+  }
+}
+
+TEST(DualView, CopiesAndPartsFollowTheNewerSide) {
+  const Dual from = on_host({1, 2, 3});
+  Dual to("to", 3);
+  Kokkos::deep_copy(to, from);
+  auto part = Kokkos::subview(to, pair(1, 3));
+  part.sync_device();
+  EXPECT_THAT(to_vector(part.d_view), ElementsAre(2, 3));
+  EXPECT_THAT([&] { deep_copy(Dual("short", 2), from); }, throws_error_with("(2)", "(3)"));
+  EXPECT_THAT([&] { Dual(to.d_view, Dual::t_host("short", 2)); }, throws_error_with("(2)", "(3)"));
+}
+
+TEST(DualView, InSharedMemoryBothSidesAreOneView) {
+  DualView<int*, SharedSpace> dual("shared", 2);
+  EXPECT_EQ(dual.h_view.data(), dual.d_view.data());
+  deep_copy(Space(), dual.d_view, -1);
+  dual.modify_device();
+  dual.sync_host();
+  EXPECT_EQ(dual.h_view(1), -1);
+}
+
+}  // namespace
+}  // namespace cohort::test
