@@ -42,11 +42,18 @@
 
 #define COHORT_PRAGMA(text) _Pragma(#text)
 
-// Unrolling keeps several loads in flight on a GPU. Host compilers decide well by themselves.
+// Unrolling keeps several loads in flight on a GPU.
 #if COHORT_DEVICE_PASS
 #define COHORT_DEVICE_UNROLL(count) COHORT_PRAGMA(unroll count)
 #else
 #define COHORT_DEVICE_UNROLL(count)
+#endif
+
+// For loops that only the host runs. nvcc does not pass the hint on.
+#ifdef __NVCC__
+#define COHORT_HOST_UNROLL(count)
+#else
+#define COHORT_HOST_UNROLL(count) COHORT_PRAGMA(GCC unroll count)
 #endif
 
 // Precedes a host-and-device template that may be given a host-only callable, or the reverse.

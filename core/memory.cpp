@@ -3,10 +3,27 @@
 #include <cohort/core/runtime.hpp>
 #include <cohort/core/spaces.hpp>
 
+#include <sys/mman.h>
+
 #include <cstdint>
+#include <memory>
 #include <new>
 
 namespace cohort::detail {
+
+namespace {
+
+/// Large arrays stream faster, and are first touched much faster, on huge pages.
+void advise_huge_pages([[maybe_unused]] void* pointer, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (std::align(huge_page, huge_page, pointer, bytes) != nullptr) {
+    madvise(pointer, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+}  // namespace
 
 void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label) {
   require_initialized("the allocation", label);
@@ -23,6 +40,7 @@ void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label)
         "make the problem smaller.",
         bytes, quoted(label).c_str());
   }
+  advise_huge_pages(pointer, bytes);
   return pointer;
 }
 

@@ -108,6 +108,7 @@ struct Prod : detail::BuiltInReducer<Prod<Scalar, Space>, std::remove_cv_t<Scala
 
 template <class Scalar, class Space = HostSpace>
 struct Min : detail::BuiltInReducer<Min<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {
+  static constexpr bool picks_one = true;
   using detail::BuiltInReducer<Min, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;
   using value_type = std::remove_cv_t<Scalar>;
   COHORT_FORCEINLINE void init(value_type& value) const { value = detail::Identity<Scalar>::min(); }
@@ -118,6 +119,7 @@ struct Min : detail::BuiltInReducer<Min<Scalar, Space>, std::remove_cv_t<Scalar>
 
 template <class Scalar, class Space = HostSpace>
 struct Max : detail::BuiltInReducer<Max<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {
+  static constexpr bool picks_one = true;
   using detail::BuiltInReducer<Max, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;
   using value_type = std::remove_cv_t<Scalar>;
   COHORT_FORCEINLINE void init(value_type& value) const { value = detail::Identity<Scalar>::max(); }

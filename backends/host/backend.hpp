@@ -71,7 +71,7 @@ struct HostBackend {
     const auto first = static_cast<LoopIndex<Body, typename Policy::index_type>>(policy.begin());
     run_items(label, policy, length_of(policy.begin(), policy.end()), body, targets,
               [&](std::uint64_t begin, std::uint64_t end, auto& value) {
-                host_loop(Body(body), advance(first, begin), advance(first, end), value);
+                host_loop(*OwnBody(body), advance(first, begin), advance(first, end), value);
               });
   }
 
@@ -96,9 +96,9 @@ struct HostBackend {
         const auto end = advance(first, piece.end);
         sums.accumulate(slot.index, [&](auto& value) {
           if (shift == 1 || piece.index == 0) {
-            host_scan_pass<true>(Body(body), begin, end, value);
+            host_scan_pass<true>(*OwnBody(body), begin, end, value);
           } else {
-            host_scan_pass<false>(Body(body), begin, end, value);
+            host_scan_pass<false>(*OwnBody(body), begin, end, value);
           }
         });
       });
@@ -119,23 +119,19 @@ struct HostBackend {
     const Partition partition = partition_of<Body>(policy, plan.league_size, plan.blocks);
     const Partials<Body> partials(label, body, partition.pieces() * plan.team_size);
     const bool has_scratch = plan.pool_bytes[0] > 0 || plan.pool_bytes[1] > 0;
-    run_team_pieces(label, thread_pool(policy.space()), plan, partition,
-                    [&](Piece piece, const HostSeat& shared_seat) {
-                      // Copies, since the compiler cannot know that a kernel's stores leave the
-                      // originals alone.
-                      const HostSeat seat = shared_seat;
-                      const Body local = body;
-                      const bool hand_over = has_scratch && seat.threads.size > 1;
-                      partials.accumulate(
-                          piece.index * seat.threads.size + seat.threads.rank, [&](auto& value) {
-                            for (auto rank = static_cast<int>(piece.begin);
-                                 rank < static_cast<int>(piece.end); ++rank) {
-                              local.accumulate(value, Member(seat, rank));
-                              if (hand_over)
-                                seat.threads.sync();  // The next team gets the same scratch.
-                            }
-                          });
-                    });
+    const auto run_piece = [&](Piece piece, const HostSeat& shared_seat) {
+      const HostSeat seat = shared_seat;  // A copy, which the kernel's stores cannot change.
+      const OwnBody own(body);
+      const bool hand_over = has_scratch && seat.threads.size > 1;
+      const auto end = static_cast<int>(piece.end);
+      partials.accumulate(piece.index * seat.threads.size + seat.threads.rank, [&](auto& value) {
+        for (auto rank = static_cast<int>(piece.begin); rank < end; ++rank) {
+          (*own).accumulate(value, Member(seat, rank));
+          if (hand_over) seat.threads.sync();  // The next team gets the same scratch.
+        }
+      });
+    };
+    run_team_pieces(label, thread_pool(policy.space()), plan, partition, run_piece);
     partials.finish(targets);
   }
 
