@@ -82,13 +82,21 @@ struct ScanJob {
     const Length<Index> items = length_of(from, to);
     const Length<Index> rows = divide_up(items, lanes.count);
     Value total = identity_of(body);
-    COHORT_DEVICE_UNROLL(rows_at_once)
-    for (Length<Index> row = 0; row < rows; ++row) {
-      const Length<Index> offset = row * lanes.count + lanes.rank;
-      Value mine = identity_of(body);
-      if (offset < items) body(advance(from, offset), mine, false);
-      if (!any_order) lanes.reduce(body, mine, 1);
-      body.join(total, mine);
+    // Unrolled by hand, since compilers move no load past a shuffle and clang warns if asked to.
+    COHORT_DEVICE_UNROLL(1)
+    for (Length<Index> row = 0; row < rows; row += rows_at_once) {
+      Value mine[rows_at_once];
+      COHORT_DEVICE_UNROLL(rows_at_once)
+      for (unsigned k = 0; k < rows_at_once; ++k) {
+        const Length<Index> offset = (row + k) * lanes.count + lanes.rank;
+        mine[k] = identity_of(body);
+        if (offset < items) body(advance(from, offset), mine[k], false);
+      }
+      COHORT_DEVICE_UNROLL(rows_at_once)
+      for (unsigned k = 0; k < rows_at_once; ++k) {
+        if (!any_order && row + k < rows) lanes.reduce(body, mine[k], 1);
+        body.join(total, mine[k]);
+      }
     }
     if (any_order) lanes.reduce(body, total, 1);
     return total;
