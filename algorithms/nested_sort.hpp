@@ -6,26 +6,28 @@
 namespace cohort {
 namespace detail {
 
+inline constexpr unsigned most_team_sort_items = 1U << 30;
+
 /// Two stages of a bitonic network on four items, held in registers. That halves the barriers and
 /// the memory traffic of one stage at a time. The items past `count` are thought of as largest.
 template <class Items, class Less>
 struct BitonicQuads {
   const Items& items;
   const Less& less;
-  std::size_t count;
+  unsigned count;
   /// The second stage compares items this far apart, a power of two.
-  std::size_t gap;
+  unsigned gap;
   /// Whether this pass starts the merge of two sorted runs, by comparing their opposite ends.
   bool mirrors;
 
   COHORT_ANY_CALLEE
-  COHORT_FORCEINLINE void operator()(std::size_t quad) const {
-    const std::size_t offset = quad & (gap - 1);
-    const std::size_t first = (quad - offset) * 4 + offset;
-    const std::size_t second = first + gap;
+  COHORT_FORCEINLINE void operator()(unsigned quad) const {
+    const unsigned offset = quad & (gap - 1);
+    const unsigned first = (quad - offset) * 4 + offset;
+    const unsigned second = first + gap;
     if (second >= count) return;
-    const std::size_t third = mirrors ? first + 3 * gap - 1 - 2 * offset : second + gap;
-    const std::size_t fourth = third + gap;
+    const unsigned third = mirrors ? first + 3 * gap - 1 - 2 * offset : second + gap;
+    const unsigned fourth = third + gap;
     const bool has_third = third < count;
     const bool has_fourth = fourth < count;
 
@@ -71,12 +73,18 @@ COHORT_FORCEINLINE void sort_in_group(const Member& team, const Items& items, st
   if constexpr (!runs_on_gpu<typename Member::execution_space>) {
     if (Which == Level::lanes || team.team_size() == 1) return sort_alone(items, count, less);
   }
-  for (std::size_t run = 2; count > 1 && (run == 2 || run < count); run *= 2) {
+  // Indices of 32 bits save a GPU registers, and no team would get through more items.
+  if (count > most_team_sort_items) {
+    COHORT_STOP_KERNEL("cohort: a team cannot sort %llu keys: the limit is %u. Use cohort::sort.\n",
+                       static_cast<unsigned long long>(count), most_team_sort_items);
+  }
+  const auto length = static_cast<unsigned>(count);
+  for (unsigned run = 2; length > 1 && (run == 2 || run < length); run *= 2) {
     // An odd number of stages ends in a pass that repeats one, which changes nothing.
-    for (std::size_t gap = run / 2;; gap = larger(gap / 4, 1)) {
-      const std::size_t quads = round_up(count, 4 * gap) / 4;
-      cohort::parallel_for(nested_range<Which>(team, std::size_t{0}, quads),
-                           BitonicQuads<Items, Less>{items, less, count, gap, gap == run / 2});
+    for (unsigned gap = run / 2;; gap = larger(gap / 4, 1)) {
+      const unsigned quads = (divide_up(length, 4) + gap - 1) & ~(gap - 1);
+      cohort::parallel_for(nested_range<Which>(team, 0U, quads),
+                           BitonicQuads<Items, Less>{items, less, length, gap, gap == run / 2});
       // The next pass groups the items differently. A loop over lanes ends in a barrier already.
       if constexpr (Which != Level::lanes) members.sync();
       if (gap == 1) break;

@@ -66,7 +66,7 @@ struct SortItems {
   }
 };
 
-/// Up to this many items, insertion is the fastest sort.
+/// Up to this many items, insertion is the fastest sort. It is stable too.
 inline constexpr std::size_t few_sort_items = 16;
 
 /// Sorts on the calling thread, in place and without recursion: by insertion, or in a heap.

@@ -1,4 +1,4 @@
-// The host's sort: the standard library's on each thread's piece, then merges by all threads.
+// The host's sort: each thread sorts a piece, and then all threads merge them.
 #pragma once
 
 #include <cohort/algorithms/sort_items.hpp>
@@ -61,10 +61,29 @@ void merge_runs(const ThreadPool& pool, const Partition& pieces, std::size_t wid
   });
 }
 
+/// std::stable_sort would allocate on every thread, and libstdc++ 12's makes clang 19 warn.
+template <class T, class Less>
+void stable_sort_with(T* data, T* spare, std::size_t count, const Less& less) {
+  if (count <= few_sort_items) return sort_alone(SortItems<T, KeysOnly>{{data}, {}}, count, less);
+  // Sorting four quarters lets two rounds of merges end where they began.
+  std::size_t cuts[5];
+  for (std::size_t k = 0; k < 5; ++k) cuts[k] = count * k / 4;
+  for (std::size_t k = 0; k < 4; ++k) {
+    stable_sort_with(data + cuts[k], spare + cuts[k], cuts[k + 1] - cuts[k], less);
+  }
+  const auto merge = [&](const T* from, T* to, std::size_t a, std::size_t b, std::size_t c) {
+    std::merge(from + a, from + b, from + b, from + c, to + a, less);
+  };
+  merge(data, spare, 0, cuts[1], cuts[2]);
+  merge(data, spare, cuts[2], cuts[3], count);
+  merge(spare, data, 0, cuts[2], count);
+}
+
 template <bool Stable, class T, class Less>
 void sort_array(const ThreadPool& pool, T* data, std::size_t count, const Less& less) {
   const Partition pieces = sort_pieces(pool, count);
-  const auto buffer = pieces.pieces() > 1 ? std::make_unique_for_overwrite<T[]>(count) : nullptr;
+  const auto buffer =
+      Stable || pieces.pieces() > 1 ? std::make_unique_for_overwrite<T[]>(count) : nullptr;
   // The pieces are sorted in whichever array lets the last merge end in `data`.
   T* from = data;
   T* to = buffer.get();
@@ -72,7 +91,7 @@ void sort_array(const ThreadPool& pool, T* data, std::size_t count, const Less& 
   run_pieces("cohort::sort", pool, pieces, [&](Piece piece) {
     if (from != data) std::copy(data + piece.begin, data + piece.end, from + piece.begin);
     if constexpr (Stable) {
-      std::stable_sort(from + piece.begin, from + piece.end, less);
+      stable_sort_with(from + piece.begin, to + piece.begin, piece.end - piece.begin, less);
     } else {
       std::sort(from + piece.begin, from + piece.end, less);
     }

@@ -34,7 +34,8 @@ std::vector<unsigned> positions(std::size_t count) {
 template <class Before>
 std::vector<unsigned> stable_order(std::size_t count, const Before& before) {
   std::vector<unsigned> order = positions(count);
-  std::stable_sort(order.begin(), order.end(), before);
+  std::sort(order.begin(), order.end(),
+            [&](unsigned a, unsigned b) { return before(a, b) || (!before(b, a) && a < b); });
   return order;
 }
 

@@ -25,8 +25,9 @@ void merge_sort(Stream /*stream*/, void* temporary, std::size_t& bytes, Key* key
   std::memset(temporary, emulated::poison, bytes);
   std::vector<std::size_t> order(count);
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::size_t a, std::size_t b) { return less(keys[a], keys[b]); });
+  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return a < b ? !less(keys[b], keys[a]) : less(keys[a], keys[b]);
+  });
   const auto permute = [&]<class T>(T* data) {
     const std::vector<T> old(data, data + count);
     for (std::size_t i = 0; i < count; ++i) data[i] = old[order[i]];
