@@ -11,10 +11,18 @@ find_package(benchmark REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 if(TARGET cohort::cohort)
   file(GLOB cohort_only_sources CONFIGURE_DEPENDS cohort_only/*.cpp)
+  if(Kokkos_ENABLE_CUDA OR COHORT_ENABLE_CUDA)
+    file(GLOB cuda_sources CONFIGURE_DEPENDS cohort_only/cuda/*.cpp)
+    list(APPEND cohort_only_sources ${cuda_sources})
+  endif()
 endif()
 
 add_executable(cohort_bench ${sources} ${cohort_only_sources})
 target_link_libraries(cohort_bench PRIVATE Kokkos::kokkos benchmark::benchmark)
+if(cuda_sources)
+  find_package(CUDAToolkit REQUIRED)
+  target_link_libraries(cohort_bench PRIVATE CUDA::cusparse)
+endif()
 
 set_target_properties(cohort_bench PROPERTIES
   CXX_STANDARD 20

@@ -1,0 +1,63 @@
+// Random numbers. The libraries' streams differ, so a checksum is a coarsely rounded moment.
+#include <Kokkos_Random.hpp>
+
+#include <cmath>
+
+#include "bench.hpp"
+
+namespace bench {
+namespace {
+
+using Pool64 = Kokkos::Random_XorShift64_Pool<>;
+using Pool1024 = Kokkos::Random_XorShift1024_Pool<>;
+
+/// For values uniform in [0, 1) the mean square is 1/3. Chance does not move it by 1/24.
+double rounded_moment(const Vector& values) {
+  double total = 0;
+  Kokkos::parallel_reduce(
+      "moment", values.size(), KOKKOS_LAMBDA(int i, double& sum) { sum += values(i) * values(i); },
+      total);
+  return std::round(12 * total / static_cast<double>(values.size()));
+}
+
+/// Each item takes a generator, makes `size[1]` draws and keeps the fraction of their sum.
+template <class Pool>
+Result pool_draws(const Size& size) {
+  const int draws = size[1];
+  const Pool pool(1);
+  const Vector values("values", size[0]);
+  const double seconds = time_calls([&] {
+    Kokkos::parallel_for(
+        "draw", values.size(), KOKKOS_LAMBDA(int i) {
+          auto generator = pool.get_state();
+          double sum = 0;
+          for (int k = 0; k < draws; ++k) sum += generator.drand();
+          pool.free_state(generator);
+          values(i) = sum - static_cast<int>(sum);
+        });
+  });
+  return {seconds, rounded_moment(values)};
+}
+
+Result fill(const Size& size) {
+  const Pool64 pool(1);
+  const Vector values("values", size[0]);
+  const double seconds = time_calls([&] { Kokkos::fill_random(values, pool, 1.0); });
+  return {seconds, rounded_moment(values)};
+}
+
+Result make_pool(const Size& size) {
+  const Vector values("values", size[0]);
+  const double seconds = time_calls([&] { Kokkos::fill_random(values, Pool64(1), 1.0); });
+  return {seconds, rounded_moment(values)};
+}
+
+const Case cases[] = {
+    {"pool64_draws", pool_draws<Pool64>, {{4000, 1}, {large(1 << 22), 16}}, {}},
+    {"pool1024_draws", pool_draws<Pool1024>, {{4000, 1}, {large(1 << 22), 16}}, {}},
+    {"fill_random", fill, {{4000}, {large(1 << 25)}}, {}},
+    {"new_pool_and_fill", make_pool, {{4000}}, {}},
+};
+
+}  // namespace
+}  // namespace bench

@@ -1,0 +1,95 @@
+// Sorts. Each timed call first restores the unsorted input, in both libraries alike.
+#include <Kokkos_NestedSort.hpp>
+#include <Kokkos_Sort.hpp>
+
+#include "bench.hpp"
+#include "sort_keys.hpp"
+
+namespace bench {
+namespace {
+
+using Space = Kokkos::DefaultExecutionSpace;
+using Words = Kokkos::View<unsigned*>;
+
+struct Descending {
+  KOKKOS_FUNCTION bool operator()(double a, double b) const { return a > b; }
+};
+
+template <class... Comparator>
+Result sort(const Size& size) {
+  const auto input = random_view<Vector>("keys", size[0]);
+  const Vector keys("keys", size[0]);
+  const double seconds = time_calls([&] {
+    Kokkos::deep_copy(Space(), keys, input);
+    Kokkos::sort(Space(), keys, Comparator()...);
+  });
+  return {seconds, checksum(keys)};
+}
+
+Result sort_by_key(const Size& size) {
+  const int n = size[0];
+  const Words keys("keys", n);
+  const Words values("values", n);
+  const double seconds = time_calls([&] {
+    Kokkos::parallel_for(
+        "restore", n, KOKKOS_LAMBDA(int i) {
+          keys(i) = scrambled(i);
+          values(i) = i;
+        });
+    Kokkos::Experimental::sort_by_key(Space(), keys, values);
+  });
+  const Vector result("result", n);
+  Kokkos::parallel_for("widen", n, KOKKOS_LAMBDA(int i) { result(i) = values(i); });
+  return {seconds, checksum(result)};
+}
+
+/// As a particle code does: a new sorter at each step, about 16 points to a cell.
+Result bin_sort(const Size& size) {
+  using Points = Kokkos::View<double* [3], Kokkos::LayoutRight>;
+  using Op = Kokkos::BinOp3D<Points>;
+  const int n = size[0];
+  const auto input = random_view<Points>("points", n);
+  const Points points("points", n);
+  const int side = static_cast<int>(std::cbrt(n / 16.0));
+  int bins[] = {side, side, side};
+  double low[] = {0.49, 0.49, 0.49};
+  double high[] = {1.51, 1.51, 1.51};
+  const auto step = [&](bool within_bins) {
+    Kokkos::deep_copy(Space(), points, input);
+    Kokkos::BinSort<Points, Op> sorter(points, Op(bins, low, high), within_bins);
+    sorter.create_permute_vector();
+    sorter.sort(points);
+  };
+  const double seconds = time_calls([&] { step(size[1] != 0); });
+  step(true);  // Otherwise Kokkos's order within a bin, and so the checksum, is left to chance.
+  return {seconds, checksum(points)};
+}
+
+Result team_sort(const Size& size) {
+  const int length = size[1];
+  const auto input = random_view<Matrix>("rows", size[0], length);
+  const Matrix rows("rows", size[0], length);
+  const double seconds = time_calls([&] {
+    Kokkos::parallel_for(
+        "sort rows", team_policy(size[0]), KOKKOS_LAMBDA(const Member& team) {
+          const int row = team.league_rank();
+          Kokkos::parallel_for(Kokkos::TeamVectorRange(team, length),
+                               [&](int i) { rows(row, i) = input(row, i); });
+          team.team_barrier();
+          Kokkos::Experimental::sort_team(team, Kokkos::subview(rows, row, Kokkos::ALL));
+        });
+  });
+  return {seconds, checksum(rows)};
+}
+
+const Case cases[] = {
+    {"sort", sort<>, {{4000}, {large(1 << 23)}}, {}},
+    {"sort_comparator", sort<Descending>, {{4000}, {large(1 << 23)}}, {}},
+    {"sort_by_key", sort_by_key, {{4000}, {large(1 << 23)}}, {}},
+    // The second number says whether to sort within bins.
+    {"bin_sort", bin_sort, {{4000, 0}, {large(1 << 22), 0}, {large(1 << 22), 1}}, {}},
+    {"team_sort", team_sort, {{64, 100}, {large(1 << 14), 256}}, {}},
+};
+
+}  // namespace
+}  // namespace bench
