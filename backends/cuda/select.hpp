@@ -1,0 +1,46 @@
+// Selects through CUB; backends/gpu/selection.hpp says what each function does.
+#pragma once
+
+#include <cohort/backends/gpu/selection.hpp>
+
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+#include <cub/device/device_select.cuh>
+
+namespace cohort::detail::vendor {
+
+/// CUB runs on the host thread's current device, which the program may have changed.
+template <class Call>
+std::int64_t run_cub_select(const Selection& selection, const Call& call) {
+  return run_selection(selection, [&](void* temporary, std::size_t& bytes, std::int64_t* kept) {
+    cudaError_t status = cudaSetDevice(gpu_id());
+    if (status == cudaSuccess) {
+      status = call(temporary, bytes, kept, static_cast<cudaStream_t>(selection.stream));
+    }
+    if (status != cudaSuccess) static_cast<void>(cudaGetLastError());
+    return status == cudaSuccess ? nullptr : cudaGetErrorString(status);
+  });
+}
+
+template <class T, class Predicate>
+std::int64_t select_if(const Selection& selection, const T* from, T* to,
+                       const Predicate& predicate) {
+  return run_cub_select(
+      selection, [&](void* temporary, std::size_t& bytes, std::int64_t* kept, cudaStream_t stream) {
+        return cub::DeviceSelect::If(temporary, bytes, from, to, kept, selection.size, predicate,
+                                     stream);
+      });
+}
+
+template <class T, class Flag>
+std::int64_t select_flagged(const Selection& selection, const T* from, T* to, const Flag& flag) {
+  const auto flags =
+      thrust::make_transform_iterator(thrust::counting_iterator<std::int64_t>(0), flag);
+  return run_cub_select(
+      selection, [&](void* temporary, std::size_t& bytes, std::int64_t* kept, cudaStream_t stream) {
+        return cub::DeviceSelect::Flagged(temporary, bytes, from, flags, to, kept, selection.size,
+                                          stream);
+      });
+}
+
+}  // namespace cohort::detail::vendor

@@ -1,0 +1,30 @@
+// The memory and the wait around a vendor library's selection. A vendor layer's select.hpp has:
+//
+//     select_if(selection, from, to, predicate)     keeps from[i] where predicate(from[i])
+//     select_flagged(selection, from, to, flag)     keeps from[i] where flag(i)
+//
+// Both keep the order, wait for the stream, and give the number kept.
+#pragma once
+
+#include <cohort/backends/gpu/launch.hpp>
+#include <cohort/core/function_ref.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace cohort::detail {
+
+struct Selection {
+  std::string_view label;
+  vendor::Stream stream;
+  std::int64_t size;
+};
+
+/// Gives null, or the library's text for a failure. With a null `temporary` it only sets `bytes`.
+using SelectCall =
+    FunctionRef<const char*(void* temporary, std::size_t& bytes, std::int64_t* kept)>;
+
+std::int64_t run_selection(const Selection& selection, SelectCall call);
+
+}  // namespace cohort::detail

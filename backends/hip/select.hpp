@@ -1,0 +1,58 @@
+// Selects through rocPRIM; backends/gpu/selection.hpp says what each function does.
+#pragma once
+
+#ifdef __HIP_PLATFORM_NVIDIA__
+// There HIP's streams and memory are CUDA's.
+#include <cohort/backends/cuda/select.hpp>
+#else
+
+#include <cohort/backends/gpu/selection.hpp>
+
+#include <hip/hip_runtime.h>
+
+// rocPRIM 5 uses this without including it.
+#include <iostream>
+
+#include <rocprim/device/device_select.hpp>
+#include <rocprim/iterator/counting_iterator.hpp>
+#include <rocprim/iterator/transform_iterator.hpp>
+
+namespace cohort::detail::vendor {
+
+/// rocPRIM runs on the host thread's current device, which the program may have changed.
+template <class Call>
+std::int64_t run_rocprim_select(const Selection& selection, const Call& call) {
+  return run_selection(selection, [&](void* temporary, std::size_t& bytes, std::int64_t* kept) {
+    hipError_t status = hipSetDevice(gpu_id());
+    if (status == hipSuccess) {
+      status = call(temporary, bytes, kept, static_cast<hipStream_t>(selection.stream));
+    }
+    if (status != hipSuccess) static_cast<void>(hipGetLastError());
+    return status == hipSuccess ? nullptr : hipGetErrorString(status);
+  });
+}
+
+template <class T, class Predicate>
+std::int64_t select_if(const Selection& selection, const T* from, T* to,
+                       const Predicate& predicate) {
+  return run_rocprim_select(
+      selection, [&](void* temporary, std::size_t& bytes, std::int64_t* kept, hipStream_t stream) {
+        return rocprim::select(temporary, bytes, from, to, kept,
+                               static_cast<std::size_t>(selection.size), predicate, stream);
+      });
+}
+
+template <class T, class Flag>
+std::int64_t select_flagged(const Selection& selection, const T* from, T* to, const Flag& flag) {
+  using Positions = rocprim::counting_iterator<std::int64_t>;
+  const rocprim::transform_iterator<Positions, Flag, bool> flags(Positions(0), flag);
+  return run_rocprim_select(
+      selection, [&](void* temporary, std::size_t& bytes, std::int64_t* kept, hipStream_t stream) {
+        return rocprim::select(temporary, bytes, from, flags, to, kept,
+                               static_cast<std::size_t>(selection.size), stream);
+      });
+}
+
+}  // namespace cohort::detail::vendor
+
+#endif
