@@ -51,7 +51,7 @@ struct ParallelScanTag {};
 
 namespace detail {
 
-enum class Trait : std::uint8_t { nothing, space, schedule, index, bounds, one_team, tag };
+enum class Trait : std::uint8_t { nothing, space, schedule, index, bounds, one_team, rank, tag };
 
 template <class T>
 inline constexpr Trait trait_of = std::is_void_v<T>       ? Trait::nothing

@@ -1,0 +1,173 @@
+// Multi-dimensional loops on a host. A thread takes a run of points or of tiles, divides once to
+// find where that starts, and gives each row to host_loop.
+#pragma once
+
+#include <cohort/backends/host/backend.hpp>
+#include <cohort/core/md_loop.hpp>
+
+namespace cohort::detail {
+
+/// The body along one row.
+template <class Loop, class Body>
+struct RowBody : Body {
+  using Value = typename Body::value_type;
+
+  /// With an accumulator for each row, the processor overlaps rows that are too short for
+  /// host_loop to use several.
+  static constexpr bool apart =
+      joins_by_location<Body> ||
+      (Body::joins_in_any_order && !std::is_integral_v<Value> && sizeof(Value) <= 32);
+
+  typename Loop::Index at[Loop::rank];
+
+  COHORT_FORCEINLINE void accumulate(Value& value, typename Loop::RowIndex i) const {
+    Loop::visit(*this, value, i, at);
+  }
+};
+
+/// Runs the points of `box` that are numbered from `begin` to `end`, in order.
+COHORT_ANY_CALLEE
+template <class Loop, class Body>
+COHORT_FORCEINLINE void host_points(const Body& body, const Box<Loop::rank>& box,
+                                    std::uint64_t begin, std::uint64_t end,
+                                    typename Body::value_type& value) {
+  using Index = typename Loop::Index;
+  constexpr int rank = Loop::rank;
+  const std::uint64_t length = box.axis[0].extent;
+  std::uint64_t left = end - begin;
+  std::uint64_t offset[rank] = {};
+  if (begin > 0) {
+    for (int d = 0; d < rank; ++d) {
+      offset[d] = begin % box.axis[d].extent;
+      begin /= box.axis[d].extent;
+    }
+  }
+
+  // Each turn takes a rectangle: part of one row, or whole rows of one plane.
+  while (left > 0) {
+    const std::uint64_t width = smaller(length - offset[0], left);
+    std::uint64_t rows = width < length ? 1 : box.axis[1].extent - offset[1];
+    if (rows * width > left) rows = left / width;
+
+    RowBody<Loop, Body> row{body, {}};
+    for (int d = 0; d < rank; ++d) {
+      row.at[d] = static_cast<Index>(advance(box.axis[d].lower, offset[d]));
+    }
+    const auto first = static_cast<typename Loop::RowIndex>(row.at[0]);
+    const auto last = advance(first, width);
+    for (const Index stop = advance(row.at[1], rows); row.at[1] < stop; ++row.at[1]) {
+      accumulate_run<RowBody<Loop, Body>::apart>(
+          body, value, [&](typename Body::value_type& part) __attribute__((always_inline)) {
+            host_loop(row, first, last, part);
+          });
+    }
+
+    left -= rows * width;
+    offset[0] = 0;
+    offset[1] += rows;
+    for (int d = 1; d + 1 < rank; ++d) {
+      if (offset[d] == box.axis[d].extent) {
+        offset[d] = 0;
+        ++offset[d + 1];
+      }
+    }
+  }
+}
+
+/// The tiles of a box. `Reversed` says that their order is the opposite of that of the points.
+template <int N, bool Reversed>
+class Tiles {
+ public:
+  /// `extents` are the user's, fastest first.
+  Tiles(const Box<N>& box, const std::int64_t (&extents)[N]) : box_(box) {
+    for (int d = 0; d < N; ++d) {
+      const std::uint64_t chosen = d == 0 ? larger(box.axis[0].extent, 1) : 1;
+      extent_[d] = extents[d] > 0 ? extents[d] : chosen;
+    }
+  }
+
+  std::uint64_t count() const {
+    std::uint64_t product = 1;
+    for (int d = 0; d < N; ++d) product *= count_along(d);
+    return product;
+  }
+
+  void seek(std::uint64_t number) {
+    for (int k = 0; k < N; ++k) {
+      const int d = Reversed ? N - 1 - k : k;
+      offset_[d] = number % count_along(d) * extent_[d];
+      number /= count_along(d);
+    }
+  }
+
+  /// Returns the current tile, cut to the box, and moves on.
+  Box<N> next() {
+    Box<N> tile{};
+    bool carry = true;
+    for (int k = 0; k < N; ++k) {
+      const int d = Reversed ? N - 1 - k : k;
+      const std::uint64_t room = box_.axis[d].extent - offset_[d];
+      tile.axis[d] = {advance(box_.axis[d].lower, offset_[d]), smaller(room, extent_[d])};
+      if (!carry) continue;
+      carry = room <= extent_[d];
+      offset_[d] = carry ? 0 : offset_[d] + extent_[d];
+    }
+    return tile;
+  }
+
+ private:
+  std::uint64_t count_along(int d) const { return divide_up(box_.axis[d].extent, extent_[d]); }
+
+  Box<N> box_;
+  std::uint64_t extent_[N] = {};
+  std::uint64_t offset_[N] = {};
+};
+
+template <class Space, class Loop, class Policy, class Body>
+void run_box(HostBackend<Space> /*backend*/, Loop /*loop*/, std::string_view label,
+             const Policy& policy, const Box<Loop::rank>& box, const Body& body,
+             const TargetsOf<Body>& targets) {
+  std::int64_t extents[Loop::rank] = {};
+  bool tiled = false;
+  for (int d = 0; d < Loop::rank; ++d) {
+    extents[Loop::place(d)] = policy.m_tile[d];
+    tiled = tiled || policy.m_tile[d] > 0;
+  }
+  const Tiles<Loop::rank, Policy::outer_direction != Policy::inner_direction> tiles(box, extents);
+  const std::uint64_t items = tiled ? tiles.count() : box.points();
+
+  HostBackend<Space>::run_items(
+      label, RangePolicy<Space, typename Policy::schedule_type>(policy.space(), 0, items), items,
+      body, targets, [&](std::uint64_t begin, std::uint64_t end, auto& value) {
+        const OwnBody<Body> own(body);
+        auto mine = tiles;
+        if (tiled) mine.seek(begin);
+        // One call for both kinds of item keeps one copy of the functor's code.
+        for (std::uint64_t turns = tiled ? end - begin : 1; turns > 0; --turns) {
+          const Box<Loop::rank> part = tiled ? mine.next() : box;
+          host_points<Loop>(*own, part, tiled ? 0 : begin, tiled ? part.points() : end, value);
+        }
+      });
+}
+
+template <class Loop, class Body>
+COHORT_FORCEINLINE void share_box(HostLanes /*lanes*/, Loop /*loop*/, const Box<Loop::rank>& box,
+                                  const Body& body, typename Body::value_type& value) {
+  host_points<Loop>(body, box, 0, box.points(), value);
+}
+
+/// Each thread takes one contiguous run, so that joining by rank keeps index order.
+template <class Loop, class Body>
+COHORT_FORCEINLINE void share_box(const HostThreads& threads, Loop /*loop*/,
+                                  const Box<Loop::rank>& box, const Body& body,
+                                  typename Body::value_type& value) {
+  std::uint64_t begin = 0;
+  std::uint64_t end = box.points();
+  if (threads.size > 1) [[unlikely]] {
+    begin = split_point(end, threads.size, threads.rank);
+    end = split_point(end, threads.size, threads.rank + 1);
+  }
+  host_points<Loop>(body, box, begin, end, value);
+}
+
+}  // namespace cohort::detail
