@@ -63,6 +63,13 @@
 #define COHORT_ANY_CALLEE
 #endif
 
+// Precedes a deduction guide that kernels use. clang treats one as a host function otherwise.
+#ifdef __HIP__
+#define COHORT_DEDUCTION_GUIDE COHORT_FUNCTION
+#else
+#define COHORT_DEDUCTION_GUIDE
+#endif
+
 // Stops the running kernel; `message` and what follows are printf's arguments.
 #if COHORT_DEVICE_PASS && defined(__NVCC__)
 #define COHORT_STOP_KERNEL(...) (::printf(__VA_ARGS__), __trap(), __builtin_unreachable())

@@ -42,8 +42,10 @@ struct IndexList {
   Array<std::int64_t, N> values{};
 
   template <std::convertible_to<std::int64_t>... Each>
-  IndexList(Each... each) : values{{checked_bound<std::int64_t>(each)...}} {
+  IndexList(Each... each) {
     require_length<sizeof...(Each)>();
+    [[maybe_unused]] std::size_t d = 0;
+    ((values[d++] = checked_bound<std::int64_t>(each)), ...);
   }
   template <class T, std::size_t Length>
   IndexList(const T (&list)[Length]) {

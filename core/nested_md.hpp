@@ -62,10 +62,13 @@ struct TeamVectorMDRange : detail::NestedMDRange<detail::Level::all, Pattern, Me
 };
 
 template <TeamMember Member, class... Each>
-TeamThreadMDRange(Member, Each...) -> TeamThreadMDRange<Rank<sizeof...(Each)>, Member>;
+COHORT_DEDUCTION_GUIDE TeamThreadMDRange(Member, Each...)
+    -> TeamThreadMDRange<Rank<sizeof...(Each)>, Member>;
 template <TeamMember Member, class... Each>
-ThreadVectorMDRange(Member, Each...) -> ThreadVectorMDRange<Rank<sizeof...(Each)>, Member>;
+COHORT_DEDUCTION_GUIDE ThreadVectorMDRange(Member, Each...)
+    -> ThreadVectorMDRange<Rank<sizeof...(Each)>, Member>;
 template <TeamMember Member, class... Each>
-TeamVectorMDRange(Member, Each...) -> TeamVectorMDRange<Rank<sizeof...(Each)>, Member>;
+COHORT_DEDUCTION_GUIDE TeamVectorMDRange(Member, Each...)
+    -> TeamVectorMDRange<Rank<sizeof...(Each)>, Member>;
 
 }  // namespace cohort
