@@ -9,7 +9,7 @@ namespace cohort::detail {
 /// keeps all lanes inside until none waits, so do all that others wait for within one pass.
 template <class Later = void>
 COHORT_FORCEINLINE bool anyone_waits(bool waiting) {
-  if constexpr (requires { Atomics<Later>::keep_waiting(waiting); }) {
+  if constexpr (COHORT_DEVICE_PASS != 0) {
     return Atomics<Later>::keep_waiting(waiting);
   } else {
     return waiting;

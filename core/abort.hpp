@@ -15,6 +15,7 @@ using ::printf;
 [[noreturn]] COHORT_INLINE void abort(const char* message) {
 #if COHORT_DEVICE_PASS
   COHORT_STOP_KERNEL("%s\n", message);
+  __builtin_unreachable();  // nvcc misses the one inside the macro.
 #else
   std::fprintf(stderr, "%s\n", message);
   std::abort();

@@ -95,6 +95,7 @@ auto filler_of(T* destination, const T& value) {
     using Integer =
         std::conditional_t<alignof(T) % 8 == 0, std::uint64_t,
                            std::conditional_t<alignof(T) == 4, std::uint32_t, std::uint8_t>>;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be the Integer itself
     FillWords<Integer, sizeof(T) / sizeof(Integer)> fill{destination, {}};
     std::memcpy(fill.words, &value, sizeof(T));
     return fill;
