@@ -45,8 +45,8 @@ void place(const std::vector<Buffer>& buffers, std::uint32_t chosen, int level, 
   for (std::size_t slot = 0; slot < buffers.size(); ++slot) {
     if ((chosen >> slot & 1U) != 0) order.push_back(slot);
   }
-  std::ranges::stable_sort(order, {}, [&](std::size_t slot) {
-    return std::tuple(buffers[slot].phase != 0, too_large - buffers[slot].alignment);
+  std::ranges::sort(order, {}, [&](std::size_t slot) {
+    return std::tuple(buffers[slot].phase != 0, too_large - buffers[slot].alignment, slot);
   });
 
   std::size_t end = 0;
