@@ -78,7 +78,9 @@ struct Launcher<RangePolicy<Traits...>> {
   }
 };
 
+/// The constraint keeps this apart from the public launch, for native kernels.
 template <class Policy, class Functor, class Reducer, class... Results>
+  requires requires { typename Policy::execution_policy; }
 void launch(std::string_view label, const Policy& policy, const Functor& functor,
             const Reducer& reducer, Results&... results) {
   using Space = typename Policy::execution_space;

@@ -30,7 +30,7 @@ constexpr std::size_t level1_grid_share = 8;
 constexpr std::size_t array_share = 256;
 
 std::size_t workspace_for(const KernelFacts& kernel, const DeviceLimits& device) {
-  if (!device.is_gpu) return 0;
+  if (!device.is_gpu || kernel.is_native) return 0;
   // It does not depend on the team size, so that taking all scratch never forces narrow teams.
   return std::clamp(multiply_sizes(kernel.value_bytes, 32), least_workspace_bytes,
                     most_workspace_bytes);
@@ -186,6 +186,7 @@ class TeamPlanner {
   /// Warp-wide teams, as many to a block as keeps the most of them resident.
   LaunchPlan packed(int team_size) const {
     LaunchPlan best = shape(team_size);
+    if (kernel_.is_native) return best;
     // Teams in one block would share its static shared variables.
     if (!device_.pack_teams || request_.one_team_per_block || kernel_.static_bytes > 0) return best;
     for (int teams = 2; teams * device_.warp_size <= usual_block_threads; teams *= 2) {

@@ -34,7 +34,18 @@ enum class Refusal : std::uint8_t {
   launch_bounds,
   registers,
   level0,
-  level1
+  level1,
+  grid_extent,
+  block_extent
+};
+
+/// The shape of a native launch, in which a team is a block.
+struct NativeShape {
+  std::int64_t grid[3] = {};
+  std::int64_t block[3] = {};
+  /// For a refused extent: which one, and the most that it can be.
+  int refused_axis = 0;
+  std::int64_t axis_limit = 0;
 };
 
 /// How a team kernel would run. On a host, the thread pool is the one multiprocessor.
@@ -75,6 +86,9 @@ struct LaunchPlan {
   OccupancyLimit limited_by = OccupancyLimit::threads;
   Refusal refusal = Refusal::none;
 
+  bool is_native = false;
+  NativeShape native;
+
   bool fits() const { return refusal == Refusal::none; }
 
   /// The buffers of the policy's ScratchLayout, in the order of their declaration.
@@ -106,6 +120,10 @@ struct DeviceLimits {
   std::size_t reserved_shared_per_block = 0;
   /// Total, never free, memory: a plan must not depend on what else is allocated.
   std::size_t memory_bytes = 0;
+  int grid_extents[3] = {};
+  int block_extents[3] = {};
+  /// The most threads along one axis of a grid, or 0 if only its blocks are counted.
+  std::uint32_t threads_per_axis = 0;
 
   bool operator==(const DeviceLimits&) const = default;
 };
@@ -124,6 +142,8 @@ struct KernelFacts {
   /// The length in bytes of each thread's accumulator, where that is an array in memory.
   std::size_t array_bytes = 0;
   bool reduces = false;
+  /// The user's own __global__ function, which has no workspace and is never packed.
+  bool is_native = false;
 
   bool operator==(const KernelFacts&) const = default;
 };
@@ -162,6 +182,21 @@ inline bool has_warp_teams(const LaunchPlan& plan, const DeviceLimits& device) {
   return plan.team_size == device.warp_size && plan.vector_length == 1;
 }
 
+/// Blocks of a native kernel have their level 1 pools a multiple of this apart.
+inline constexpr std::size_t native_level1_step = 128;
+
+struct NativeRequest {
+  /// With `auto_block`, the block is ignored.
+  NativeShape shape;
+  bool auto_block = false;
+  std::size_t shared_bytes = 0;
+  BufferList buffers;
+};
+
+/// Checks the extents, and leaves the rest to plan_launch.
+LaunchPlan plan_native(const NativeRequest& request, const KernelFacts& kernel,
+                       const DeviceLimits& device);
+
 /// The grid of a flat GPU kernel.
 struct GridPlan {
   int blocks = 0;
@@ -179,6 +214,10 @@ std::size_t most_scratch(TeamRequest request, const KernelFacts& kernel, const D
 int most_team_size(TeamRequest request, const KernelFacts& kernel, const DeviceLimits& device);
 int recommended_team_size(TeamRequest request, const KernelFacts& kernel,
                           const DeviceLimits& device);
+std::size_t most_shared(const NativeRequest& request, const KernelFacts& kernel,
+                        const DeviceLimits& device, int resident_teams);
+int most_block_size(const NativeRequest& request, const KernelFacts& kernel,
+                    const DeviceLimits& device);
 /// What is safe for any value without the opt-in, and fits an int.
 int portable_scratch(DeviceLimits device, int level);
 

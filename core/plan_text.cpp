@@ -75,9 +75,61 @@ std::string too_much_scratch(const LaunchPlan& plan, int level, const std::strin
       level == 0 ? ", or move buffers to level 1" : "");
 }
 
+std::string extents_text(const std::int64_t (&extents)[3]) {
+  return format_text("%" PRId64 " x %" PRId64 " x %" PRId64, extents[0], extents[1], extents[2]);
+}
+
+/// A native launch has other names for its request, and other ways out.
+std::string native_reason(const LaunchPlan& plan) {
+  const NativeShape& shape = plan.native;
+  const auto bad_extent = [&](const char* what, const std::int64_t(&extents)[3], int least) {
+    return format_text("the %s is %s, but its %c extent must be from %d to %" PRId64
+                       " on this device. Change the shape, or give each thread more work.",
+                       what, extents_text(extents).c_str(), "xyz"[shape.refused_axis], least,
+                       shape.axis_limit);
+  };
+  const auto too_wide = [&](const std::string& cause) {
+    return format_text(
+        "a block of %s = %d threads is over the limit of %d, which %s. Use AUTO or at most "
+        "block_size_max(kernel).",
+        extents_text(shape.block).c_str(), plan.team_size, plan.thread_limit, cause.c_str());
+  };
+  switch (plan.refusal) {
+    case Refusal::grid_extent:
+      return bad_extent("grid", shape.grid, 0);
+    case Refusal::block_extent:
+      return bad_extent("block", shape.block, 1);
+    case Refusal::device_threads:
+      return too_wide("is all that the device has for one block");
+    case Refusal::registers:
+      return too_wide(
+          format_text("comes from the kernel's __launch_bounds__ or its %d registers a thread",
+                      plan.registers));
+    case Refusal::level0:
+      return format_text(
+          "it asks for %zu bytes of dynamic shared memory (%s), but the limit is %zu: the device's "
+          "%zu bytes for a block, less %zu bytes of static shared memory. Ask for at most "
+          "shared_mem_max(kernel).",
+          plan.pool_bytes[0], (owners(plan, 0) + buffers_at(plan, 0)).c_str(), plan.pool_limit[0],
+          plan.pool_limit[0] + plan.static_bytes, plan.static_bytes);
+    case Refusal::level1:
+      return format_text(
+          "it asks for %zu bytes of level 1 scratch (%s) for each of %" PRId64
+          " blocks, but the limit for them all is %zu: half of all memory. Use a smaller grid, "
+          "whose blocks each do more.",
+          plan.pool_bytes[1], (owners(plan, 1) + buffers_at(plan, 1)).c_str(), plan.league_size,
+          plan.pool_limit[1]);
+    default:
+      return {};
+  }
+}
+
 std::string reason(const LaunchPlan& plan) {
+  if (plan.is_native) return native_reason(plan);
   switch (plan.refusal) {
     case Refusal::none:
+    case Refusal::grid_extent:
+    case Refusal::block_extent:
       break;
     case Refusal::league_size:
       return format_text(
@@ -118,16 +170,21 @@ std::string to_string(const LaunchPlan& plan) {
   const auto row = [&](const char* name, const std::string& text) {
     table += format_text("%-16s%s\n", name, text.c_str());
   };
-  row("league", format_text("%" PRId64 " teams", plan.league_size));
-  row("team", format_text("%d threads x %d lanes", plan.team_size, plan.vector_length));
-  if (plan.fits())
+  if (plan.is_native) {
+    row("grid", extents_text(plan.native.grid) + " blocks");
+    row("block", extents_text(plan.native.block) + " threads");
+  } else {
+    row("league", format_text("%" PRId64 " teams", plan.league_size));
+    row("team", format_text("%d threads x %d lanes", plan.team_size, plan.vector_length));
+  }
+  if (plan.fits() && !plan.is_native)
     row("blocks", format_text("%d, of %d team%s each", plan.blocks, plan.teams_per_block,
                               plan.teams_per_block == 1 ? "" : "s"));
   if (plan.registers > 0) row("registers", format_text("%d a thread", plan.registers));
-  if (plan.workspace_bytes > 0) {
+  if (plan.workspace_bytes > 0 || plan.is_native) {
     row("static shared", format_text("%zu bytes", plan.static_bytes));
-    row("workspace", format_text("%zu bytes", plan.workspace_bytes));
   }
+  if (plan.workspace_bytes > 0) row("workspace", format_text("%zu bytes", plan.workspace_bytes));
   for (const int level : {0, 1}) {
     std::string text =
         format_text("%zu of %zu bytes", plan.pool_bytes[level], plan.pool_limit[level]);

@@ -20,7 +20,9 @@ constexpr DeviceLimits h100{.is_gpu = true,
                             .shared_per_block = 232'448,
                             .shared_per_multiprocessor = 233'472,
                             .reserved_shared_per_block = 1024,
-                            .memory_bytes = std::size_t{80} << 30};
+                            .memory_bytes = std::size_t{80} << 30,
+                            .grid_extents = {2'147'483'647, 65'535, 65'535},
+                            .block_extents = {1024, 1024, 64}};
 
 constexpr KernelFacts light{.registers = 32, .warp_team_registers = 32};
 
@@ -162,6 +164,73 @@ TEST(Planner, MaximaAreTightAndPlansStayWithinRandomDevices) {
     ++request.team_size;
     EXPECT_FALSE(plan_teams(request, kernel, device).fits());
   }
+}
+
+constexpr KernelFacts native{
+    .registers = 32, .warp_team_registers = 32, .static_bytes = 3008, .is_native = true};
+
+NativeRequest native_request(const NativeShape& shape, std::size_t shared_bytes = 0) {
+  NativeRequest request;
+  request.shape = shape;
+  request.shared_bytes = shared_bytes;
+  return request;
+}
+
+TEST(NativePlanner, AKernelHasAllThatItsStaticMemoryLeaves) {
+  const NativeShape shape{{10, 1, 1}, {16, 16, 1}};
+  EXPECT_EQ(most_shared(native_request(shape), native, h100, 0), 232'448U - 3008);
+  EXPECT_EQ(most_shared(native_request(shape), native, h100, 2), 233'472U / 2 - 1024 - 3008);
+  EXPECT_EQ(plan_native(native_request(shape, 229'440), native, h100).dynamic_bytes, 229'440U);
+  EXPECT_THAT(to_string(plan_native(native_request(shape, 229'441), native, h100)),
+              testing::ContainsRegex("229441 bytes.*limit is 229440.*232448.*3008"));
+}
+
+TEST(NativePlanner, AutoNeverPacksAndKeepsTheGrid) {
+  NativeRequest request = native_request({{1 << 20, 1 << 15, 2}});
+  request.auto_block = true;
+  KernelFacts kernel = native;
+  kernel.static_bytes = 0;
+  const LaunchPlan plan = plan_native(request, kernel, h100);
+  EXPECT_TRUE(plan.fits());
+  EXPECT_EQ(plan.teams_per_block, 1);
+  EXPECT_EQ(plan.league_size, std::int64_t{1} << 36);
+  // 32 blocks of one warp would leave half of the 2048 threads unused.
+  EXPECT_THAT(plan.native.block, testing::ElementsAre(64, 1, 1));
+}
+
+TEST(NativePlanner, EachExtentIsChecked) {
+  const auto refusal = [](const NativeShape& shape) {
+    return plan_native(native_request(shape), native, h100).refusal;
+  };
+  EXPECT_EQ(refusal({{2'147'483'647, 65'535, 65'535}, {4, 4, 64}}), Refusal::none);
+  EXPECT_EQ(refusal({{2'147'483'648, 1, 1}, {1, 1, 1}}), Refusal::grid_extent);
+  EXPECT_EQ(refusal({{1, 1, 65'536}, {1, 1, 1}}), Refusal::grid_extent);
+  EXPECT_EQ(refusal({{-1, -1, 1}, {1, 1, 1}}), Refusal::grid_extent);
+  EXPECT_EQ(refusal({{1, 1, 1}, {1, 1, 65}}), Refusal::block_extent);
+  EXPECT_EQ(refusal({{1, 1, 1}, {1, 0, 1}}), Refusal::block_extent);
+  EXPECT_EQ(refusal({{1, 1, 1}, {33, 32, 1}}), Refusal::device_threads);
+  EXPECT_EQ(most_shared(native_request({{1, 1, 1}, {1, 1, 65}}), native, h100, 0), 0U);
+}
+
+TEST(NativePlanner, SomeDevicesCountAnAxisInThreads) {
+  DeviceLimits device = h100;
+  device.threads_per_axis = 0xFFFF'FFFF;
+  NativeRequest request = native_request({{(1 << 24) - 1, 1, 1}, {256, 1, 1}});
+  EXPECT_TRUE(plan_native(request, native, device).fits());
+  ++request.shape.grid[0];
+  EXPECT_THAT(to_string(plan_native(request, native, device)),
+              testing::HasSubstr("x extent must be from 0 to 16777215"));
+}
+
+TEST(NativePlanner, EveryBlockHasItsOwnLevel1) {
+  NativeRequest request = native_request({{40, 1024, 1}, {256, 1, 1}});
+  request.buffers.add({.options = {.name = "big"}, .level = 1, .bytes = 1 << 20});
+  const LaunchPlan plan = plan_native(request, native, h100);
+  EXPECT_TRUE(plan.fits());
+  EXPECT_EQ(plan.level1_total_bytes, std::size_t{40} << 30);
+  ++request.shape.grid[0];
+  EXPECT_THAT(to_string(plan_native(request, native, h100)),
+              testing::ContainsRegex("big.*each of 41984 blocks.*smaller grid"));
 }
 
 }  // namespace

@@ -2,9 +2,13 @@
 #pragma once
 
 #include <cohort/backends/gpu/backend.hpp>
+#include <cohort/backends/gpu/native.hpp>
 #include <cohort/backends/gpu/space.hpp>
 
 #include <cuda_runtime_api.h>
+
+// Only the algorithms that select include it, since it is slow to compile.
+#define COHORT_VENDOR_SELECT_HEADER "cohort/backends/cuda/select.hpp"
 
 namespace cohort {
 namespace detail {
@@ -34,6 +38,6 @@ class Cuda : public detail::GpuExecutionSpace<Cuda, detail::CudaNames> {
 };
 
 template <>
-struct detail::Backend<Cuda> : detail::GpuBackend<Cuda> {};
+struct detail::Backend<Cuda> : detail::GpuBackend<Cuda>, detail::NativeBackend {};
 
 }  // namespace cohort

@@ -60,6 +60,10 @@ DeviceInfo open_device(int id) {
                              .threads_per_multiprocessor = properties.maxThreadsPerMultiProcessor,
                              .default_shared_per_block = properties.sharedMemPerBlock,
                              .memory_bytes = properties.totalGlobalMem}};
+  for (const int axis : {0, 1, 2}) {
+    info.limits.grid_extents[axis] = properties.maxGridSize[axis];
+    info.limits.block_extents[axis] = properties.maxThreadsDim[axis];
+  }
   check(api::describe(id, properties, info), "describe the device");
   shared_per_block = info.limits.shared_per_block;
   return info;

@@ -2,9 +2,13 @@
 #pragma once
 
 #include <cohort/backends/gpu/backend.hpp>
+#include <cohort/backends/gpu/native.hpp>
 #include <cohort/backends/gpu/space.hpp>
 
 #include <hip/hip_runtime_api.h>
+
+// Only the algorithms that select include it, since it is slow to compile.
+#define COHORT_VENDOR_SELECT_HEADER "cohort/backends/hip/select.hpp"
 
 namespace cohort {
 namespace detail {
@@ -34,6 +38,6 @@ class HIP : public detail::GpuExecutionSpace<HIP, detail::HIPNames> {
 };
 
 template <>
-struct detail::Backend<HIP> : detail::GpuBackend<HIP> {};
+struct detail::Backend<HIP> : detail::GpuBackend<HIP>, detail::NativeBackend {};
 
 }  // namespace cohort
