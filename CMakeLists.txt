@@ -5,6 +5,7 @@ project(cohort VERSION 0.1.0 LANGUAGES CXX
 include(GNUInstallDirs)
 include(cmake/options.cmake)
 include(cmake/library.cmake)
+include(cmake/rtc.cmake)
 include(cmake/install.cmake)
 
 add_subdirectory(porting)

@@ -6,7 +6,8 @@ install(EXPORT cohort_targets NAMESPACE cohort:: FILE cohort-targets.cmake
   DESTINATION "${cohort_package_dir}")
 
 set(destination "${CMAKE_INSTALL_INCLUDEDIR}/cohort")
-install(FILES cohort.hpp "${cohort_include_dir}/cohort/config.hpp" DESTINATION "${destination}")
+install(FILES cohort.hpp rtc.hpp "${cohort_include_dir}/cohort/config.hpp"
+  DESTINATION "${destination}")
 foreach(folder IN LISTS cohort_header_folders)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}")
     install(DIRECTORY ${folder} DESTINATION "${destination}" FILES_MATCHING PATTERN *.hpp)
@@ -25,4 +26,12 @@ if(cohort_uses_nvcc)
 endif()
 if(COHORT_ENABLE_HIP)
   install(FILES cmake/hip_runtime.cmake DESTINATION "${cohort_package_dir}")
+endif()
+
+# A file of its own, so that only projects that ask for the component need its compiler.
+if(TARGET cohort_rtc)
+  install(TARGETS cohort_rtc EXPORT cohort_rtc_targets)
+  install(EXPORT cohort_rtc_targets NAMESPACE cohort:: FILE cohort-rtc-targets.cmake
+    DESTINATION "${cohort_package_dir}")
+  install(FILES cmake/rtc_compiler.cmake DESTINATION "${cohort_package_dir}")
 endif()

@@ -4,7 +4,7 @@
 function(cohort_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
     $<$<BOOL:${COHORT_WARNINGS_AS_ERRORS}>:-Werror>)
-  if(COHORT_WARNINGS_AS_ERRORS AND cohort_uses_nvcc AND NOT target STREQUAL "cohort")
+  if(COHORT_WARNINGS_AS_ERRORS AND cohort_uses_nvcc AND NOT target MATCHES "^cohort(_rtc)?$")
     target_compile_options(${target} PRIVATE --Werror=all-warnings)
   endif()
 endfunction()
@@ -14,7 +14,7 @@ set(cohort_header_folders core backends algorithms containers)
 set(cohort_include_dir "${PROJECT_BINARY_DIR}/include")
 set(cohort_package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/cohort")
 configure_file(cmake/config.hpp.in "${cohort_include_dir}/cohort/config.hpp")
-foreach(entry IN ITEMS cohort.hpp ${cohort_header_folders})
+foreach(entry IN ITEMS cohort.hpp rtc.hpp ${cohort_header_folders})
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${entry}" "${cohort_include_dir}/cohort/${entry}" SYMBOLIC)
 endforeach()
 

@@ -38,3 +38,24 @@ function(cohort_add_device_runs name)
       ENVIRONMENT COHORT_EMULATED_DEVICE=${device} ${run_ENVIRONMENT})
   endforeach()
 endfunction()
+
+# Adds the test message.<name>: `source` must fail to compile, with just the errors that it lists.
+#
+#   // backends: cuda hip          optional; all backends without it
+#   // error: part of a message    once for each static_assert that must fail
+function(cohort_add_message_test source)
+  cmake_path(GET source STEM name)
+  cmake_path(ABSOLUTE_PATH source)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
+  file(STRINGS "${source}" backends REGEX "^// backends:")
+  if(backends AND NOT backends MATCHES "${COHORT_BACKEND}")
+    return()
+  endif()
+  add_library(message_${name} OBJECT EXCLUDE_FROM_ALL "${source}")
+  target_link_libraries(message_${name} PRIVATE cohort::cohort)
+  set_target_properties(message_${name} PROPERTIES OPTIMIZE_DEPENDENCIES ON)
+  add_test(NAME message.${name} COMMAND "${CMAKE_COMMAND}" "-DBUILD=${CMAKE_BINARY_DIR}"
+    -DTARGET=message_${name} "-DSOURCE=${source}"
+    -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/expect_errors.cmake")
+  set_tests_properties(message.${name} PROPERTIES RESOURCE_LOCK build_tree)
+endfunction()

@@ -49,6 +49,30 @@ if(TARGET finite_math_test)
   target_compile_options(finite_math_test PRIVATE -ffinite-math-only)
 endif()
 
+# Programs of their own, so that the suite does not need the run-time compiler. One needs no device.
+cohort_test_files(sources native/rtc/*_test.cpp)
+if(TARGET cohort::rtc)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    cohort_add_program(${name} ${source})
+    target_link_libraries(${name} PRIVATE cohort::rtc GTest::gmock GTest::gtest_main)
+    target_include_directories(${name} PRIVATE .)
+    cohort_add_run(${name} COMMAND ${name} --gtest_brief=1)
+  endforeach()
+endif()
+if(TARGET rtc_compile_test)
+  target_compile_definitions(rtc_compile_test PRIVATE
+    COHORT_TEST_ARCHITECTURE="$<IF:$<BOOL:${cohort_uses_nvcc}>,sm_90,gfx90a>")
+endif()
+if(TARGET rtc_launch_test)
+  target_sources(rtc_launch_test PRIVATE main.cpp)
+endif()
+
+cohort_test_files(sources messages/*.cpp)
+foreach(source IN LISTS sources)
+  cohort_add_message_test(${source})
+endforeach()
+
 # A user's project. A full run also takes Cohort's sources as a subdirectory, and uses Make, where
 # the backend's route to the compiler differs: OpenMP stands for the CPUs.
 if("packaging" MATCHES "${COHORT_TEST_FILTER}" AND PROJECT_IS_TOP_LEVEL)

@@ -9,6 +9,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Werror)
 # Only this subdirectory asks for Cohort.
 add_subdirectory(library)
 add_subdirectory(app)
+if(WITH_RTC)
+  add_subdirectory(rtc)
+endif()
 
 # Set after Cohort was found, and must still run.
 set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE
