@@ -19,7 +19,8 @@ set(architectures ${CMAKE_HIP_ARCHITECTURES})
 if(NOT architectures)
   execute_process(COMMAND "${COHORT_ROCM_PATH}/bin/rocm_agent_enumerator"
     OUTPUT_VARIABLE cards ERROR_QUIET)
-  string(REGEX MATCHALL "gfx[1-9][0-9a-f]+" architectures "${cards}")
+  # Neither the CPU, gfx000, nor a family such as gfx11-generic.
+  string(REGEX MATCHALL "gfx[1-9][0-9a-f][0-9a-f]+" architectures "${cards}")
   list(REMOVE_DUPLICATES architectures)
 endif()
 if(NOT architectures)

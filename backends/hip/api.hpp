@@ -52,7 +52,13 @@ inline hipError_t describe(int /*device*/, const Properties& properties, DeviceI
   // regsPerBlock is not the size of the register file, so registers are left out of occupancy.
   info.limits.registers_per_multiprocessor = 0;
   info.limits.shared_per_block = properties.sharedMemPerBlock;
-  info.limits.shared_per_multiprocessor = properties.sharedMemPerBlock;
+  // On RDNA a multiprocessor is by default a pair of compute units, with 64 or more wavefronts, but
+  // HIP reports the local data share of one. ROCm 6's sharedMemPerMultiprocessor is the whole
+  // card's.
+  const bool is_pair = properties.major >= 10 && properties.sharedMemPerBlock == 65536 &&
+                       info.limits.blocks_per_multiprocessor >= 64;
+  info.limits.shared_per_multiprocessor = properties.sharedMemPerBlock * (is_pair ? 2 : 1);
+  info.limits.threads_per_axis = UINT32_MAX;
   return hipSuccess;
 }
 

@@ -23,7 +23,13 @@ inline constexpr std::size_t most_argument_bytes = 4096;
 
 #if COHORT_DEVICE_PASS
 
+// The compilers of older ROCm releases lack the builtin, and those of newer ones the macro.
+#if __has_builtin(__builtin_amdgcn_wavefrontsize)
 COHORT_FORCEINLINE int warp_size() { return static_cast<int>(__builtin_amdgcn_wavefrontsize()); }
+#else
+COHORT_FORCEINLINE int warp_size() { return __AMDGCN_WAVEFRONT_SIZE; }
+#endif
+
 COHORT_FORCEINLINE Dim3 thread_index() { return {threadIdx.x, threadIdx.y, threadIdx.z}; }
 COHORT_FORCEINLINE unsigned block_index() { return blockIdx.x; }
 
@@ -57,6 +63,11 @@ COHORT_FORCEINLINE std::uint32_t shuffle_up(LaneMask /*mask*/, std::uint32_t wor
   return __shfl_up(word, static_cast<unsigned>(distance), warp_size());
 }
 
+COHORT_FORCEINLINE LaneMask ballot(LaneMask mask, bool vote) {
+  return __ballot(vote ? 1 : 0) & mask;
+}
+COHORT_FORCEINLINE int lowest_lane(LaneMask mask) { return __builtin_ctzll(mask); }
+
 COHORT_FORCEINLINE void system_fence() { __threadfence_system(); }
 
 #endif
@@ -70,7 +81,8 @@ COHORT_FORCEINLINE void system_fence() { __threadfence_system(); }
 #endif
 
 #ifdef __HIP__
-// HIP's second bound counts wavefronts on an execution unit; passing blocks errs on the low side.
+// HIP's second bound counts wavefronts on a SIMD unit, not blocks. It is passed on unchanged, which
+// is what programs tuned with Kokkos expect.
 #define COHORT_GLOBAL(Bounds)                                                         \
   __global__ void __launch_bounds__((Bounds::maxTperB > 0 ? Bounds::maxTperB : 1024), \
                                     (Bounds::minBperSM > 0 ? Bounds::minBperSM : 1))
