@@ -68,7 +68,7 @@ struct Array {
 };
 
 template <class First, class... Rest>
-Array(First, Rest...) -> Array<First, 1 + sizeof...(Rest)>;
+COHORT_DEDUCTION_GUIDE Array(First, Rest...) -> Array<First, 1 + sizeof...(Rest)>;
 
 template <class T, std::size_t N>
 COHORT_INLINE constexpr Array<T, N> to_array(const T (&values)[N]) {

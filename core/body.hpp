@@ -169,6 +169,8 @@ struct Body {
                                              !has_join<HookTag> && !has_init<> &&
                                              !has_init<HookTag>;
 
+  static constexpr bool has_own_final = has_final<> || has_final<HookTag>;
+
   const Functor& functor;
   const Reducer& reducer;
 

@@ -75,8 +75,6 @@ COHORT_FORCEINLINE decltype(auto) local_source(const From& from) {
 
 }  // namespace detail
 
-namespace Experimental {
-
 /// `from` is a View or a value. The calling thread does all the work.
 template <class D, class... P, class From>
 COHORT_INLINE void local_deep_copy(const View<D, P...>& to, const From& from) {
@@ -95,5 +93,4 @@ COHORT_INLINE void local_deep_copy(const Member& team, const View<D, P...>& to, 
   team.team_barrier();  // Every thread may now read all of `to`.
 }
 
-}  // namespace Experimental
 }  // namespace cohort

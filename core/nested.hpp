@@ -11,8 +11,13 @@
 namespace cohort {
 namespace detail {
 
+/// A range inside a team. It has its `member`, and an overload of run_share.
+template <class Range>
+concept Nested = std::same_as<decltype(Range::level), const Level>;
+
 template <Level Which, class Member, class Index>
 struct NestedRange {
+  static constexpr Level level = Which;
   using index_type = Index;
   const Member& member;
   Index start;
@@ -92,26 +97,26 @@ COHORT_FORCEINLINE auto TeamVectorRange(const Member& team, Count count) {
 }
 
 /// No barrier follows, but a thread's lanes do wait for each other after a ThreadVectorRange.
-template <detail::Level Which, class Member, class Index, class Lambda>
-COHORT_FORCEINLINE void parallel_for(const detail::NestedRange<Which, Member, Index>& range,
-                                     const Lambda& lambda) {
+template <detail::Nested Range, class Lambda>
+COHORT_FORCEINLINE void parallel_for(const Range& range, const Lambda& lambda) {
   const detail::NoReducer none;
   detail::NoReducer::value_type nothing;
-  detail::run_share(range, detail::Body<void, Lambda, detail::NoReducer>{lambda, none}, nothing);
-  if constexpr (Which == detail::Level::lanes) detail::group<Which>(range.member).sync();
+  run_share(range, detail::Body<void, Lambda, detail::NoReducer>{lambda, none}, nothing);
+  if constexpr (Range::level == detail::Level::lanes)
+    detail::group<Range::level>(range.member).sync();
 }
 
 /// Each result is a variable or a reducer, and every thread and lane gets the total.
-template <detail::Level Which, class Member, class Index, class Lambda, class... Results>
-COHORT_FORCEINLINE void parallel_reduce(const detail::NestedRange<Which, Member, Index>& range,
-                                        const Lambda& lambda, Results&&... results) {
+template <detail::Nested Range, class Lambda, class... Results>
+COHORT_FORCEINLINE void parallel_reduce(const Range& range, const Lambda& lambda,
+                                        Results&&... results) {
   static_assert(sizeof...(Results) > 0 && detail::Writable<Results...>,
                 "cohort: a nested parallel_reduce needs a variable or a reducer for its result");
   auto reducer = detail::make_reducer<void, false>(lambda, results...);
   const detail::Body<void, Lambda, decltype(reducer)> body{lambda, reducer};
   auto value = detail::identity_of(body);
-  detail::run_share(range, body, value);
-  detail::group<Which>(range.member).reduce(body, value);
+  run_share(range, body, value);
+  detail::group<Range::level>(range.member).reduce(body, value);
   body.final(value);
   detail::assign_results<decltype(reducer)>(value, results...);
 }

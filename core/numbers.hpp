@@ -9,7 +9,8 @@ namespace cohort {
 
 namespace numbers = std::numbers;
 
-namespace Experimental {
+// Apart, since programs have variables called epsilon and digits.
+namespace numeric_traits {
 
 // A trait has no `value` for a type that it does not apply to. Users may specialise it.
 #define COHORT_NUMERIC_TRAIT(name, applies, member)                                 \
@@ -43,5 +44,5 @@ COHORT_NUMERIC_TRAIT(max_exponent10, is_floating_point_v, max_exponent10)
 
 #undef COHORT_NUMERIC_TRAIT
 
-}  // namespace Experimental
+}  // namespace numeric_traits
 }  // namespace cohort

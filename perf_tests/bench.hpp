@@ -23,10 +23,13 @@ struct Result {
   double checksum;  // must not depend on how many calls were timed
 };
 
+using Run = std::function<Result(const Size&)>;
+
 /// Registers `run` at each size, as `name/table/SIZE` or `name/untuned/SIZE`. The untuned sizes
-/// check that a gain is general, so never tune the library to them.
+/// check that a gain is general, so never tune the library to them. A case named `name.way` does
+/// the job of `name` in another way, and compare.py sets the two side by side.
 struct Case {
-  Case(const std::string& name, Result (*run)(const Size&), const std::vector<Size>& table,
+  Case(const std::string& name, const Run& run, const std::vector<Size>& table,
        const std::vector<Size>& untuned);
 };
 

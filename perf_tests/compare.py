@@ -90,37 +90,55 @@ def hardware(build: Build) -> str:
     return f"{space} on {cpu}, threads: {build.context['concurrency']}"
 
 
-def fault(case: Case, builds: list[Build]) -> str:
-    """Why the times of this case cannot be compared; empty if they can."""
-    for build in builds:
-        if case not in build.cases:
-            return f"{build.title()} lacks it"
-        if build.cases[case].error:
-            return f"{build.title()} failed: {build.cases[case].error}"
-    expected = builds[0].cases[case].checksums[0]
-    if expected == 0 or not math.isfinite(expected):
-        return f"{builds[0].title()}'s checksum is {expected}"
-    for build in builds:
-        for checksum in build.cases[case].checksums:
+class Pair(NamedTuple):
+    """A case of Cohort's, and what it is compared with."""
+
+    case: Case
+    reference: Samples
+    cohort: Samples | None
+
+    def fault(self) -> str:
+        """Why the times cannot be compared; empty if they can."""
+        if self.cohort is None:
+            return "Cohort lacks it"
+        if error := self.reference.error or self.cohort.error:
+            return error
+        expected = self.reference.checksums[0]
+        if expected == 0 or not math.isfinite(expected):
+            return f"the reference's checksum is {expected}"
+        for checksum in self.reference.checksums + self.cohort.checksums:
             if not math.isclose(checksum, expected, rel_tol=TOLERANCE):
-                return (f"{build.title()}'s checksum is {checksum!r}, "
-                        f"not {expected!r}")
-    return ""
+                return f"a checksum is {checksum!r}, not {expected!r}"
+        return ""
 
 
-def print_table(cases: list[Case], kokkos: Build, cohort: Build) -> None:
-    print(f"| Case | Size | {kokkos.title()}, us | {cohort.title()}, us "
+def print_table(pairs: list[Pair], reference: str, cohort: str) -> None:
+    print(f"\n| Case | Size | {reference}, us | {cohort}, us "
           "| Ratio |\n|---|---|--:|--:|--:|")
-    for sizes in sorted({case.sizes for case in cases}):
+    for sizes in sorted({pair.case.sizes for pair in pairs}):
         ratios = []
-        for case in (case for case in cases if case.sizes == sizes):
-            before = kokkos.cases[case].median()
-            after = cohort.cases[case].median()
-            ratios.append(before / after)
+        for case, other, ours in pairs:
+            if case.sizes != sizes or ours is None:
+                continue
+            ratios.append(other.median() / ours.median())
             print(f"| {case.name} | {case.size.replace('x', ' x ')} "
-                  f"| {before:.1f} | {after:.1f} | {ratios[-1]:.2f} |")
+                  f"| {other.median():.1f} | {ours.median():.1f} "
+                  f"| {ratios[-1]:.2f} |")
         print(f"| **Geometric mean, {sizes} sizes** | {len(ratios)} cases "
               f"| | | **{statistics.geometric_mean(ratios):.2f}** |")
+
+
+def pair_up(kokkos: Build, cohort: Build) -> dict[str, list[Pair]]:
+    """By reference: Kokkos, or the WAY of a case that is named CASE.WAY."""
+    pairs = {kokkos.title(): [Pair(case, samples, cohort.cases.get(case))
+                              for case, samples in kokkos.cases.items()]}
+    for case, samples in cohort.cases.items():
+        name, _, way = case.name.partition(".")
+        if way and case not in kokkos.cases:
+            plain = case._replace(name=name)
+            pairs.setdefault(way, []).append(
+                Pair(plain, samples, cohort.cases.get(plain)))
+    return pairs
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -152,17 +170,17 @@ def main() -> int:
         if number == 1 and len({hardware(build) for build in builds}) > 1:
             sys.exit(f"not comparable: {hardware(kokkos)}; {hardware(cohort)}")
 
-    faults = {case: fault(case, [kokkos, cohort]) for case in kokkos.cases}
     print(f"{hardware(cohort)}. Wall clock, median of rounds: "
-          f"{arguments.rounds}.\n")
-    print_table([case for case in faults if not faults[case]], kokkos, cohort)
-    for case, reason in faults.items():
-        if reason:
-            print(f"\n**FAILED** {'/'.join(case)}: {reason}")
-    alone = ["/".join(case) for case in cohort.cases if case not in faults]
-    if alone:
-        print(f"\nOnly in {cohort.title()}, not compared: {', '.join(alone)}")
-    return 1 if any(faults.values()) else 0
+          f"{arguments.rounds}.")
+    failed = False
+    for reference, pairs in pair_up(kokkos, cohort).items():
+        print_table([pair for pair in pairs if not pair.fault()], reference,
+                    cohort.title())
+        for pair in filter(Pair.fault, pairs):
+            print(f"\n**FAILED** {'/'.join(pair.case)} against {reference}: "
+                  f"{pair.fault()}")
+            failed = True
+    return int(failed)
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ double time_batch(const std::function<void()>& call, long calls) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-void add(std::string name, Result (*run)(const Size&), const Size& size) {
+void add(std::string name, const Run& run, const Size& size) {
   for (std::size_t i = 0; i < size.size(); ++i) {
     name += i == 0 ? '/' : 'x';
     name += std::to_string(size[i]);
@@ -67,7 +67,7 @@ void add(std::string name, Result (*run)(const Size&), const Size& size) {
 
 }  // namespace
 
-Case::Case(const std::string& name, Result (*run)(const Size&), const std::vector<Size>& table,
+Case::Case(const std::string& name, const Run& run, const std::vector<Size>& table,
            const std::vector<Size>& untuned) {
   for (const Size& size : table) add(name + "/table", run, size);
   for (const Size& size : untuned) add(name + "/untuned", run, size);
@@ -86,6 +86,9 @@ double time_calls(const std::function<void()>& call) {
   double seconds = 0;
   while ((seconds = time_batch(call, calls)) < goal / 4) calls *= 4;
   calls = std::max(1L, static_cast<long>(static_cast<double>(calls) * goal / seconds));
+
+  // A call that is far longer than a batch is steady enough by itself.
+  if (seconds > 10 * goal) return seconds;
 
   std::array<double, 7> batches{};
   for (double& batch : batches) batch = time_batch(call, calls);

@@ -45,6 +45,24 @@ Result row_dot(const Size& size) {
   return {seconds, checksum(y)};
 }
 
+Result row_sum(const Size& size) {
+  const int rows = size[0], columns = size[1];
+  const auto a = random_view<Matrix>("a", rows, columns);
+  const Vector y("y", rows);
+  const double seconds = time_calls([&] {
+    Kokkos::parallel_for(
+        "row_sum", team_policy(rows), KOKKOS_LAMBDA(const Member& team) {
+          const int i = team.league_rank();
+          double total = 0;
+          Kokkos::parallel_reduce(
+              Kokkos::TeamThreadRange(team, columns), [&](int j, double& sum) { sum += a(i, j); },
+              total);
+          Kokkos::single(Kokkos::PerTeam(team), [&] { y(i) = total; });
+        });
+  });
+  return {seconds, checksum(y)};
+}
+
 Result league_reduce(const Size& size) {
   const int rows = size[0], columns = size[1];
   const auto a = random_view<Matrix>("a", rows, columns);
@@ -149,6 +167,10 @@ const Case cases[] = {
       {large(20'000), 1300},
       {large(400), 70'001},
       {700, 90}}},
+    {"row_sum",
+     row_sum,
+     {},
+     {{large(256), 3000}, {large(2048), 4096}, {large(128), 100'000}, {large(16'384), 5000}}},
     {"league_reduce",
      league_reduce,
      {{64, 64}, {large(1 << 18), 100}, {large(8192), 4096}},

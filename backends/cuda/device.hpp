@@ -47,6 +47,11 @@ COHORT_FORCEINLINE std::uint32_t shuffle_up(LaneMask mask, std::uint32_t word, i
   return __shfl_up_sync(mask, word, distance);
 }
 
+COHORT_FORCEINLINE LaneMask ballot(LaneMask mask, bool vote) {
+  return __ballot_sync(mask, vote ? 1 : 0);
+}
+COHORT_FORCEINLINE int lowest_lane(LaneMask mask) { return __ffs(static_cast<int>(mask)) - 1; }
+
 COHORT_FORCEINLINE void system_fence() { asm volatile("fence.acq_rel.sys;" ::: "memory"); }
 
 #endif

@@ -44,6 +44,8 @@ struct Thread {
   LaneMask mask = 0;
   std::uint32_t word = 0;
   std::uint32_t received = 0;
+  /// The lanes whose word was not 0.
+  LaneMask votes = 0;
   int source = 0;
 };
 
@@ -187,8 +189,13 @@ class Machine {
         continue;
       }
       const int end = std::min(id + std::popcount(leader.mask), first + width);
+      LaneMask votes = 0;
+      for (int lane = id; lane < end; ++lane) {
+        votes |= LaneMask{threads_[lane].word != 0 ? 1U : 0U} << (lane - first);
+      }
       for (int lane = id; lane < end; ++lane) {
         Thread& thread = threads_[lane];
+        thread.votes = votes;
         const int source = first + thread.source;
         thread.received = source >= id && source < end ? threads_[source].word : ~0U;
         thread.state = State::ready;
@@ -334,6 +341,11 @@ std::uint32_t shuffle_xor(LaneMask mask, std::uint32_t word, int bits) {
 }
 std::uint32_t shuffle_up(LaneMask mask, std::uint32_t word, int distance) {
   return meet_lanes("a scan", mask, word, current_lane() - distance);
+}
+
+LaneMask ballot(LaneMask mask, bool vote) {
+  meet_lanes("a ragged range", mask, vote ? 1 : 0, 0);
+  return emulated::current_thread().votes;
 }
 
 void begin_team(int league_rank, ScratchPool level0, ScratchPool level1) {

@@ -48,7 +48,14 @@ class GpuKernel {
     launch.memory = &job.delivery.memory;
     launch.targets = job.delivery.targets.each;
     launch.target_count = target_count<Body>;
-    detail::submit(instance, launch);
+    if constexpr (requires { requires Job::host_can_join; }) {
+      const auto join = [&] { job.join_posts(body); };
+      launch.join_posts = join;
+      job.offer_host_join(launch);
+      detail::submit(instance, launch);
+    } else {
+      detail::submit(instance, launch);
+    }
   }
 };
 
@@ -106,7 +113,7 @@ struct GpuBackend {
     using Work = decltype(make_work(GridPlan{}));
     using Kernel = KernelFor<Policy, Body, Work>;
     const GridPlan grid = Kernel::plan(body, items);
-    Job<Body, Work> job{make_work(grid), delivery_for(body, targets, grid)};
+    Job<Body, Work> job{delivery_for(body, targets, grid), make_work(grid)};
     Kernel::submit(instance_of(policy.space()),
                    flat_launch(label, grid, job.partial_bytes(body, grid.blocks, grid.threads)),
                    body, job);
@@ -128,14 +135,18 @@ struct GpuBackend {
     using Scan = ScanJob<Body, typename Policy::index_type>;
     using Kernel = GpuKernel<typename Policy::launch_bounds, Scan, Body>;
     const std::uint64_t length = length_of(policy.begin(), policy.end());
-    const GridPlan grid = Kernel::plan(body, length);
-    const int width = smaller(gpu_limits().warp_size, grid.threads);
-    const std::uint64_t rows = divide_up(length, std::uint64_t{1} * grid.blocks * grid.threads);
-    Scan job{policy.begin(), length, rows * width, static_cast<unsigned>(grid.threads),
-             delivery_for(body, targets, grid)};
-    GpuLaunch launch =
-        flat_launch(label, grid, Scan::partial_bytes(grid.blocks, grid.threads / width));
-    launch.passes = 2;
+    GridPlan grid = Kernel::plan(body, length);
+    // Long tiles wait for each other less often, but a short range needs all the threads it can
+    // get.
+    const std::uint64_t threads = grid.threads;
+    const auto rows = static_cast<unsigned>(
+        smaller(divide_up(larger(length, 1), threads * grid.blocks), Scan::most_rows));
+    const std::uint64_t tiles = divide_up(larger(length, 1), threads * rows);
+    grid.blocks = static_cast<int>(smaller(tiles, grid.blocks));
+    Scan job{delivery_for(body, targets, grid), policy.begin(), length,
+             static_cast<unsigned>(threads),    rows,           tiles};
+    GpuLaunch launch = flat_launch(label, grid, 0);
+    launch.device_post_bytes = job.post_bytes(smaller(gpu_limits().warp_size, grid.threads));
     Kernel::submit(instance_of(policy.space()), launch, body, job);
   }
 
@@ -144,7 +155,7 @@ struct GpuBackend {
                         const Body& body, const TargetsOf<Body>& targets) {
     const TeamLayout layout(plan);
     const auto submit_as = [&]<class Work>(const Work& work) {
-      Job<Body, Work> job{work, delivery_for(body, targets, plan)};
+      Job<Body, Work> job{delivery_for(body, targets, plan), work};
       GpuLaunch launch;
       launch.call.label = label;
       launch.call.block = {layout.shape.lanes.value, layout.shape.threads.value,

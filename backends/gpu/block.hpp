@@ -83,14 +83,49 @@ struct BlockThreads {
     return result;
   }
 
- private:
-  /// Up to this many, it is quicker for each thread to read all the warps' values than to shuffle.
-  static constexpr int few_warps = 8;
-
   COHORT_FORCEINLINE bool spans_warps() const { return threads > vendor::warp_size(); }
   COHORT_FORCEINLINE int warp_index() const {
     return static_cast<int>(static_cast<unsigned>(id) / static_cast<unsigned>(vendor::warp_size()));
   }
+
+  /// Calls `visit(warp, value)` for each warp in order. A warp's lanes all pass the same `mine`.
+  template <class T, class Visit>
+  COHORT_FORCEINLINE void for_each_warp(const T& mine, bool wanted, const Visit& visit) const {
+    const int warps = static_cast<int>((static_cast<unsigned>(threads) - 1) /
+                                       static_cast<unsigned>(vendor::warp_size())) +
+                      1;
+    const bool speaks = my_warp().rank == 0;
+    T part = mine;
+    if constexpr (sizeof(ValueWords<T>) > Workspace::least_half_bytes) {
+      for (int warp = 0; warp < warps; ++warp) {
+        if (warp == warp_index()) part = mine;
+        publish(part, speaks && warp == warp_index());
+        if (wanted) visit(warp, part);
+      }
+    } else {
+      const int per_round = is_small_value<T>
+                                ? warps
+                                : static_cast<int>(workspace.half_bytes / sizeof(ValueWords<T>));
+      COHORT_DEVICE_UNROLL(1)
+      for (int first = 0; first < warps; first += per_round) {
+        const WordArray<T> half(workspace.next_half());
+        const int count = smaller(per_round, warps - first);
+        const int slot = warp_index() - first;
+        if (speaks && slot >= 0 && slot < count) half.store(slot, mine);
+        vendor::block_barrier("a reduce or scan");  // Between writing the half and reading it.
+        if (!wanted) continue;
+        COHORT_DEVICE_UNROLL(is_small_value<T> ? 2 : 1)
+        for (int i = 0; i < count; ++i) {
+          half.load(i, part);
+          visit(first + i, part);
+        }
+      }
+    }
+  }
+
+ private:
+  /// Up to this many, it is quicker for each thread to read all the warps' values than to shuffle.
+  static constexpr int few_warps = 8;
 
   COHORT_FORCEINLINE WarpLanes my_warp() const {
     const int width = vendor::warp_size();
@@ -130,41 +165,6 @@ struct BlockThreads {
       for (int i = 0; i < count; ++i) words.word[first + i] = half[i];
     }
     from_words(value, words);
-  }
-
-  /// Calls `visit(warp, value)` for each warp in order. A warp's lanes all pass the same `mine`.
-  template <class T, class Visit>
-  COHORT_FORCEINLINE void for_each_warp(const T& mine, bool wanted, const Visit& visit) const {
-    const int warps = static_cast<int>((static_cast<unsigned>(threads) - 1) /
-                                       static_cast<unsigned>(vendor::warp_size())) +
-                      1;
-    const bool speaks = my_warp().rank == 0;
-    T part = mine;
-    if constexpr (sizeof(ValueWords<T>) > Workspace::least_half_bytes) {
-      for (int warp = 0; warp < warps; ++warp) {
-        if (warp == warp_index()) part = mine;
-        publish(part, speaks && warp == warp_index());
-        if (wanted) visit(warp, part);
-      }
-    } else {
-      const int per_round = is_small_value<T>
-                                ? warps
-                                : static_cast<int>(workspace.half_bytes / sizeof(ValueWords<T>));
-      COHORT_DEVICE_UNROLL(1)
-      for (int first = 0; first < warps; first += per_round) {
-        const WordArray<T> half(workspace.next_half());
-        const int count = smaller(per_round, warps - first);
-        const int slot = warp_index() - first;
-        if (speaks && slot >= 0 && slot < count) half.store(slot, mine);
-        vendor::block_barrier("a reduce or scan");  // Between writing the half and reading it.
-        if (!wanted) continue;
-        COHORT_DEVICE_UNROLL(is_small_value<T> ? 2 : 1)
-        for (int i = 0; i < count; ++i) {
-          half.load(i, part);
-          visit(first + i, part);
-        }
-      }
-    }
   }
 };
 

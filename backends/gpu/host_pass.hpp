@@ -43,6 +43,10 @@ COHORT_INLINE std::uint32_t shuffle_up(LaneMask /*mask*/, std::uint32_t /*word*/
   not_on_the_host();
 }
 
+/// A bit for each lane in the mask that passes true.
+COHORT_INLINE LaneMask ballot(LaneMask /*mask*/, bool /*vote*/) { not_on_the_host(); }
+COHORT_INLINE int lowest_lane(LaneMask /*mask*/) { not_on_the_host(); }
+
 /// Orders this thread's earlier and later accesses for the host too.
 COHORT_INLINE void system_fence() { not_on_the_host(); }
 

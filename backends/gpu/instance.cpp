@@ -3,6 +3,7 @@
 #include <cohort/core/arithmetic.hpp>
 #include <cohort/core/backend_hooks.hpp>
 
+#include <algorithm>
 #include <chrono>
 #include <cstring>
 #include <span>
@@ -11,10 +12,14 @@
 namespace cohort::detail {
 namespace {
 
-/// Waits for a kernel to set `done`, which comes microseconds before its stream says so.
-void poll(unsigned& done, vendor::Stream stream, std::string_view label) {
+template <class Word>
+bool is_set(Word& word) {
+  return std::atomic_ref(word).load(std::memory_order_acquire) != 0;
+}
+
+/// Waits for what a kernel writes to pinned memory, which comes well before its stream says so.
+void poll(FunctionRef<bool()> is_done, vendor::Stream stream, std::string_view label) {
   using Clock = std::chrono::steady_clock;
-  const auto is_done = [&] { return std::atomic_ref(done).load(std::memory_order_acquire) != 0; };
   for (;;) {
     const auto next_look = Clock::now() + std::chrono::microseconds(100);
     do {
@@ -46,7 +51,7 @@ char* GpuBuffer::reserve(std::size_t bytes, vendor::Stream stream, std::string_v
     if (data_ != nullptr) vendor::wait(stream);
     clear();
     // A start that suits most launches, since growing means waiting.
-    bytes = larger(bytes, kind_ == MemoryKind::device ? std::size_t{128} << 10 : 4096);
+    bytes = larger(bytes, std::size_t{kind_ == MemoryKind::device ? 128U : 16U} << 10);
     data_ = static_cast<char*>(allocate_or_fail(kind_, bytes, label));
     bytes_ = bytes;
   }
@@ -60,8 +65,7 @@ void GpuBuffer::clear() {
 GpuInstance::~GpuInstance() {
   try {
     // The user may have destroyed a stream of their own already, so it cannot be asked.
-    if (ticket_.size() + partials_.size() + level1_.size() + functor_.size() + temporary_.size() >
-        0) {
+    if (std::ranges::any_of(device_buffers(), &GpuBuffer::size)) {
       owns_stream_ ? vendor::wait(stream_) : vendor::wait_for_device();
     }
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
@@ -72,8 +76,7 @@ GpuInstance::~GpuInstance() {
 void GpuInstance::give_back_memory() {
   const std::scoped_lock lock(temporary_mutex_, mutex_);
   vendor::wait_for_device();
-  for (GpuBuffer* const buffer : {&ticket_, &partials_, &level1_, &functor_, &temporary_})
-    buffer->clear();
+  for (GpuBuffer* const buffer : device_buffers()) buffer->clear();
   ticket_is_zero_ = false;
   free_slots_.clear();
 }
@@ -86,16 +89,31 @@ GpuBuffer GpuInstance::take_slot() {
   return slot;
 }
 
+void GpuInstance::return_slot(GpuBuffer slot) {
+  const std::lock_guard lock(mutex_);
+  free_slots_.push_back(std::move(slot));
+}
+
 void GpuInstance::enqueue(const GpuLaunch& launch) {
   const std::string_view label = launch.call.label;
   const std::lock_guard lock(mutex_);
   LaunchMemory& memory = *launch.memory;
   memory.level1 = level1_.reserve(launch.level1_bytes, stream_, label);
   memory.partials = partials_.reserve(launch.partial_bytes, stream_, label);
-  if (launch.partial_bytes > 0) {
-    memory.ticket = reinterpret_cast<unsigned*>(ticket_.reserve(sizeof(unsigned), stream_, label));
-    if (!ticket_is_zero_) vendor::fill(stream_, memory.ticket, 0, sizeof(unsigned));
+  const bool counts = launch.partial_bytes + launch.device_post_bytes > 0;
+  if (counts) {
+    constexpr std::size_t counter_bytes = 16;
+    memory.ticket = reinterpret_cast<unsigned*>(ticket_.reserve(counter_bytes, stream_, label));
+    if (!ticket_is_zero_) vendor::fill(stream_, memory.ticket, 0, counter_bytes);
     ticket_is_zero_ = false;  // Until the launch has gone well.
+  }
+  if (launch.device_post_bytes > 0) {
+    // Each launch has a new stamp, so the memory is cleared only when new or when stamps run out.
+    if (launch.device_post_bytes > posts_.size() || stamp_ == UINT32_MAX) stamp_ = 0;
+    memory.posts =
+        reinterpret_cast<std::uint64_t*>(posts_.reserve(launch.device_post_bytes, stream_, label));
+    if (stamp_ == 0) vendor::fill(stream_, memory.posts, 0, posts_.size());
+    memory.stamp = ++stamp_;
   }
 
   char* const functor_copy = functor_.reserve(launch.functor_bytes_to_copy, stream_, label);
@@ -108,10 +126,8 @@ void GpuInstance::enqueue(const GpuLaunch& launch) {
     arguments[0] = &in_memory;
   }
 
-  for (memory.pass = 0; memory.pass < launch.passes; ++memory.pass) {
-    vendor::launch(stream_, launch.call, arguments);
-  }
-  if (launch.partial_bytes > 0) ticket_is_zero_ = true;
+  vendor::launch(stream_, launch.call, arguments);
+  if (counts) ticket_is_zero_ = true;
   drop_if_outsized(level1_, stream_);
 }
 
@@ -122,7 +138,29 @@ void GpuInstance::with_temporary(std::size_t bytes, std::string_view label,
   drop_if_outsized(temporary_, stream_);
 }
 
+void GpuInstance::submit_for_posts(const GpuLaunch& launch) {
+  GpuBuffer slot = take_slot();
+  const std::size_t bytes = launch.post_count * sizeof(std::uint64_t);
+  auto* const posts =
+      reinterpret_cast<std::uint64_t*>(slot.reserve(bytes, stream_, launch.call.label));
+  std::memset(posts, 0, bytes);
+  launch.memory->posts = posts;
+  launch.memory->stamp = 1;
+  enqueue(launch);
+
+  std::size_t arrived = 0;
+  const auto all_arrived = [&] {
+    while (arrived < launch.post_count && is_set(posts[arrived])) ++arrived;
+    return arrived == launch.post_count;
+  };
+  poll(all_arrived, stream_, launch.call.label);
+  launch.join_posts();
+  return_slot(std::move(slot));
+}
+
 void GpuInstance::submit(const GpuLaunch& launch) {
+  if (launch.post_count > 0 && gpu_can_poll()) return submit_for_posts(launch);
+
   // A result that the kernel cannot reach goes through a pinned slot, after a flag.
   const std::span targets(launch.targets, launch.target_count);
   const auto room_for = [](const Target& target) {
@@ -136,8 +174,7 @@ void GpuInstance::submit(const GpuLaunch& launch) {
   char* const start = slot.reserve(memory_alignment + bytes, stream_, launch.call.label);
   auto& done = *reinterpret_cast<unsigned*>(start);
   done = 0;
-  // A scan has its total before all its blocks have finished, so only a reduce can signal.
-  const bool polls = gpu_can_poll() && launch.passes == 1;
+  const bool polls = gpu_can_poll();
   if (polls) launch.memory->done = &done;
   const std::vector<Target> wanted(targets.begin(), targets.end());
   char* next = start + memory_alignment;
@@ -146,14 +183,13 @@ void GpuInstance::submit(const GpuLaunch& launch) {
   }
 
   enqueue(launch);
-  polls ? poll(done, stream_, launch.call.label) : vendor::wait(stream_);
+  polls ? poll([&] { return is_set(done); }, stream_, launch.call.label) : vendor::wait(stream_);
   for (std::size_t i = 0; i < targets.size(); ++i) {
     if (!wanted[i].direct && wanted[i].bytes > 0) {
       std::memcpy(wanted[i].pointer, targets[i].pointer, wanted[i].bytes);
     }
   }
-  const std::lock_guard lock(mutex_);
-  free_slots_.push_back(std::move(slot));
+  return_slot(std::move(slot));
 }
 
 }  // namespace cohort::detail

@@ -3,6 +3,7 @@
 
 #include <cohort/backends/gpu/launch.hpp>
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <mutex>
@@ -53,7 +54,12 @@ class GpuInstance {
 
  private:
   void enqueue(const GpuLaunch& launch);
+  void submit_for_posts(const GpuLaunch& launch);
+  std::array<GpuBuffer*, 6> device_buffers() {
+    return {&ticket_, &partials_, &posts_, &level1_, &functor_, &temporary_};
+  }
   GpuBuffer take_slot();
+  void return_slot(GpuBuffer slot);
 
   vendor::Stream stream_;
   bool owns_stream_;
@@ -64,6 +70,8 @@ class GpuInstance {
   GpuBuffer ticket_;
   bool ticket_is_zero_ = false;
   GpuBuffer partials_;
+  GpuBuffer posts_;
+  std::uint32_t stamp_ = 0;
   GpuBuffer level1_;
   GpuBuffer functor_;
   /// Pinned memory for results. Each waiting host thread has taken one out.

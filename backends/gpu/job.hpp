@@ -3,6 +3,7 @@
 
 #include <cohort/backends/gpu/block.hpp>
 #include <cohort/backends/gpu/launch.hpp>
+#include <cohort/backends/gpu/post.hpp>
 #include <cohort/core/atomic.hpp>
 
 namespace cohort::detail {
@@ -21,7 +22,7 @@ COHORT_FORCEINLINE const Functor& functor_from(const Argument& argument) {
 template <class Body, class... Args, class... Parts, class... After>
 COHORT_DEVICE void require_device_code(const Body& body, TypeList<Args...> /*where*/,
                                        TypeList<Parts...> /*parts*/, After... after) {
-  const auto call = [&](const Args*... where, Parts*... parts) {
+  const auto call = [&](std::remove_reference_t<const Args>*... where, Parts*... parts) {
     if constexpr (std::is_void_v<typename Body::tag_type>) {
       body.functor(*where..., *parts..., after...);
     } else {
@@ -61,6 +62,10 @@ struct Delivery {
   /// For one thread of the grid.
   COHORT_FORCEINLINE void deliver(const Body& body, typename Body::value_type& total) const {
     store_results(body, total, targets);
+    signal_done();
+  }
+
+  COHORT_FORCEINLINE void signal_done() const {
     if (memory.done == nullptr) return;
     vendor::system_fence();
     *static_cast<volatile unsigned*>(memory.done) = 1;
@@ -71,8 +76,34 @@ template <class Body, class Work>
 struct Job {
   using Value = typename Body::value_type;
 
-  Work work;
+  /// The library's own joins are sure to run on the host too.
+  static constexpr bool host_can_join =
+      Body::joins_in_any_order && !Body::has_own_final && is_small_value<Value>;
+
   Delivery<Body> delivery;
+  Work work;
+
+  /// Has the host join a small grid's values, if it is waiting for them anyway. That saves the last
+  /// block's round trips to memory, which are a fifth of the time of a short reduce.
+  void offer_host_join(GpuLaunch& launch) const {
+    constexpr unsigned most_blocks = 320;
+    if (delivery.blocks > most_blocks) return;
+    for (const Target& target : delivery.targets.each) {
+      if (target.direct) return;
+    }
+    launch.post_count = std::size_t{delivery.blocks} * ValueWords<Value>::count;
+  }
+
+  void join_posts(const Body& body) const {
+    Value total = identity_of(body);
+    Value part = total;
+    for (unsigned block = 0; block < delivery.blocks; ++block) {
+      posts().read(block, part);
+      body.join(total, part);
+    }
+    body.final(total);
+    store_results(body, total, delivery.targets);
+  }
 
   /// The device memory for the values of a grid.
   static std::size_t partial_bytes(const Body& body, std::size_t blocks,
@@ -100,12 +131,25 @@ struct Job {
   }
 
  private:
+  COHORT_FORCEINLINE Posts<Value> posts() const {
+    return {delivery.memory.posts, delivery.memory.stamp};
+  }
+
+  COHORT_DEVICE void post(const Value& value) const {
+    // The host reads the block's other writes as soon as it has seen the posts.
+    vendor::system_fence();
+    posts().post(vendor::block_index(), value);
+  }
+
   COHORT_DEVICE void reduce_grid(const Body& body, Value& value, BlockThreads block) const {
     const WordArray<Value> partials(delivery.memory.partials);
     // Twice through one copy of the code: the block's own values, then, if last, the grid's.
     COHORT_DEVICE_UNROLL(1)
     for (bool whole_grid = delivery.blocks == 1;; whole_grid = true) {
       block.reduce(body, value, block.id < vendor::warp_size());
+      if constexpr (host_can_join) {
+        if (delivery.memory.posts != nullptr) return block.is_leader() ? post(value) : void();
+      }
       if (whole_grid) break;
       if (block.is_leader()) partials.store(vendor::block_index(), value);
       if (!delivery.is_last(block)) return;

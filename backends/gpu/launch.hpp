@@ -6,6 +6,7 @@
 #include <cohort/core/results.hpp>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace cohort::detail {
 
@@ -26,12 +27,13 @@ int gpu_id();
 struct LaunchMemory {
   char* partials = nullptr;
   char* level1 = nullptr;
-  /// Counts finished blocks, and is 0 between kernels.
+  /// Counts finished blocks. It and the 64-bit counter 8 bytes on are 0 between kernels.
   unsigned* ticket = nullptr;
   /// Set to 1 once the results are written. Null unless the host is polling.
   unsigned* done = nullptr;
-  /// Which run of the kernel this is.
-  int pass = 0;
+  /// For Posts (backends/gpu/post.hpp). A reduce gets them only if the host is to join its blocks.
+  std::uint64_t* posts = nullptr;
+  std::uint32_t stamp = 0;
 };
 
 /// Stands in for a functor that is too large to be a kernel argument.
@@ -41,10 +43,10 @@ struct FunctorInMemory {
 
 struct GpuLaunch {
   vendor::KernelCall call;
-  /// How often the kernel runs, with nothing of the instance's in between.
-  int passes = 1;
   std::size_t partial_bytes = 0;
   std::size_t level1_bytes = 0;
+  /// For posts from block to block.
+  std::size_t device_post_bytes = 0;
 
   const void* functor = nullptr;
   /// The functor's size, if the kernel takes a FunctorInMemory.
@@ -54,6 +56,10 @@ struct GpuLaunch {
   LaunchMemory* memory = nullptr;
   Target* targets = nullptr;
   std::size_t target_count = 0;
+
+  /// If the host could join the blocks' values: their words in all, and what joins them.
+  std::size_t post_count = 0;
+  FunctionRef<void()> join_posts;
 };
 
 /// Returns at once if the kernel can write all its targets itself, and otherwise with the results.

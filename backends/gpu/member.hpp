@@ -65,8 +65,8 @@ struct GpuGroup : Collectives {
 
   template <class Body, class Index, class Value>
   COHORT_FORCEINLINE void scan_loop(const Body& body, Index begin, Index end, Value& total) const {
-    turn.scan_each<1>(body, begin, end, total,
-                      [&](const Value& mine) { return this->scan(body, mine); });
+    turn.scan_each(body, begin, end, total,
+                   [&](const Value& mine) { return this->scan(body, mine); });
     // What a thread's lanes wrote in the final pass is visible to each other, as after a for.
     if constexpr (std::is_same_v<Collectives, ThreadLanes>) this->sync();
   }

@@ -1,105 +1,164 @@
-// The kernel of a scan over a range. Each warp has one contiguous run. The first pass totals the
-// runs, and the second scans each from the join of those before it, always in the same order.
+// The kernel of a scan over a range, in one pass over memory. Blocks draw tiles in order, and each
+// gets its prefix from what earlier tiles have posted. Unlike the usual look-back, it joins those
+// in one fixed way whatever their timing, so floating-point results repeat.
 #pragma once
 
 #include <cohort/backends/gpu/job.hpp>
-#include <cohort/backends/gpu/strided.hpp>
+#include <cohort/backends/gpu/post.hpp>
 #include <cohort/backends/gpu/work.hpp>
+
+#ifndef X_ROWS
+#define X_ROWS 8
+#endif
 
 namespace cohort::detail {
 
 template <class Body, class Offered>
 struct ScanJob {
   using Value = typename Body::value_type;
-  static constexpr int rows_at_once = is_small_value<Value> ? 4 : 1;
+  using Index = LoopIndex<Body, Offered, bool>;
+  /// A thread keeps this many values of a tile in registers.
+  static constexpr unsigned most_rows = sizeof(Value) <= 8 ? X_ROWS : is_small_value<Value> ? 4 : 1;
 
+  Delivery<Body> delivery;
   Offered begin;
   std::uint64_t length;
-  std::uint64_t warp_items;
   unsigned block_threads;
-  Delivery<Body> delivery;
+  unsigned rows;
+  std::uint64_t tiles;
 
-  /// Each block's total, then each warp's prefix within its block.
-  static std::size_t partial_bytes(std::size_t blocks, std::size_t block_warps) {
-    return blocks * (1 + block_warps) * sizeof(ValueWords<Value>);
+  /// Each tile posts its total. Each group of `width` tiles then posts its own, and the join of
+  /// all groups so far.
+  std::size_t post_bytes(unsigned width) const {
+    return multiply_sizes(tiles + 2 * divide_up(tiles, width),
+                          Posts<Value>::words * sizeof(std::uint64_t));
   }
 
   template <class Argument>
   COHORT_DEVICE void run(const Argument& argument) const {
-    using Index = LoopIndex<Body, Offered, bool>;
     const Body body{functor_from<typename Body::functor_type>(argument), delivery.reducer};
     require_device_code(body, TypeList<Index>{}, typename Body::Parts{}, false);
     unsigned turn = 0;
-    BlockThreads block = flat_block(block_threads, {delivery.half_workspace_bytes, &turn});
+    const BlockThreads block = flat_block(block_threads, {delivery.half_workspace_bytes, &turn});
+    auto* const drawn = reinterpret_cast<std::uint64_t*>(delivery.memory.ticket) + 1;
 
-    const auto width = static_cast<unsigned>(smaller(vendor::warp_size(), block.threads));
-    const unsigned lane = block.id & (width - 1);
-    const WarpLanes lanes{0, static_cast<int>(width), static_cast<int>(lane),
-                          block.threads >= vendor::warp_size()};
-    const unsigned warp = (vendor::block_index() * block_threads + block.id) / width;
-    const auto bound = [&](std::uint64_t at) {
-      return advance(static_cast<Index>(begin), smaller(at * warp_items, length));
-    };
-    const WordArray<Value> partials(delivery.memory.partials);
-
-    if (delivery.memory.pass == 0) {
-      const Value total = total_of(body, lanes, bound(warp), bound(warp + 1));
-      block.stride = lanes.count;
-      const Scanned<Value> in_block = block.scan(body, total);
-      if (lane == 0) partials.store(delivery.blocks + warp, in_block.before);
-      if (block.is_leader()) partials.store(vendor::block_index(), in_block.total);
-      return;
-    }
-
-    // Each thread joins a contiguous run of the earlier blocks, so the reduce keeps their order.
-    Value prefix = identity_of(body);
-    Value part = prefix;
-    const unsigned each = divide_up(vendor::block_index(), block_threads);
-    const unsigned stop = smaller((block.id + 1) * each, vendor::block_index());
+    // A tile waits only for tiles that were drawn before it, whose blocks are therefore running.
+    std::uint64_t tile = 0;
     COHORT_DEVICE_UNROLL(1)
-    for (unsigned other = block.id * each; other < stop; ++other) {
-      partials.load(other, part);
-      body.join(prefix, part);
+    for (;;) {
+      if (block.is_leader()) tile = tiles > 1 ? cohort::atomic_fetch_inc(drawn) : tile;
+      block.broadcast(tile, 0);
+      if (tile >= tiles) break;
+      scan_tile(body, block, tile++);
     }
-    block.reduce(body, prefix);
-    partials.load(delivery.blocks + warp, part);
-    body.join(prefix, part);
-
-    Turn{lane, {width}}.scan_each<rows_at_once>(
-        body, bound(warp), bound(warp + 1), prefix,
-        [&](const Value& mine) { return lanes.scan(body, mine, 1); });
-    if (vendor::block_index() == delivery.blocks - 1 && block.id == block.threads - 1) {
-      store_results(body, prefix, delivery.targets);
-    }
+    if (!delivery.is_last(block) || !block.is_leader()) return;
+    *drawn = 0;
+    delivery.signal_done();
   }
 
  private:
-  template <class Index>
-  COHORT_DEVICE static Value total_of(const Body& body, const WarpLanes& lanes, Index from,
-                                      Index to) {
-    // Where order does not matter, the lanes meet once. Otherwise they meet after every row.
-    constexpr bool any_order = Body::joins_in_any_order;
-    const Length<Index> items = length_of(from, to);
-    const Length<Index> rows = divide_up(items, lanes.count);
-    Value total = identity_of(body);
-    // Unrolled by hand, since compilers move no load past a shuffle and clang warns if asked to.
-    COHORT_DEVICE_UNROLL(1)
-    for (Length<Index> row = 0; row < rows; row += rows_at_once) {
-      Value mine[rows_at_once];
-      COHORT_DEVICE_UNROLL(rows_at_once)
-      for (unsigned k = 0; k < rows_at_once; ++k) {
-        const Length<Index> offset = (row + k) * lanes.count + lanes.rank;
-        mine[k] = identity_of(body);
-        if (offset < items) body(advance(from, offset), mine[k], false);
-      }
-      COHORT_DEVICE_UNROLL(rows_at_once)
-      for (unsigned k = 0; k < rows_at_once; ++k) {
-        if (!any_order && row + k < rows) lanes.reduce(body, mine[k], 1);
-        body.join(total, mine[k]);
+  /// Each warp has a contiguous part of the tile, `rows` rows of an item for each lane.
+  COHORT_DEVICE void scan_tile(const Body& body, const BlockThreads& block,
+                               std::uint64_t tile) const {
+    const int width = smaller(vendor::warp_size(), block.threads);
+    const WarpLanes lanes{0, width, block.id & (width - 1), width == vendor::warp_size()};
+    const std::uint64_t start = tile * rows * block_threads;
+    const auto items = static_cast<unsigned>(smaller(length - start, rows * block_threads));
+    const Index first = advance(static_cast<Index>(begin), start);
+    const unsigned own = (block.id - lanes.rank) * rows + lanes.rank;
+    const auto has = [&](unsigned row) { return row < rows && own + row * width < items; };
+
+    Value values[most_rows];
+    COHORT_DEVICE_UNROLL(most_rows)
+    for (unsigned row = 0; row < most_rows; ++row) {
+      body.init(values[row]);
+      if (has(row)) body(advance(first, own + row * width), values[row], false);
+    }
+    // Each contribution becomes the join of those before it in the warp.
+    Value in_warp = identity_of(body);
+    COHORT_DEVICE_UNROLL(most_rows)
+    for (unsigned row = 0; row < most_rows; ++row) {
+      if (row >= rows) continue;
+      const Scanned<Value> scanned = lanes.scan(body, values[row], 1);
+      values[row] = in_warp;
+      body.join(values[row], scanned.before);
+      body.join(in_warp, scanned.total);
+    }
+    BlockThreads warps = block;
+    warps.stride = width;
+    const Scanned<Value> in_tile = warps.scan(body, in_warp);
+
+    Value prefix = identity_of(body);
+    if (tiles > 1) {
+      if (block.id < width) prefix = look_back(body, lanes, tile, in_tile.total);
+      block.broadcast(prefix, 0);
+    }
+    if (tile == tiles - 1 && block.is_leader()) {
+      Value total = prefix;
+      body.join(total, in_tile.total);
+      store_results(body, total, delivery.targets);
+    }
+    body.join(prefix, in_tile.before);
+    COHORT_DEVICE_UNROLL(most_rows)
+    for (unsigned row = 0; row < most_rows; ++row) {
+      Value before = prefix;
+      body.join(before, values[row]);
+      if (has(row)) body(advance(first, own + row * width), before, true);
+    }
+  }
+
+  /// For one warp: posts the tile's total, and returns the join of all earlier tiles.
+  COHORT_DEVICE Value look_back(const Body& body, const WarpLanes& lanes, std::uint64_t tile,
+                                const Value& total) const {
+    const Posts<Value> posts{delivery.memory.posts, delivery.memory.stamp};
+    const int log_width = vendor::lowest_lane(lanes.count);
+    const std::uint64_t group = tile >> log_width;
+    const int in_group = static_cast<int>(tile) & (lanes.count - 1);
+    const auto total_of = [&](std::uint64_t which) { return tiles + 2 * which; };
+    const auto up_to = [&](std::uint64_t which) { return tiles + 2 * which + 1; };
+    const bool closes_group = in_group == lanes.count - 1 && lanes.rank == 0;
+    if (lanes.rank == 0) posts.post(tile, total);
+
+    Value neighbours = identity_of(body);
+    for (bool missing = lanes.rank < in_group; lanes.ballot(missing) != 0;) {
+      if (missing) missing = !posts.read(tile - in_group + lanes.rank, neighbours);
+    }
+    lanes.reduce(body, neighbours, 1);
+    Value group_total = neighbours;
+    body.join(group_total, total);
+    if (closes_group) posts.post(total_of(group), group_total);
+
+    // Lane k looks k + 1 groups back. Groups are always joined from left to right, so starting at
+    // the nearest finished join gives the same bits as starting at any other.
+    Value seen = identity_of(body);
+    int nearest = -1;
+    for (const bool exists = static_cast<unsigned>(lanes.rank) < group; nearest < 0;) {
+      const bool finished = !exists || posts.read(up_to(group - 1 - lanes.rank), seen);
+      const bool missing = !finished && !posts.read(total_of(group - 1 - lanes.rank), seen);
+      const vendor::LaneMask starts = lanes.ballot(finished);
+      const vendor::LaneMask gaps = lanes.ballot(missing);
+      if (starts != 0 && (gaps == 0 || vendor::lowest_lane(starts) < vendor::lowest_lane(gaps))) {
+        nearest = vendor::lowest_lane(starts);
       }
     }
-    if (any_order) lanes.reduce(body, total, 1);
-    return total;
+    Value prefix = identity_of(body);
+    COHORT_DEVICE_UNROLL(1)
+    for (int lane = nearest; lane >= 0; --lane) {
+      Value part = seen;
+      lanes.broadcast(part, lane);
+      if (lane == nearest) {
+        prefix = part;
+      } else {
+        body.join(prefix, part);
+      }
+    }
+    if (closes_group) {
+      Value so_far = prefix;
+      body.join(so_far, group_total);
+      posts.post(up_to(group), so_far);
+    }
+    body.join(prefix, neighbours);
+    return prefix;
   }
 };
 

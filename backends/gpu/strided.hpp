@@ -41,31 +41,22 @@ struct Turn {
     for (Length<Index> done = 0; done < count; ++done, i = advance(i, members.value)) visit(i);
   }
 
-  /// Scans on from `total`, a row of one iteration for each member at a time. `scan(value)` is the
-  /// group's collective. The contributions of `Rows` rows are asked for together, to overlap loads.
-  template <int Rows, class Body, class Index, class Value, class Scan>
+  /// Scans on from `total`, an iteration for each member at a time. `scan(value)` is the group's
+  /// collective.
+  template <class Body, class Index, class Value, class Scan>
   COHORT_FORCEINLINE void scan_each(const Body& body, Index begin, Index end, Value& total,
                                     const Scan& scan) const {
-    const unsigned width = members.value;
     COHORT_DEVICE_UNROLL(1)
-    for (Length<Index> left = length_of(begin, end); left > 0;) {
-      Value mine[Rows];
-      COHORT_DEVICE_UNROLL(Rows)
-      for (unsigned row = 0; row < Rows; ++row) {
-        body.init(mine[row]);
-        if (row * width + rank < left) body(advance(begin, row * width + rank), mine[row], false);
-      }
-      COHORT_DEVICE_UNROLL(Rows)
-      for (unsigned row = 0; row < Rows; ++row) {
-        if (row * width >= left) break;
-        const auto scanned = scan(mine[row]);
-        Value prefix = total;
-        body.join(prefix, scanned.before);
-        if (row * width + rank < left) body(advance(begin, row * width + rank), prefix, true);
-        body.join(total, scanned.total);
-      }
-      begin = advance(begin, Rows * width);
-      left -= smaller(left, Rows * width);
+    for (Length<Index> left = length_of(begin, end); left > 0;
+         left -= smaller(left, members.value)) {
+      Value mine = identity_of(body);
+      if (rank < left) body(advance(begin, rank), mine, false);
+      const auto scanned = scan(mine);
+      Value prefix = total;
+      body.join(prefix, scanned.before);
+      if (rank < left) body(advance(begin, rank), prefix, true);
+      body.join(total, scanned.total);
+      begin = advance(begin, members.value);
     }
   }
 };

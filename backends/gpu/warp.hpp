@@ -32,41 +32,79 @@ struct WarpLanes {
   template <class Reducer, class T>
   COHORT_FORCEINLINE void reduce(const Reducer& reducer, T& value, int stride) const {
     with_mask<T>([&](vendor::LaneMask mask, auto fast) {
-      // The first lane always holds the lower half of a pair, so it joins in rank order.
-      for_distances(fast, stride, [&](int distance) {
-        const T other = exchange_words(
-            value, [&](auto word) { return vendor::shuffle_xor(mask, word, distance); });
-        if (fast || (rank ^ distance) < count) reducer.join(value, other);
-      });
+      join_pairs(mask, fast, reducer, value, stride);
       // a + b and b + a have the same bits, so after a plain sum the lanes agree already.
       if (!(IsPlainSum<Reducer> && fast && stride == 1)) value = take(mask, value, 0);
     });
   }
 
+  /// Only the first lane gets the total.
   template <class Reducer, class T>
-  COHORT_FORCEINLINE Scanned<T> scan(const Reducer& reducer, T value, int stride) const {
+  COHORT_FORCEINLINE void reduce_to_first(const Reducer& reducer, T& value, int stride) const {
+    with_mask<T>(
+        [&](vendor::LaneMask mask, auto fast) { join_pairs(mask, fast, reducer, value, stride); });
+  }
+
+  template <class Reducer, class T>
+  COHORT_FORCEINLINE Scanned<T> scan(const Reducer& reducer, const T& mine, int stride) const {
+    T value = mine;
     Scanned<T> result{identity_of(reducer), value};
     with_mask<T>([&](vendor::LaneMask mask, auto fast) {
-      const auto from_below = [&](int distance) {
-        return exchange_words(value,
-                              [&](auto word) { return vendor::shuffle_up(mask, word, distance); });
-      };
       if (stride > 1) value = take(mask, value, rank & -stride);
-      for_distances(fast, stride, [&](int distance) {
-        T earlier = from_below(distance);
-        if (rank >= distance) {
-          reducer.join(earlier, value);
-          value = earlier;
-        }
-      });
-      const T before = from_below(stride);
+      join_earlier(mask, fast, reducer, value, stride, rank);
+      const T before = from_below(mask, value, stride);
       if (rank >= stride) result.before = before;
       result.total = take(mask, value, count - 1);
     });
     return result;
   }
 
+  /// An inclusive scan of runs of lanes. `reach` lanes of this lane's run come before it.
+  template <class Reducer, class T>
+  COHORT_FORCEINLINE void scan_runs(const Reducer& reducer, T& value, int reach) const {
+    with_mask<T>([&](vendor::LaneMask mask, auto fast) {
+      join_earlier(mask, fast, reducer, value, 1, reach);
+    });
+  }
+
+  /// A bit for each lane of the warp that is among these and passes true.
+  COHORT_FORCEINLINE vendor::LaneMask ballot(bool vote) const {
+    vendor::LaneMask votes = 0;
+    with_mask<int>(
+        [&](vendor::LaneMask mask, auto /*fast*/) { votes = vendor::ballot(mask, vote); });
+    return votes;
+  }
+
  private:
+  template <class Fast, class Reducer, class T>
+  COHORT_FORCEINLINE void join_earlier(vendor::LaneMask mask, Fast fast, const Reducer& reducer,
+                                       T& value, int stride, int reach) const {
+    for_distances(fast, stride, [&](int distance) {
+      T earlier = from_below(mask, value, distance);
+      if (reach >= distance) {
+        reducer.join(earlier, value);
+        value = earlier;
+      }
+    });
+  }
+
+  template <class T>
+  COHORT_FORCEINLINE static T from_below(vendor::LaneMask mask, const T& value, int distance) {
+    return exchange_words(value,
+                          [&](auto word) { return vendor::shuffle_up(mask, word, distance); });
+  }
+
+  /// The first lane always holds the lower half of a pair, so it joins in rank order.
+  template <class Fast, class Reducer, class T>
+  COHORT_FORCEINLINE void join_pairs(vendor::LaneMask mask, Fast fast, const Reducer& reducer,
+                                     T& value, int stride) const {
+    for_distances(fast, stride, [&](int distance) {
+      const T other = exchange_words(
+          value, [&](auto word) { return vendor::shuffle_xor(mask, word, distance); });
+      if (fast || (rank ^ distance) < count) reducer.join(value, other);
+    });
+  }
+
   template <class T>
   COHORT_FORCEINLINE T take(vendor::LaneMask mask, const T& value, int from) const {
     return exchange_words(value,

@@ -82,6 +82,14 @@ struct HostThreads {
     if (size == 1) total = running;
   }
 
+  /// Calls `visit(rank, value)` for each thread of a team of several, in order.
+  template <class Value, class Visit>
+  [[gnu::always_inline]] void for_each_thread(const Value& mine, const Visit& visit) const {
+    const void* const* const all = team_exchange(*shared, rank, &mine);
+    for (int other = 0; other < size; ++other) visit(other, *static_cast<const Value*>(all[other]));
+    team_wait(*shared);  // Keeps `mine` alive until all have read it.
+  }
+
  private:
   /// Each thread takes one contiguous run, so that joining by rank keeps index order.
   template <class Index>
@@ -103,13 +111,11 @@ struct HostThreads {
   template <class Reducer, class Value>
   [[gnu::always_inline]] static Scanned<Value> scan_team(HostThreads team, const Reducer& reducer,
                                                          Value mine) {
-    const void* const* const all = team_exchange(*team.shared, team.rank, &mine);
-    Scanned<Value> result{identity_of(reducer), *static_cast<const Value*>(all[0])};
-    for (int other = 1; other < team.size; ++other) {
+    Scanned<Value> result{identity_of(reducer), identity_of(reducer)};
+    team.for_each_thread(mine, [&](int other, const Value& part) {
       if (other == team.rank) result.before = result.total;
-      reducer.join(result.total, *static_cast<const Value*>(all[other]));
-    }
-    team_wait(*team.shared);  // Keeps `mine` alive until all have read it.
+      reducer.join(result.total, part);
+    });
     return result;
   }
 };

@@ -1,0 +1,87 @@
+// Ragged loops on a host, where a worker is a thread.
+#pragma once
+
+#include <cohort/backends/host/backend.hpp>
+#include <cohort/core/ragged_partition.hpp>
+
+namespace cohort::detail {
+
+struct HostWorker : HostLanes {
+  COHORT_ANY_CALLEE
+  template <class Body, class PartOf, class Emit>
+  COHORT_FORCEINLINE void run_rows(const Body& body, int first_row, int rows, const PartOf& part_of,
+                                   typename Body::value_type& value, const Emit& emit) const {
+    for (int row = first_row; row < first_row + rows; ++row) {
+      if constexpr (std::is_same_v<Emit, IntoOneValue>) {
+        run_row(AtRow<Body>{body, row}, part_of(row), value);
+      } else {
+        auto total = identity_of(body);
+        run_row(AtRow<Body>{body, row}, part_of(row), total);
+        emit(row, total);
+      }
+    }
+  }
+
+ private:
+  template <class Body, class Index>
+  COHORT_FORCEINLINE static void run_row(const Body& body, RowPart<Index> part,
+                                         typename Body::value_type& value) {
+    if (part.step == 1) return host_loop(body, part.first, advance(part.first, part.count), value);
+    for (; part.count > 0; --part.count, part.first = advance(part.first, part.step)) {
+      body.accumulate(value, part.first);
+    }
+  }
+};
+
+struct HostWorkers {
+  HostThreads threads;
+  int index;
+  int count;
+  HostWorker worker;
+
+  COHORT_FORCEINLINE bool is_active() const { return true; }
+
+  template <class Value, class Visit>
+  COHORT_FORCEINLINE void for_each([[maybe_unused]] Value mine,
+                                   [[maybe_unused]] const Visit& visit) const {
+    COHORT_IF_ON_HOST((threads.for_each_thread(mine, visit);))
+  }
+};
+
+template <class Execution>
+COHORT_FORCEINLINE HostWorkers workers_of(const HostMember<Execution>& team) {
+  return {group<Level::threads>(team), team.team_rank(), team.team_size(), {}};
+}
+
+template <class Space>
+  requires(!runs_on_gpu<Space>)
+struct RaggedBackend<Space> {
+  /// Several tiles to a thread, since keeping short rows whole makes them unequal.
+  static std::uint64_t tile_units(const Space& space, const RowSurvey& survey, int rows) {
+    const std::uint64_t threads = space.concurrency();
+    return larger(divide_up(survey.items + rows, threads == 1 ? 1 : 16 * threads), 64);
+  }
+
+  template <class Policy, class Body, class Walk>
+  static void run(std::string_view label, const Policy& policy, const Body& body,
+                  const TargetsOf<Body>& targets, const Walk& walk) {
+    const Cut* const cuts = partition_of(policy).cuts();
+    HostBackend<Space>::run_items(
+        label, policy, partition_of(policy).tiles, body, targets,
+        [&](std::uint64_t begin, std::uint64_t end, auto& value) {
+          const OwnBody own(body);
+          for (auto tile = static_cast<int>(begin); tile < static_cast<int>(end); ++tile) {
+            walk(HostWorker{}, tile, cuts[tile], cuts[tile + 1], *own, value);
+          }
+        });
+  }
+
+  template <class Use>
+  static void with_memory(const Space& /*space*/, std::size_t bytes, std::string_view label,
+                          const Use& use) {
+    const Arena arena(bytes, label);
+    use(arena.data());
+  }
+};
+
+}  // namespace cohort::detail
