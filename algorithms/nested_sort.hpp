@@ -79,17 +79,27 @@ COHORT_FORCEINLINE void sort_in_group(const Member& team, const Items& items, st
                        static_cast<unsigned long long>(count), most_team_sort_items);
   }
   const auto length = static_cast<unsigned>(count);
-  for (unsigned run = 2; length > 1 && (run == 2 || run < length); run *= 2) {
+  // A short sort is all in the team's first warp, so the others wait only at its end.
+  auto busy = members;
+  bool takes_part = true;
+  bool narrowed = false;
+  if constexpr (requires { members.warp_width(); }) {
+    narrowed = length <= 4U * members.warp_width() && members.spans_warps();
+    if (narrowed) busy.threads = members.warp_width();
+    takes_part = busy.id < busy.threads;
+  }
+  for (unsigned run = 2; takes_part && length > 1 && (run == 2 || run < length); run *= 2) {
     // An odd number of stages ends in a pass that repeats one, which changes nothing.
     for (unsigned gap = run / 2;; gap = larger(gap / 4, 1)) {
       const unsigned quads = (divide_up(length, 4) + gap - 1) & ~(gap - 1);
       cohort::parallel_for(nested_range<Which>(team, 0U, quads),
                            BitonicQuads<Items, Less>{items, less, length, gap, gap == run / 2});
       // The next pass groups the items differently. A loop over lanes ends in a barrier already.
-      if constexpr (Which != Level::lanes) members.sync();
+      if constexpr (Which != Level::lanes) busy.sync();
       if (gap == 1) break;
     }
   }
+  if (narrowed) members.sync();
 }
 
 template <Level Which, class Member, class Keys, class Values, class Less>

@@ -56,7 +56,11 @@ class RandomDraws {
   COHORT_FORCEINLINE float frand(float range) { return frand(0, range); }
   COHORT_FORCEINLINE float frand(float start, float end) { return between(start, end, frand()); }
 
-  COHORT_FORCEINLINE double drand() { return static_cast<double>(urand64() >> 11) * 0x1p-53; }
+  COHORT_FORCEINLINE double drand() {
+    // The same number either way: a GPU is slow at wide shifts, and a CPU at unsigned conversions.
+    COHORT_IF_ON_DEVICE((return static_cast<double>(urand64() & ~std::uint64_t{0x7FF}) * 0x1p-64;))
+    COHORT_IF_ON_HOST((return static_cast<double>(urand64() >> 11) * 0x1p-53;))
+  }
   COHORT_FORCEINLINE double drand(double range) { return drand(0, range); }
   COHORT_FORCEINLINE double drand(double start, double end) { return between(start, end, drand()); }
 

@@ -67,6 +67,7 @@ class Random_XorShift1024 : public detail::PooledDraws<Random_XorShift1024<Devic
   /// most generators from a pool are short-lived.
   COHORT_FORCEINLINE explicit Random_XorShift1024(std::uint64_t seed)
       : seed_(seed), last_(detail::split_mix(seed, 0)), unmade_(15) {
+    COHORT_IF_ON_HOST((ring_ = {};))
     ring_.words[0] = last_;
   }
 
@@ -93,7 +94,8 @@ class Random_XorShift1024 : public detail::PooledDraws<Random_XorShift1024<Devic
     std::uint64_t words[16];
   };
 
-  Ring ring_ = {};
+  /// Left unset on a GPU, where zeroing it would double the traffic of a generator's first draws.
+  Ring ring_;
   std::uint64_t seed_ = 0;
   /// The word at `place_`.
   std::uint64_t last_;

@@ -80,7 +80,7 @@ int checked_row_count(std::int64_t rows);
 void check_survey(const RowSurvey& survey);
 
 /// If no row is longer than this, none is split, which saves the kernel that joins their parts.
-inline constexpr std::uint64_t least_split_length = 1024;
+inline constexpr std::uint64_t least_split_length = 512;
 
 template <class Offsets>
 struct SurveyOffsets {

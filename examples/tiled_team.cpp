@@ -2,7 +2,7 @@
 //
 // Each team counts, for each of its queries, the keys that are smaller. The keys pass through
 // scratch one tile at a time, so a larger tile means fewer barriers.
-#include <cohort/cohort.hpp>
+#include "run_example.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -71,23 +71,10 @@ bool run() {
   const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
 
   const auto counts = cohort::create_mirror_view_and_copy(cohort::HostSpace{}, kernel.counts);
-  const bool right = std::equal(counts.data(), counts.data() + counts.size(), host_keys.data());
-  std::cout << "\nThe answer is " << (right ? "right" : "WRONG") << ", and took " << time.count()
-            << " ms.\n";
-  return right;
+  std::cout << "\nIt took " << time.count() << " ms.\n";
+  return std::equal(counts.data(), counts.data() + counts.size(), host_keys.data());
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {
-  try {
-    const cohort::ScopeGuard guard(argc, argv);
-    return run() ? 0 : 1;
-  } catch (const cohort::NoDeviceError& error) {
-    std::cerr << error.what() << '\n';
-    return 77;  // Test runners take this as skipped.
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-    return 1;
-  }
-}
+int main(int argc, char** argv) { return run_example(argc, argv, run); }

@@ -12,6 +12,9 @@ using testing::ElementsAre;
 constexpr int largest = 20011;
 constexpr int sizes[] = {0, 1, 2, 31, 33, 257, 1025, largest};
 
+/// Enough on a real GPU for many tiles to be in flight at once.
+int largest_here() { return on_emulated_gpu() || !on_gpu ? largest : 6'000'011; }
+
 KERNEL_TEST(Scan, GivesEachPrefixInOneFinalCallAndTheTotal) {
   for (const int n : sizes) {
     const View<std::int64_t*> before("before", n);
@@ -57,10 +60,12 @@ KERNEL_TEST(Scan, TheTotalMayGoIntoAView) {
 }
 
 KERNEL_TEST(Scan, AJoinNeedNotCommute) {
-  const std::vector<Matrix> prefixes = matrix_prefixes(largest);
+  const std::vector<Matrix> prefixes = matrix_prefixes(largest_here());
   const View<Matrix*> expected = to_view(prefixes);
   const Checks checks;
-  for (const int n : sizes) {
+  std::vector<int> lengths(std::begin(sizes), std::end(sizes));
+  lengths.push_back(largest_here() - 1);
+  for (const int n : lengths) {
     Matrix total{};
     parallel_scan(
         RangePolicy<Schedule<Dynamic>>(0, n),
@@ -129,16 +134,17 @@ TEST(Scan, AValueMayHaveItsOwnCopyConstructor) { expect_prefixes_of<HandCopied>(
 TEST(Scan, AValueMayTakeKilobytes) { expect_prefixes_of<TwoKiB>(300); }
 
 KERNEL_TEST(Scan, FloatPrefixesHaveTheSameBitsEveryTime) {
+  const int n = largest_here();
   std::vector<float> first;
   for (int run = 0; run < 4; ++run) {
-    const View<float*> out("out", largest);
+    const View<float*> out("out", n);
     parallel_scan(
-        RangePolicy<Schedule<Dynamic>>(0, largest), COHORT_LAMBDA(int i, float& sum, bool final) {
+        RangePolicy<Schedule<Dynamic>>(0, n), COHORT_LAMBDA(int i, float& sum, bool final) {
           sum += uneven_term(i);
           if (final) out(i) = sum;
         });
     if (run == 0) first = to_vector(out);
-    EXPECT_EQ(to_vector(out), first);
+    EXPECT_TRUE(to_vector(out) == first);
   }
   EXPECT_EQ(first[0], uneven_term(0));
 }

@@ -83,6 +83,7 @@ struct BlockThreads {
     return result;
   }
 
+  COHORT_FORCEINLINE static int warp_width() { return vendor::warp_size(); }
   COHORT_FORCEINLINE bool spans_warps() const { return threads > vendor::warp_size(); }
   COHORT_FORCEINLINE int warp_index() const {
     return static_cast<int>(static_cast<unsigned>(id) / static_cast<unsigned>(vendor::warp_size()));

@@ -86,12 +86,14 @@ struct RaggedBackend<Space> {
   /// A few tiles to each resident warp, so that the hardware evens out what they cost; or none.
   static std::uint64_t tile_units(const Space& space, const RowSurvey& survey, int rows) {
     const std::uint64_t width = gpu_limits().warp_size;
+    constexpr std::uint64_t waves = 4;
+    constexpr std::uint64_t least_turns = 4;
     const bool even =
         survey.items <= UINT32_MAX &&
         survey.longest <= smaller(2 * (survey.items / rows) + X_EVEN, least_split_length);
     return even ? 0
-                : larger(divide_up(survey.items + rows, X_WAVES * (space.concurrency() / width)),
-                         X_MIN * width);
+                : larger(divide_up(survey.items + rows, waves * (space.concurrency() / width)),
+                         least_turns * width);
   }
 
   template <class Policy, class Body, class Walk>
@@ -116,12 +118,12 @@ struct RaggedBackend<Space> {
     };
     if (partition.tiles > 0) return launch(std::false_type{}, 0, partition.tiles * width);
 
-    // A few items to a lane keep several loads in flight, but not at the price of idle hardware.
-    constexpr std::uint64_t items_per_lane = X_IPL;
+    // Several items to a lane keep loads in flight. But a row needs 8 lanes to use whole memory
+    // sectors, and a small launch needs all the threads that it can use.
     const std::uint64_t items = partition.survey.items;
     const std::uint64_t rows = partition.rows;
-    const std::uint64_t wanted =
-        larger(items / items_per_lane, smaller(items, policy.space().concurrency() / 2));
+    const std::uint64_t wanted = larger(larger(items / 7, smaller(items / 2, 8 * rows)),
+                                        smaller(items, policy.space().concurrency() / 2));
     int log_lanes = 0;
     while ((1U << log_lanes) < width && (rows << log_lanes) < wanted) ++log_lanes;
     launch(std::true_type{}, log_lanes, round_up(rows << log_lanes, width));

@@ -7,23 +7,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#ifndef X_SLICES
-#define X_SLICES 4
-#endif
-#ifndef X_REST
-#define X_REST 4
-#endif
 #ifndef X_EVEN
 #define X_EVEN 16
-#endif
-#ifndef X_WAVES
-#define X_WAVES 4
-#endif
-#ifndef X_MIN
-#define X_MIN 4
-#endif
-#ifndef X_IPL
-#define X_IPL 7
 #endif
 
 namespace cohort::detail {
@@ -118,7 +103,8 @@ struct GpuWorker : GpuGroup<ThreadLanes> {
     using Value = typename Body::value_type;
     using Item = Length<Index>;
     // Several slices are evaluated before any is joined, so that their loads overlap.
-    constexpr int slices = PerRow && is_small_value<Value> ? X_SLICES : 1;
+    constexpr int slices = PerRow && is_small_value<Value> ? 4 : 1;
+    constexpr Item long_row_turns = 4;
     const auto width = static_cast<Item>(count);
 
     // The batch's items are numbered from 0, and item k of this lane's row has index base + k *
@@ -133,7 +119,7 @@ struct GpuWorker : GpuGroup<ThreadLanes> {
     COHORT_DEVICE_UNROLL(1)
     for (Item next = 0; next < items;) {
       const int current = vendor::lowest_lane(lanes().ballot(end > next));
-      if (const Item rest = from_lane(end, current) - next; rest >= X_REST * width) {
+      if (const Item rest = from_lane(end, current) - next; rest >= long_row_turns * width) {
         // The lanes of a long row need to meet only once.
         const Item its_step = step_of(current);
         const RowPart<Index> part{static_cast<Index>(from_lane(base, current) + next * its_step),

@@ -86,7 +86,7 @@ struct HostBackend {
     const Partition pieces(length_of(policy.begin(), policy.end()),
                            pool.size == 1 ? 1 : pool.size + 1, false, 0, true);
     const std::size_t last = larger(pieces.pieces(), 1) - 1;
-    const Partials<Body> sums(label, body, last + 1);
+    const Partials<Body> sums(label, body, pieces.pieces());
 
     // Piece p adds to slot p in the first pass, and carries on from slot p - 1 in the second.
     const auto pass = [&](std::size_t count, std::size_t shift) {
@@ -95,6 +95,7 @@ struct HostBackend {
         const auto begin = advance(first, piece.begin);
         const auto end = advance(first, piece.end);
         sums.accumulate(slot.index, [&](auto& value) {
+          if (shift == 1) value = sums[slot.index];
           if (shift == 1 || piece.index == 0) {
             host_scan_pass<true>(*OwnBody(body), begin, end, value);
           } else {

@@ -18,17 +18,15 @@ class Partials {
                 "cohort: a value can be aligned to 256 bytes at most");
 
  public:
-  /// Each slot starts as the identity. There is always one, for the total of an empty launch.
+  /// A slot is first touched by the thread that fills it, unless its type has a constructor to run.
+  /// There is always one, which holds the identity for an empty launch.
   Partials(std::string_view label, const Body& body, std::size_t slots)
       : body_(body),
         slots_(Body::reduces ? larger(slots, 1) : 0),
         stride_(round_up(body.value_bytes(), false_sharing_bytes)),
         arena_(multiply_sizes(slots_, stride_), label) {
-    for_each_element([](Element* element) { ::new (static_cast<void*>(element)) Element(); });
-    for (std::size_t slot = 0; slot < slots_; ++slot) {
-      auto&& value = (*this)[slot];
-      body.init(value);
-    }
+    for_each_element([](Element* element) { ::new (static_cast<void*>(element)) Element; });
+    if (slots == 0) accumulate(0, [](Value& /*identity*/) {});
   }
   Partials(const Partials&) = delete;
   Partials& operator=(const Partials&) = delete;
@@ -45,17 +43,14 @@ class Partials {
     }
   }
 
-  /// Calls `run(value)` on a local copy, which the compiler can keep in registers.
+  /// Calls `run(value)` on the identity, in a local that the compiler can keep in registers.
   template <class Run>
   [[gnu::always_inline]] void accumulate(std::size_t slot, const Run& run) const {
-    if constexpr (Body::reduces) {
-      Value value = (*this)[slot];
-      run(value);
-      if constexpr (!Body::is_array) (*this)[slot] = value;
-    } else {
-      Value nothing;
-      run(nothing);
-    }
+    Value value = Value();
+    if constexpr (Body::is_array) value = (*this)[slot];
+    body_.init(value);
+    run(value);
+    if constexpr (Body::reduces && !Body::is_array) (*this)[slot] = value;
   }
 
   /// Joins the slots in order and writes the results.

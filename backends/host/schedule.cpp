@@ -19,6 +19,8 @@ namespace {
 
 /// More than any GPU has, and about a cache's worth.
 constexpr std::size_t host_level0_bytes = std::size_t{256} << 10;
+/// Hardware prefetches within a page, so threads that share one take lines from each other.
+constexpr int page_bytes = 4096;
 constexpr std::uint64_t dynamic_pieces_per_worker = 64;
 
 /// The state that the threads of one launch share.
@@ -88,7 +90,6 @@ struct LeaveTeam {
 
 /// Calls `task` on runs of bytes, with as many threads as the length repays.
 void for_byte_runs(const ThreadPool& pool, std::size_t bytes, FunctionRef<void(Piece)> task) {
-  constexpr int page_bytes = 4096;
   constexpr std::size_t least_per_thread = std::size_t{64} << 10;
   const auto threads = std::clamp<std::size_t>(bytes / least_per_thread, 1, pool.size);
   run_pieces("deep_copy", pool,
@@ -130,8 +131,8 @@ void run_pieces(std::string_view label, const ThreadPool& pool, const Partition&
 void run_team_pieces(std::string_view label, const ThreadPool& pool, const LaunchPlan& plan,
                      const Partition& partition, FunctionRef<void(Piece, const HostSeat&)> task) {
   const int size = plan.team_size;
-  const std::size_t strides[2] = {round_up(plan.pool_bytes[0], false_sharing_bytes),
-                                  round_up(plan.pool_bytes[1], false_sharing_bytes)};
+  const std::size_t strides[2] = {round_up(plan.pool_bytes[0], page_bytes),
+                                  round_up(plan.pool_bytes[1], page_bytes)};
   const Arena level0(strides[0] * partition.workers(), label);
   const Arena level1(strides[1] * partition.workers(), label);
   const BufferTable table = buffer_table(plan);

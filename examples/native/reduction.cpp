@@ -2,7 +2,7 @@
 //
 // Each block adds a share of the input in a tree, and writes one partial sum. A second launch of
 // the same kernel adds those.
-#include <cohort/cohort.hpp>
+#include "../run_example.hpp"
 
 #include <cstdint>
 #include <iostream>
@@ -45,7 +45,7 @@ bool run() {
 
   // One value for each thread, whatever AUTO becomes.
   cohort::ScratchLayout layout;
-  const auto own_sum = layout.named("sums").per_thread<Value>(0);  // NOLINT(modernize-use-nullptr)
+  const auto own_sum = layout.named("sums").per_thread<Value>(0);
 
   const cohort::NativePolicy policy(blocks, cohort::AUTO, layout);
   std::cout << cohort::plan(policy, add_up) << "\nThere is room for "
@@ -55,22 +55,10 @@ bool run() {
                  partial_sums, total);
 
   const Value sum = cohort::create_mirror_view_and_copy(cohort::HostSpace{}, total)(0);
-  const bool right = sum == count * (count - 1) / 2;
-  std::cout << "The sum is " << sum << ", which is " << (right ? "right" : "WRONG") << ".\n";
-  return right;
+  std::cout << "The sum is " << sum << ".\n";
+  return sum == count * (count - 1) / 2;
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {
-  try {
-    const cohort::ScopeGuard guard(argc, argv);
-    return run() ? 0 : 1;
-  } catch (const cohort::NoDeviceError& error) {
-    std::cerr << error.what() << '\n';
-    return 77;  // Test runners take this as skipped.
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-    return 1;
-  }
-}
+int main(int argc, char** argv) { return run_example(argc, argv, run); }
