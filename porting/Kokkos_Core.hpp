@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Kokkos_Macros.hpp>
+#include <Kokkos_Profiling.hpp>
 #include <cohort/cohort.hpp>
 #include <cohort/containers/partition_space.hpp>
 #include <cohort/containers/unique_token.hpp>
@@ -63,9 +64,10 @@ COHORT_FORCEINLINE void atomic_decrement(T* address) {
 
 namespace Experimental {
 
-using namespace cohort::Experimental;
+using namespace cohort::numeric_traits;
 
 using cohort::AcquireTeamUniqueToken, cohort::AcquireUniqueToken;
+using cohort::local_deep_copy;
 using cohort::partition_space, cohort::UniqueToken, cohort::UniqueTokenScope;
 COHORT_KOKKOS_OLD_SPACE_NAMES
 

@@ -4,8 +4,7 @@
 #include <Kokkos_Core.hpp>
 #include <cohort/algorithms/std_algorithms.hpp>
 
-// Kokkos::Experimental leads here.
-namespace cohort::Experimental {
+namespace Kokkos::Experimental {
 
 using cohort::adjacent_difference, cohort::adjacent_find, cohort::all_of, cohort::any_of;
 using cohort::begin, cohort::end, cohort::cbegin, cohort::cend, cohort::distance, cohort::iter_swap;
@@ -25,4 +24,4 @@ using cohort::shift_right, cohort::swap_ranges, cohort::transform;
 using cohort::transform_exclusive_scan, cohort::transform_inclusive_scan;
 using cohort::transform_reduce, cohort::unique, cohort::unique_copy;
 
-}  // namespace cohort::Experimental
+}  // namespace Kokkos::Experimental

@@ -177,9 +177,9 @@ KERNEL_TEST(DeepCopy, ATeamCopiesThroughItsScratch) {
   const View<int**, LayoutLeft> to("to", 2, 3);
   const auto kernel = COHORT_LAMBDA(const Member& team) {
     const Tile tile(team.team_scratch(0), 2, 3);
-    Experimental::local_deep_copy(team, tile, from);
-    single(PerTeam(team), [&] { Experimental::local_deep_copy(subview(tile, 1, ALL), 9.0); });
-    Experimental::local_deep_copy(team, to, tile);
+    local_deep_copy(team, tile, from);
+    single(PerTeam(team), [&] { local_deep_copy(subview(tile, 1, ALL), 9.0); });
+    local_deep_copy(team, to, tile);
   };
   Teams policy = teams_of(1, 4, kernel, ParallelForTag());
   parallel_for(policy.set_scratch_size(0, PerTeam(Tile::shmem_size(2, 3))), kernel);

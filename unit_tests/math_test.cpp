@@ -48,9 +48,9 @@ struct RealCalls {
     OF_ONE_REAL(CALL)
 #undef CALL
 #define CALL(f) out(k++) = cohort::f(x, y);
-        OF_TWO(CALL)
+    OF_TWO(CALL)
 #undef CALL
-            out(k++) = cohort::fma(x, y, x);
+    out(k++) = cohort::fma(x, y, x);
     out(k++) = cohort::hypot(x, y, x);
     out(k++) = cohort::rsqrt(x);
     out(k++) = cohort::ldexp(x, 3);
@@ -89,10 +89,11 @@ static_assert(std::is_same_v<decltype(cohort::pow(2.0F, 2.0F)), float>);
 static_assert(std::is_same_v<decltype(cohort::hypot(2.0F, 2)), double>);
 static_assert(std::is_same_v<decltype(cohort::abs(-2L)), long>);
 static_assert(numbers::pi_v<float> == 3.14159265F);
-static_assert(Experimental::finite_min_v<double> == -DBL_MAX &&
-              Experimental::norm_min_v<float> == FLT_MIN);
+static_assert(numeric_traits::finite_min_v<double> == -DBL_MAX &&
+              numeric_traits::norm_min_v<float> == FLT_MIN);
 static_assert(Kokkos::Experimental::epsilon<const double>::value == DBL_EPSILON);
-static_assert(Experimental::finite_max_v<int> == INT_MAX && Experimental::digits_v<double> == 53);
+static_assert(numeric_traits::finite_max_v<int> == INT_MAX &&
+              numeric_traits::digits_v<double> == 53);
 
 KERNEL_TEST(Math, MinMaxClampAndSwapWorkInKernels) {
   const Checks checks;
@@ -101,7 +102,7 @@ KERNEL_TEST(Math, MinMaxClampAndSwapWorkInKernels) {
         checks.equal(cohort::min(i, 2) + cohort::max(i, 2), i + 2);
         checks.equal(cohort::max({1, i, 3}), i == 4 ? 4 : 3);
         checks.equal(cohort::clamp(i, 1, 3), i + (i == 0) - (i == 4));
-        checks.that(cohort::isinf(Experimental::infinity_v<double>) && numbers::pi * (i + 1) > 3);
+        checks.that(cohort::isinf(numeric_traits::infinity_v<double>) && numbers::pi * (i + 1) > 3);
         int a[2] = {i, 1}, b[2] = {7, 8};
         kokkos_swap(a, b);
         checks.that(a[0] == 7 && a[1] == 8 && b[0] == i && b[1] == 1);
