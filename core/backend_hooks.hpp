@@ -19,7 +19,24 @@ inline constexpr bool has_gpu = runs_on_gpu<DefaultExecutionSpace>;
 /// `threads` is 0 to leave the count to OpenMP.
 void start_openmp(int threads);
 
-void start_gpu(int device);
+/// As allocate_bytes, for the library's own use: profilers do not hear of it.
+void* allocate_on_host(std::size_t bytes, std::string_view label);
+
+/// The GPU in the terms of Kokkos Tools, by default CUDA's, and the vendor's own profiler.
+struct GpuProfiler {
+  std::uint32_t space_code = 2;
+  const char* device = "Cuda";
+  const char* pinned = "CudaHostPinned";
+  const char* managed = "CudaUVM";
+  /// Null unless that profiler is attached.
+  void (*push_range)(const char* name) = nullptr;
+  void (*pop_range)() = nullptr;
+};
+
+GpuProfiler find_gpu_profiler();
+
+/// Returns the id of the device that it chose.
+int start_gpu(const InitializationSettings& settings);
 void stop_gpu();
 void fence_gpu();
 void* allocate_on_gpu(MemoryKind kind, std::size_t bytes, std::string_view label);

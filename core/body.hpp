@@ -52,6 +52,18 @@ concept IsPlainSum =
     Reducer::joins_in_any_order &&
     std::same_as<typename Reducer::reducer_type, PlainSum<typename Reducer::value_type>>;
 
+// A user's reducer may leave out init and final.
+
+COHORT_ANY_CALLEE
+template <class Reducer, class Value>
+COHORT_FORCEINLINE void start_with(const Reducer& reducer, Value& value) {
+  if constexpr (requires { &Reducer::init; } || requires { reducer.init(value); }) {
+    reducer.init(value);
+  } else {
+    value = Value();
+  }
+}
+
 COHORT_ANY_CALLEE
 template <class Reducer, class Value>
 COHORT_FORCEINLINE void finish_with(const Reducer& reducer, Value& value) {
@@ -70,8 +82,8 @@ struct Both {
   Rest rest;
 
   COHORT_ANY_CALLEE COHORT_FORCEINLINE void init(value_type& value) const {
-    first.init(value.first);
-    rest.init(value.rest);
+    start_with(first, value.first);
+    start_with(rest, value.rest);
   }
   COHORT_ANY_CALLEE COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {
     first.join(into.first, from.first);
@@ -120,9 +132,13 @@ COHORT_ANY_CALLEE
 template <class Reducer>
 COHORT_FORCEINLINE typename Reducer::value_type identity_of(const Reducer& reducer) {
   auto value = typename Reducer::value_type();
-  reducer.init(value);
+  start_with(reducer, value);
   return value;
 }
+
+/// A functor gets an index as a copy of its own, which it may take by plain reference.
+template <class Where>
+using Argument = std::conditional_t<std::is_integral_v<Where>, Where, const Where&>;
 
 // Whether a functor has a hook, given `Args` of (tag, values...) or (values...).
 template <class Functor, class... Args>
@@ -130,9 +146,8 @@ concept HasInit = requires(const Functor& functor, Args&&... args) {
   functor.init(static_cast<Args&&>(args)...);
 };
 template <class Functor, class... Args>
-concept HasJoin = requires(const Functor& functor, Args&&... args) {
-  functor.join(static_cast<Args&&>(args)...);
-};
+concept HasJoin =
+    requires(Functor& functor, Args&&... args) { functor.join(static_cast<Args&&>(args)...); };
 template <class Functor, class... Args>
 concept HasFinal = requires(const Functor& functor, Args&&... args) {
   functor.final(static_cast<Args&&>(args)...);
@@ -160,9 +175,15 @@ struct Body {
   static constexpr bool has_init = hooks_apply && HasInit<Functor, Lead..., Ref> &&
                                    (is_array || !HasInit<Functor, Lead..., value_type>);
   template <class... Lead>
-  static constexpr bool has_join = hooks_apply && HasJoin<Functor, Lead..., Ref, const value_type&>;
+  static constexpr bool has_join =
+      hooks_apply && HasJoin<const Functor, Lead..., Ref, const value_type&>;
   template <class... Lead>
   static constexpr bool has_final = hooks_apply && HasFinal<Functor, Lead..., Ref>;
+
+  static_assert(has_join<> || has_join<HookTag> || !hooks_apply ||
+                    !(HasJoin<Functor, Ref, const value_type&> ||
+                      HasJoin<Functor, HookTag, Ref, const value_type&>),
+                "cohort: a functor's join must be const, or the values would be summed instead");
 
  public:
   static constexpr bool joins_in_any_order = JoinsInAnyOrder<Reducer> && !has_join<> &&
@@ -188,7 +209,7 @@ struct Body {
   /// One iteration, at an index, several indices or a team.
   template <class... Where>
   COHORT_FORCEINLINE void accumulate(value_type& value, const Where&... where) const {
-    spread<Reducer>(value, *this, where...);
+    spread<Reducer>(value, *this, static_cast<Argument<Where>>(where)...);
   }
 
   COHORT_ANY_CALLEE COHORT_FORCEINLINE void init(value_type& value) const {
@@ -197,7 +218,7 @@ struct Body {
     } else if constexpr (has_init<>) {
       functor.init(value);
     } else if constexpr (reduces) {
-      reducer.init(value);
+      start_with(reducer, value);
     }
   }
 

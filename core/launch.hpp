@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/backend.hpp>
+#include <cohort/core/profiling.hpp>
 #include <cohort/core/range_policy.hpp>
 #include <cohort/core/results.hpp>
 
@@ -14,7 +15,7 @@ template <class T>
 concept Policy = requires { typename T::execution_policy; };
 
 template <class T>
-concept IterationCount = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+concept IterationCount = std::is_convertible_v<T, std::size_t> || std::is_enum_v<T>;
 
 /// The first argument of a launch after its label.
 template <class T>
@@ -85,6 +86,10 @@ void launch(std::string_view label, const Policy& policy, const Functor& functor
             const Reducer& reducer, Results&... results) {
   using Space = typename Policy::execution_space;
   static_assert(HasBackend<Space>, "cohort: include <cohort/cohort.hpp> to launch kernels");
+  KernelEvent event;
+  event.begin<Space, Functor, typename Policy::work_tag>(
+      std::is_same_v<Reducer, NoReducer> ? KernelKind::parallel_for : KernelKind::parallel_reduce,
+      label);
   const Body<typename Policy::work_tag, Functor, Reducer> body{functor, reducer};
   Launcher<typename Policy::execution_policy>::launch(label, policy, body,
                                                       make_targets<Space>(label, body, results...));

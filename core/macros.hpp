@@ -19,6 +19,13 @@
 #define COHORT_LAMBDA [=] COHORT_FUNCTION
 #define COHORT_CLASS_LAMBDA [ =, *this ] COHORT_FUNCTION
 
+// 1 in both passes of a GPU compiler.
+#if defined(__HIP__) || defined(__CUDACC__)
+#define COHORT_GPU_COMPILER 1
+#else
+#define COHORT_GPU_COMPILER 0
+#endif
+
 // 1 while a GPU compiler makes device code. The emulated GPU runs host code, so it is 0 there.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define COHORT_DEVICE_PASS 1

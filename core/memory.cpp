@@ -1,5 +1,6 @@
 // Allocation in every memory space.
 #include <cohort/core/backend_hooks.hpp>
+#include <cohort/core/profiling.hpp>
 #include <cohort/core/runtime.hpp>
 #include <cohort/core/spaces.hpp>
 
@@ -25,12 +26,7 @@ void advise_huge_pages([[maybe_unused]] void* pointer, [[maybe_unused]] std::siz
 
 }  // namespace
 
-void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label) {
-  require_initialized("the allocation", label);
-  if (bytes == 0) return nullptr;
-  if constexpr (has_gpu) {
-    if (kind != MemoryKind::host) return allocate_on_gpu(kind, bytes, label);
-  }
+void* allocate_on_host(std::size_t bytes, std::string_view label) {
   void* const pointer = bytes <= PTRDIFF_MAX
                             ? operator new(bytes, std::align_val_t{memory_alignment}, std::nothrow)
                             : nullptr;
@@ -44,13 +40,26 @@ void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label)
   return pointer;
 }
 
+void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label) {
+  require_initialized("the allocation", label);
+  if (bytes == 0) return nullptr;
+  void* pointer = nullptr;
+  if constexpr (has_gpu) {
+    if (kind != MemoryKind::host) pointer = allocate_on_gpu(kind, bytes, label);
+  }
+  if (pointer == nullptr) pointer = allocate_on_host(bytes, label);
+  if (is_profiling()) report_allocation(kind, pointer, bytes, label);
+  return pointer;
+}
+
 void free_bytes(MemoryKind kind, void* pointer, std::size_t bytes) noexcept {
   if (pointer == nullptr) return;
   try {
     // Host memory waits too, since a copy on some instance may still be using it.
-    if (!inside_kernel) fence();
+    if (!inside_kernel || kind != MemoryKind::host) fence();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
   }
+  if (is_profiling()) report_free(pointer);
   if constexpr (has_gpu) {
     if (kind != MemoryKind::host) return free_on_gpu(kind, pointer, bytes);
   }

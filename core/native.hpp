@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/plan.hpp>
+#include <cohort/core/profiling.hpp>
 #include <cohort/core/scratch_layout.hpp>
 #include <cohort/core/team_policy.hpp>
 
@@ -143,6 +144,8 @@ void launch_native(std::string_view label, const NativePolicy<Space>& policy, co
   if constexpr (HasNativeKernels<Space>) {
     using Native = typename Backend<Space>::Native;
     require_initialized("the kernel", label);
+    KernelEvent event;
+    event.begin<Space, Kernel>(KernelKind::parallel_for, label);
     Native::run(instance_of(policy.space()), label, cohort::plan(policy, kernel),
                 Native::find(kernel), takes_block, arguments);
   }

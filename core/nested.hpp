@@ -34,8 +34,9 @@ using CommonIndex = std::conditional_t<std::is_integral_v<decltype(Begin{} + End
 template <Level Which, class Member, class Begin, class End>
 COHORT_FORCEINLINE auto nested_range(const Member& team, Begin begin, End end) {
   using Index = CommonIndex<Begin, End>;
-  return NestedRange<Which, Member, Index>{team, static_cast<Index>(begin),
-                                           static_cast<Index>(end)};
+  // A backward range becomes an empty one here, so that it stays empty in a narrower index.
+  const auto start = static_cast<Index>(begin);
+  return NestedRange<Which, Member, Index>{team, start, larger(start, static_cast<Index>(end))};
 }
 
 template <Level Which, class Member>

@@ -29,6 +29,8 @@ void parallel_scan(std::string_view label, const Policy& policy, const Functor& 
                 "cohort: parallel_scan takes a RangePolicy, and a functor with "
                 "`operator()([Tag,] index, value&, bool final) const` on a value of fixed size");
   if constexpr (callable) {
+    detail::KernelEvent event;
+    event.begin<Space, Functor, Tag>(detail::KernelKind::parallel_scan, label);
     const Body body{functor, reducer};
     detail::check_range<detail::LoopIndex<Body, Index, bool>>(label, range);
     detail::Backend<Space>::scan(label, range, body,

@@ -1,9 +1,21 @@
 // Remembers recent plans, since AUTO's search costs a tenth of a short launch.
 #include <cohort/core/plan.hpp>
 
+#include <cohort/core/per_thread.hpp>
+
 #include <array>
 
 namespace cohort::detail {
+namespace {
+
+struct Entry {
+  TeamRequest request;
+  KernelFacts kernel;
+  DeviceLimits device;
+  LaunchPlan plan;
+};
+
+}  // namespace
 
 LaunchPlan plan_launch(const TeamRequest& request, const KernelFacts& kernel,
                        const DeviceLimits& device) {
@@ -11,13 +23,9 @@ LaunchPlan plan_launch(const TeamRequest& request, const KernelFacts& kernel,
   if (request.functor_bytes || (!device.is_gpu && request.buffers.empty())) {
     return plan_teams(request, kernel, device);
   }
-  struct Entry {
-    TeamRequest request;
-    KernelFacts kernel;
-    DeviceLimits device;
-    LaunchPlan plan;
-  };
-  thread_local std::array<Entry, 31> entries;
+  auto* const kept = per_thread<std::array<Entry, 31>>();
+  if (kept == nullptr) return plan_teams(request, kernel, device);
+  auto& entries = *kept;
   const std::size_t hash = static_cast<std::size_t>(request.league_size) * 7 + kernel.registers +
                            request.scratch[0].per_team + request.scratch[1].per_team;
   Entry& entry = entries[hash % entries.size()];

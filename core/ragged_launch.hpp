@@ -141,6 +141,8 @@ void reduce_rows(std::string_view label, const Policy& policy, const Functor& fu
   using Value = typename RowBody::value_type;
   static_assert(!RowBody::is_array, "cohort: PerRow needs a value of fixed size");
   if constexpr (check_ragged_body<RowBody>()) {
+    KernelEvent event;
+    event.begin<Space, Functor, Tag>(KernelKind::parallel_reduce, label);
     check_ragged<RowBody>(label, policy);
     if constexpr (ResultView<Sink>) {
       static_assert(
@@ -161,8 +163,10 @@ void reduce_rows(std::string_view label, const Policy& policy, const Functor& fu
       RaggedBackend<Space>::run(label, policy, Body<Tag, Functor, NoReducer>{functor, none}, {},
                                 walk);
       if (partition.split_row_count == 0) return;
+      // A host has few such rows, so one chunk saves it waking its threads.
+      const int count = partition.split_row_count;
       cohort::parallel_for(label,
-                           TeamPolicy<Space>(policy.space(), partition.split_row_count, AUTO),
+                           TeamPolicy<Space>(policy.space(), count, AUTO).set_chunk_size(count),
                            JoinSplitRows<RowBody, Result>{functor, walk, partition.split_rows()});
     });
   }

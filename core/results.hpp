@@ -76,8 +76,12 @@ COHORT_FORCEINLINE auto sums_of(TypeList<Value, More...> /*values*/) {
 template <class Tag, bool Scan, class Functor, class... Results>
 COHORT_FORCEINLINE auto make_reducer(const Functor& functor, Results&... results) {
   if constexpr (ReducesArrays<Functor> && !(Reducer<Results> || ...)) {
-    return ArraySum<std::remove_extent_t<typename Functor::value_type>>{
-        static_cast<std::size_t>(functor.value_count)};
+    using Element = std::remove_extent_t<typename Functor::value_type>;
+    static_assert(sizeof...(Results) <= 1 &&
+                      (std::is_same_v<std::remove_const_t<ValueOf<Results>>, Element> && ...),
+                  "cohort: a functor with value_type = T[] reduces into one pointer, array or View "
+                  "of that T. For a container, pass its data()");
+    return ArraySum<Element>{static_cast<std::size_t>(functor.value_count)};
   } else if constexpr (sizeof...(Results) > 0) {
     return reducer_of(results...);
   } else {

@@ -1,6 +1,7 @@
 #include <cohort/core/runtime.hpp>
 
 #include <cohort/core/backend_hooks.hpp>
+#include <cohort/core/tool.hpp>
 
 #include <atomic>
 #include <cstdint>
@@ -26,15 +27,24 @@ void initialize(const InitializationSettings& settings) {
   InitializationSettings all = settings;
   detail::take_environment("COHORT_", all);
   if (other_variables != nullptr) detail::take_environment(other_variables, all);
+  detail::take_tools_variable(all);
   if (all.has_num_threads() && all.get_num_threads() < 1) {
     detail::fail(
         "cohort: the thread count (--cohort-num-threads, COHORT_NUM_THREADS) is %d, but must be at "
         "least 1.",
         all.get_num_threads());
   }
+  if (all.has_map_device_id_by()) {
+    all.set_map_device_id_by(detail::parse_device_mapping("set_map_device_id_by's argument",
+                                                          all.get_map_device_id_by()));
+  }
+  // Opened first, so that a bad path leaves nothing started.
+  void* const tool = detail::open_tool_library(all.get_tools_libs());
   if constexpr (detail::has_openmp) detail::start_openmp(all.get_num_threads());
-  if constexpr (detail::has_gpu) detail::start_gpu(all.get_device_id());
+  int device = 0;
+  if constexpr (detail::has_gpu) device = detail::start_gpu(all);
   stage = Stage::running;
+  detail::start_profiling(tool, device);
 }
 
 void initialize(int& argc, char** argv) {
@@ -46,6 +56,7 @@ void initialize(int& argc, char** argv) {
 
 void finalize() {
   detail::require_initialized("finalize");
+  detail::stop_profiling();
   stage = Stage::after;
   if constexpr (detail::has_gpu) detail::stop_gpu();
 }

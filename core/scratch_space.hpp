@@ -56,9 +56,10 @@ class ScratchMemorySpace {
     return take(bytes, 1, level);
   }
 
-  /// `alignment` is a power of two. Per-thread runs are each rounded up to it.
+  /// Aligns to the largest power of two that divides `alignment`, and rounds per-thread runs to it.
   COHORT_FORCEINLINE void* get_shmem_aligned(std::size_t bytes, std::size_t alignment,
                                              int level = -1) const {
+    alignment = alignment != 0 ? alignment & (0 - alignment) : 1;
     const std::size_t rounded = (bytes + alignment - 1) & ~(alignment - 1);
     return take(parts_ > 1 && rounded > bytes ? rounded : bytes, alignment, level);
   }

@@ -11,15 +11,81 @@
 namespace cohort::detail {
 namespace {
 
-std::string tidy(std::string_view raw) {
+std::string_view trimmed(std::string_view raw) {
   constexpr std::string_view space = " \t\r\n";
   raw.remove_prefix(std::min(raw.size(), raw.find_first_not_of(space)));
-  std::string text(raw.substr(0, raw.find_last_not_of(space) + 1));
+  return raw.substr(0, raw.find_last_not_of(space) + 1);
+}
+
+std::string tidy(std::string_view raw) {
+  std::string text(trimmed(raw));
   std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
   return text;
 }
 
+using Settings = InitializationSettings;
+
+struct Setting {
+  // These two follow a prefix.
+  const char* flag;
+  const char* variable;
+  const char* example;
+  bool (Settings::*is_set)() const;
+  /// `name` is what the user called the setting.
+  void (*set)(Settings& settings, std::string_view name, std::string_view text);
+};
+
+constexpr Setting tools_libs{"tools-libs", "TOOLS_LIBS", "./tool.so", &Settings::has_tools_libs,
+                             [](Settings& to, std::string_view /*name*/, std::string_view text) {
+                               to.set_tools_libs(trimmed(text));
+                             }};
+
+constexpr Setting all_settings[] = {
+    {"num-threads", "NUM_THREADS", "4", &Settings::has_num_threads,
+     [](Settings& to, std::string_view name, std::string_view text) {
+       to.set_num_threads(parse_integer(name, text));
+     }},
+    {"device-id", "DEVICE_ID", "0", &Settings::has_device_id,
+     [](Settings& to, std::string_view name, std::string_view text) {
+       to.set_device_id(parse_integer(name, text));
+     }},
+    {"map-device-id-by", "MAP_DEVICE_ID_BY", "mpi_rank", &Settings::has_map_device_id_by,
+     [](Settings& to, std::string_view name, std::string_view text) {
+       to.set_map_device_id_by(parse_device_mapping(name, text));
+     }},
+    tools_libs};
+
+/// Null for an argument that is the program's own.
+const Setting* setting_of_flag(const std::string& name, const std::string& prefix) {
+  if (name == "--kokkos-tools-libs") return &tools_libs;
+  std::string flags;
+  for (const Setting& setting : all_settings) {
+    if (name == prefix + setting.flag) return &setting;
+    flags += (flags.empty() ? "" : ", ") + prefix + setting.flag;
+  }
+  if (name.starts_with("--cohort-") && name.starts_with(prefix)) {
+    fail("cohort: there is no flag %s. The flags are %s.", name.c_str(), flags.c_str());
+  }
+  return nullptr;
+}
+
+void take_variable(std::string_view prefix, const Setting& setting, Settings& settings) {
+  const std::string name = std::string(prefix) + setting.variable;
+  const char* const text = std::getenv(name.c_str());
+  if ((settings.*setting.is_set)() || text == nullptr || trimmed(text).empty()) return;
+  setting.set(settings, name, text);
+}
+
 }  // namespace
+
+std::string parse_device_mapping(std::string_view name, std::string_view text) {
+  std::string mapping = tidy(text);
+  if (mapping != "mpi_rank" && mapping != "random") {
+    fail("cohort: %s is \"%s\", but must be mpi_rank or random.", std::string(name).c_str(),
+         mapping.c_str());
+  }
+  return mapping;
+}
 
 int parse_integer(std::string_view name, std::string_view text) {
   const std::string digits = tidy(text);
@@ -48,25 +114,21 @@ bool environment_switch(const char* name, bool otherwise) {
 }
 
 void take_flags(int& argc, char** argv, std::string_view prefix, InitializationSettings& settings) {
-  const std::string threads = std::string(prefix) + "num-threads";
-  const std::string device = std::string(prefix) + "device-id";
   std::vector<char*> kept;
   for (int i = 0; i < argc; ++i) {
-    const std::string argument = tidy(argv[i]);
-    const std::string name = argument.substr(0, argument.find('='));
-    if (name != threads && name != device) {
-      if (name.starts_with("--cohort-") && name.starts_with(prefix)) {
-        fail("cohort: there is no flag %s. The flags are %s=N and %s=N.", name.c_str(),
-             threads.c_str(), device.c_str());
-      }
+    const std::string_view argument = argv[i];
+    const std::size_t equals = argument.find('=');
+    const std::string name = tidy(argument.substr(0, equals));
+    const Setting* const setting = setting_of_flag(name, std::string(prefix));
+    if (setting == nullptr) {
       kept.push_back(argv[i]);
       continue;
     }
-    const bool separate = name == argument;
-    if (separate && ++i == argc)
-      fail("cohort: %s needs a value, as in %s=1.", name.c_str(), name.c_str());
-    const int value = parse_integer(name, separate ? argv[i] : argument.substr(name.size() + 1));
-    name == threads ? settings.set_num_threads(value) : settings.set_device_id(value);
+    const bool separate = equals == std::string_view::npos;
+    if (separate && ++i == argc) {
+      fail("cohort: %s needs a value, as in %s=%s.", name.c_str(), name.c_str(), setting->example);
+    }
+    setting->set(settings, name, separate ? argv[i] : argument.substr(equals + 1));
   }
   if (std::ssize(kept) == argc) return;
   *std::ranges::copy(kept, argv).out = nullptr;
@@ -74,13 +136,11 @@ void take_flags(int& argc, char** argv, std::string_view prefix, InitializationS
 }
 
 void take_environment(std::string_view prefix, InitializationSettings& settings) {
-  const auto take = [&](const char* suffix, auto setter) {
-    const std::string name = std::string(prefix) + suffix;
-    const std::string text = environment_text(name.c_str());
-    if (!text.empty()) (settings.*setter)(parse_integer(name, text));
-  };
-  if (!settings.has_num_threads()) take("NUM_THREADS", &InitializationSettings::set_num_threads);
-  if (!settings.has_device_id()) take("DEVICE_ID", &InitializationSettings::set_device_id);
+  for (const Setting& setting : all_settings) take_variable(prefix, setting, settings);
+}
+
+void take_tools_variable(InitializationSettings& settings) {
+  take_variable("KOKKOS_", tools_libs, settings);
 }
 
 }  // namespace cohort::detail

@@ -24,9 +24,27 @@ class InitializationSettings {
   bool has_device_id() const { return device_id_.has_value(); }
   int get_device_id() const { return device_id_.value_or(0); }
 
+  /// How a process with no device id picks its GPU: by "mpi_rank", the default, or at "random".
+  InitializationSettings& set_map_device_id_by(std::string_view mapping) {
+    map_device_id_by_.emplace(mapping);
+    return *this;
+  }
+  bool has_map_device_id_by() const { return map_device_id_by_.has_value(); }
+  std::string get_map_device_id_by() const { return map_device_id_by_.value_or("mpi_rank"); }
+
+  /// The path of a Kokkos Tools library. Empty means none, whatever the environment says.
+  InitializationSettings& set_tools_libs(std::string_view paths) {
+    tools_libs_.emplace(paths);
+    return *this;
+  }
+  bool has_tools_libs() const { return tools_libs_.has_value(); }
+  std::string get_tools_libs() const { return tools_libs_.value_or(""); }
+
  private:
   std::optional<int> num_threads_;
   std::optional<int> device_id_;
+  std::optional<std::string> map_device_id_by_;
+  std::optional<std::string> tools_libs_;
 };
 
 namespace detail {
@@ -37,6 +55,9 @@ void take_flags(int& argc, char** argv, std::string_view prefix, InitializationS
 /// Fills what is unset from the variables that start with `prefix`, such as "COHORT_".
 void take_environment(std::string_view prefix, InitializationSettings& settings);
 
+/// Reads KOKKOS_TOOLS_LIBS, by which tools are known to every program, if no tool is set yet.
+void take_tools_variable(InitializationSettings& settings);
+
 /// The variable in lower case with no surrounding space; empty when it is not set.
 std::string environment_text(const char* name);
 
@@ -44,6 +65,9 @@ bool environment_switch(const char* name, bool otherwise);
 
 /// Throws an Error that names the setting `name` unless `text` is a whole number.
 int parse_integer(std::string_view name, std::string_view text);
+
+/// "mpi_rank" or "random". Throws an Error that names the setting `name` for anything else.
+std::string parse_device_mapping(std::string_view name, std::string_view text);
 
 }  // namespace detail
 }  // namespace cohort

@@ -20,8 +20,8 @@ inline constexpr bool body_accepts = false;
 template <class Body, class... Where, class... After, class... Parts>
 inline constexpr bool
     body_accepts<Body, TypeList<Where...>, TypeList<After...>, TypeList<Parts...>> =
-        CallableWith<typename Body::tag_type, typename Body::functor_type, const Where..., Parts...,
-                     const After...>;
+        CallableWith<typename Body::tag_type, typename Body::functor_type,
+                     std::remove_reference_t<Argument<Where>>..., Parts..., const After...>;
 
 /// Converts to `T` and to nothing else.
 template <class T>

@@ -158,5 +158,17 @@ KERNEL_TEST(Atomic, WorksOnScratch) {
   EXPECT_TRUE(checks.passed());
 }
 
+KERNEL_TEST(Atomic, KernelsOfTwoFilesOnTwoInstancesExcludeEachOther) {
+  const View<WideValue> sum("sum");
+  const Space spaces[] = {Space::create(), Space::create()};
+  constexpr int count = 3000;
+  add_in_another_file(spaces[0], sum, count);
+  parallel_for(
+      RangePolicy<>(spaces[1], 0, count),
+      COHORT_LAMBDA(int) { atomic_add(&sum(), WideValue::of(1)); });
+  fence();
+  EXPECT_TRUE(value_of(sum) == WideValue::of(2 * count));
+}
+
 }  // namespace
 }  // namespace cohort::test

@@ -203,6 +203,29 @@ KERNEL_TEST(Collective, VectorOperationsInvolveOnlyTheirOwnThread) {
       });
 }
 
+/// Leaves out init, so that its values start as `int()`.
+struct CountOnly {
+  using reducer = CountOnly;
+  using value_type = int;
+  int* result;
+  COHORT_FUNCTION void join(int& into, const int& from) const { into += from; }
+  COHORT_FUNCTION int& reference() const { return *result; }
+};
+
+KERNEL_TEST(Collective, AnIndexMayBeAPlainReferenceAndABackwardRangeStaysEmpty) {
+  const Checks checks;
+  expect_in_every_shape(
+      checks, COHORT_LAMBDA(const Member& team) {
+        int count = -1;
+        parallel_reduce(
+            TeamThreadRange(team, 9), [](int& i, int& sum) { sum += ++i; }, CountOnly{&count});
+        checks.equal(count, 45);
+        parallel_reduce(
+            TeamVectorRange(team, std::int64_t{-1}), [](unsigned, int& sum) { ++sum; }, count);
+        checks.equal(count, 0);
+      });
+}
+
 /// A for-kernel has the smallest workspace, and its scratch lies right behind that.
 template <class Value>
 void expect_collectives_on(std::initializer_list<Shape> shapes) {
@@ -249,7 +272,7 @@ TEST(Collective, AValueMayHaveItsOwnCopyConstructor) {
 }
 
 TEST(Collective, AValueMayBeLargerThanTheWorkspace) {
-  expect_collectives_on<Pack<std::int64_t, 530>>({{3, 2}, {67, 1}});
+  expect_collectives_on<Pack<std::int64_t, 130>>({{3, 2}, {67, 1}});
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Execution space instances, host threads, and when results become visible.
 #include "scratch_pattern.hpp"
+#include "values.hpp"
 
 #include <thread>
 
@@ -67,10 +68,13 @@ struct Mark {
     marks(i) = mark;
     ++count;
   }
+  COHORT_FUNCTION void operator()(int i, int& count, bool final) const {
+    if (final) marks(i) = mark;
+    ++count;
+  }
 };
 
-TEST(Instance, FencesAndScalarResultsMakeAKernelsWritesVisibleToTheHost) {
-  constexpr int n = 5000;
+void expect_writes_to_be_visible(int n) {
   const View<int*, SharedHostPinnedSpace> marks("marks", n);
   const auto marked = [&](int mark) { return std::count(marks.data(), marks.data() + n, mark); };
   const Space space = Space::create();
@@ -84,10 +88,21 @@ TEST(Instance, FencesAndScalarResultsMakeAKernelsWritesVisibleToTheHost) {
   EXPECT_EQ(marked(-2), n);
   for (int mark = 1; mark <= 10; ++mark) {
     int count = 0;
-    parallel_reduce(range, Mark{marks, mark}, count);
+    if (mark % 2 == 0) {
+      parallel_reduce(range, Mark{marks, mark}, count);
+    } else {
+      parallel_scan(range, Mark{marks, mark}, count);
+    }
+    EXPECT_EQ(marks(n - 1), mark);
     EXPECT_EQ(marked(mark), n);
     EXPECT_EQ(count, n);
   }
+}
+
+TEST(Instance, FencesAndScalarResultsMakeAKernelsWritesVisibleToTheHost) {
+  // On a GPU the host joins the blocks of a short reduce, and the last block those of a long one.
+  expect_writes_to_be_visible(5000);
+  if (!on_emulated_gpu()) expect_writes_to_be_visible(500'000);
 }
 
 /// Launches that differ in pattern and in size, so that level 1 has to grow under running kernels.
@@ -147,4 +162,10 @@ KERNEL_TEST(Instance, TheHostSpaceRunsBesideTheDefaultOne) {
 }
 
 }  // namespace
+
+void add_in_another_file(const Space& space, const View<WideValue>& sum, int count) {
+  parallel_for(
+      RangePolicy<>(space, 0, count), COHORT_LAMBDA(int) { atomic_add(&sum(), WideValue::of(1)); });
+}
+
 }  // namespace cohort::test

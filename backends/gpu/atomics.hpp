@@ -1,6 +1,7 @@
 // Atomics on a GPU, built from a vendor's instructions on words of 4 and 8 bytes.
 #pragma once
 
+#include <cohort/backends/gpu/locks.hpp>
 #include <cohort/core/atomic_update.hpp>
 
 #include <cstdint>
@@ -46,15 +47,6 @@ struct GpuAtomics : Vendor {
   }
 
  private:
-  /// Without relocatable device code each source file has a table of its own, so kernels from two
-  /// files that run at the same time do not exclude each other.
-  COHORT_DEVICE static unsigned* lock_for(const void* address) {
-    // A prime count spreads arrays of any stride over all the locks.
-    constexpr unsigned count = 16381;
-    static unsigned locks[count];
-    return &locks[static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(address)) % count];
-  }
-
   template <class Part>
   COHORT_DEVICE static Part compare_exchange_within_word(Part* address, Part expected,
                                                          Part desired) {

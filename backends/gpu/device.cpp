@@ -2,11 +2,14 @@
 #include <cohort/backends/gpu/instance.hpp>
 #include <cohort/backends/gpu/memory_cache.hpp>
 #include <cohort/core/backend_hooks.hpp>
+#include <cohort/core/device_choice.hpp>
+#include <cohort/core/profiling.hpp>
 #include <cohort/core/runtime.hpp>
 
 #include <cstdint>
 #include <mutex>
 #include <ostream>
+#include <random>
 #include <set>
 #include <utility>
 
@@ -62,19 +65,17 @@ void* try_allocate(MemoryKind kind, std::size_t bytes, std::string_view label) {
 
 }  // namespace
 
-void start_gpu(int device) {
+int start_gpu(const InitializationSettings& settings) {
   const bool pack_teams = environment_switch("COHORT_PACK_TEAMS", true);
   const bool use_cache = environment_switch("COHORT_MEMORY_CACHE", true);
-  if (const int count = vendor::device_count(); device < 0 || device >= count) {
-    fail(
-        "cohort: the device id (--cohort-device-id, COHORT_DEVICE_ID) is %d, but must be from 0 to "
-        "%d on this machine.",
-        device, count - 1);
-  }
+  const int device = choose_device(
+      settings, vendor::device_count(), [](const char* name) { return environment_text(name); },
+      std::random_device()());
   vendor::DeviceInfo info = vendor::open_device(device);
   info.limits.pack_teams = pack_teams;
   const bool cache_pays = info.allocation_is_slow;
   gpu = new Gpu(device, std::move(info), use_cache && cache_pays);
+  return device;
 }
 
 void stop_gpu() {
@@ -112,15 +113,18 @@ void free_on_gpu(MemoryKind kind, void* pointer, std::size_t bytes) {
 
 const DeviceLimits& gpu_limits() { return running_gpu().info.limits; }
 int gpu_id() { return running_gpu().id; }
-bool gpu_can_poll() { return gpu->info.can_poll; }
+// A tool must find the kernel ended when it hears so.
+bool gpu_can_poll() { return gpu->info.can_poll && !tool_is_loaded(); }
 
 GpuInstance* create_gpu_instance() {
   Gpu& running = running_gpu();
+  share_atomic_locks(running.default_instance.stream());
   return running.add(new GpuInstance(vendor::create_stream(), true));
 }
 
 GpuInstance* wrap_gpu_stream(vendor::Stream stream) {
   Gpu& running = running_gpu();
+  share_atomic_locks(running.default_instance.stream());
   return running.add(new GpuInstance(stream, false));
 }
 

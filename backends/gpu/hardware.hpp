@@ -2,6 +2,7 @@
 // The including layer has defined COHORT_GLOBAL(Bounds) and COHORT_ARGUMENT.
 #pragma once
 
+#include <cohort/backends/gpu/locks.hpp>
 #include <cohort/core/scratch_space.hpp>
 
 #include <cstddef>

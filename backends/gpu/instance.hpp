@@ -86,4 +86,7 @@ class GpuInstance {
 void* allocate_or_fail(MemoryKind kind, std::size_t bytes, std::string_view label);
 bool gpu_can_poll();
 
+/// Before a second stream runs kernels: see backends/gpu/locks.hpp.
+void share_atomic_locks(vendor::Stream default_stream);
+
 }  // namespace cohort::detail

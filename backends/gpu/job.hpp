@@ -22,7 +22,8 @@ COHORT_FORCEINLINE const Functor& functor_from(const Argument& argument) {
 template <class Body, class... Args, class... Parts, class... After>
 COHORT_DEVICE void require_device_code(const Body& body, TypeList<Args...> /*where*/,
                                        TypeList<Parts...> /*parts*/, After... after) {
-  const auto call = [&](std::remove_reference_t<const Args>*... where, Parts*... parts) {
+  const auto call = [&](std::remove_reference_t<detail::Argument<Args>>*... where,
+                        Parts*... parts) {
     if constexpr (std::is_void_v<typename Body::tag_type>) {
       body.functor(*where..., *parts..., after...);
     } else {
@@ -76,9 +77,9 @@ template <class Body, class Work>
 struct Job {
   using Value = typename Body::value_type;
 
-  /// The library's own joins are sure to run on the host too.
+  /// The library's own joins of numbers are sure to run on the host too.
   static constexpr bool host_can_join =
-      Body::joins_in_any_order && !Body::has_own_final && is_small_value<Value>;
+      Body::joins_in_any_order && !Body::has_own_final && std::is_arithmetic_v<Value>;
 
   Delivery<Body> delivery;
   Work work;

@@ -88,9 +88,8 @@ struct RaggedBackend<Space> {
     const std::uint64_t width = gpu_limits().warp_size;
     constexpr std::uint64_t waves = 4;
     constexpr std::uint64_t least_turns = 4;
-    const bool even =
-        survey.items <= UINT32_MAX &&
-        survey.longest <= smaller(2 * (survey.items / rows) + X_EVEN, least_split_length);
+    const bool even = survey.items <= UINT32_MAX &&
+                      survey.longest <= smaller(2 * (survey.items / rows) + 16, least_split_length);
     return even ? 0
                 : larger(divide_up(survey.items + rows, waves * (space.concurrency() / width)),
                          least_turns * width);

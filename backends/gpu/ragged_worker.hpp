@@ -7,10 +7,6 @@
 #include <cstdint>
 #include <type_traits>
 
-#ifndef X_EVEN
-#define X_EVEN 16
-#endif
-
 namespace cohort::detail {
 
 /// Runs `part` with `2^log_lanes` lanes, of which this is `lane`.

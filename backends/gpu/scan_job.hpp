@@ -7,10 +7,6 @@
 #include <cohort/backends/gpu/post.hpp>
 #include <cohort/backends/gpu/work.hpp>
 
-#ifndef X_ROWS
-#define X_ROWS 8
-#endif
-
 namespace cohort::detail {
 
 template <class Body, class Offered>
@@ -18,7 +14,7 @@ struct ScanJob {
   using Value = typename Body::value_type;
   using Index = LoopIndex<Body, Offered, bool>;
   /// A thread keeps this many values of a tile in registers.
-  static constexpr unsigned most_rows = sizeof(Value) <= 8 ? X_ROWS : is_small_value<Value> ? 4 : 1;
+  static constexpr unsigned most_rows = sizeof(Value) <= 8 ? 8 : is_small_value<Value> ? 4 : 1;
 
   Delivery<Body> delivery;
   Offered begin;
@@ -120,7 +116,7 @@ struct ScanJob {
     if (lanes.rank == 0) posts.post(tile, total);
 
     Value neighbours = identity_of(body);
-    for (bool missing = lanes.rank < in_group; lanes.ballot(missing) != 0;) {
+    for (bool missing = in_group > lanes.rank; lanes.ballot(missing) != 0;) {
       if (missing) missing = !posts.read(tile - in_group + lanes.rank, neighbours);
     }
     lanes.reduce(body, neighbours, 1);

@@ -61,7 +61,7 @@ class GpuExecutionSpace {
 
   void fence(std::string_view /*label*/ = {}) const { vendor::wait(stream()); }
 
-  int concurrency() const {
+  static int concurrency() {
     return gpu_limits().multiprocessors * gpu_limits().threads_per_multiprocessor;
   }
 

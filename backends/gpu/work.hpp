@@ -53,7 +53,8 @@ struct RangeWork {
     } else {
       // A for has a thread for each iteration unless there are billions.
       COHORT_DEVICE_UNROLL(1)
-      for (Length<Index> done = 0; done < count; ++done, i = advance(i, grid_threads)) body(i);
+      for (Length<Index> done = 0; done < count; ++done, i = advance(i, grid_threads))
+        body(Index{i});
     }
   }
 };

@@ -1,6 +1,7 @@
 #include <cohort/backends/host/arena.hpp>
 
-#include <cohort/core/spaces.hpp>
+#include <cohort/core/backend_hooks.hpp>
+#include <cohort/core/per_thread.hpp>
 
 #include <array>
 #include <new>
@@ -29,25 +30,24 @@ struct Kept {
   }
 };
 
-thread_local Kept kept;
-
 }  // namespace
 
 Arena::Arena(std::size_t bytes, std::string_view label) {
   if (bytes == 0) return;
-  if (kept.count > 0) {
-    std::tie(data_, bytes_) = kept.blocks[--kept.count];
+  if (Kept* const kept = per_thread<Kept>(); kept != nullptr && kept->count > 0) {
+    std::tie(data_, bytes_) = kept->blocks[--kept->count];
     if (bytes_ >= bytes) return;
     release(data_);
   }
-  data_ = static_cast<char*>(allocate_bytes(MemoryKind::host, bytes, label));
+  data_ = static_cast<char*>(allocate_on_host(bytes, label));
   bytes_ = bytes;
 }
 
 Arena::~Arena() {
   if (data_ == nullptr) return;
-  if (bytes_ <= most_kept_bytes && kept.count < kept.blocks.size()) {
-    kept.blocks[kept.count++] = {data_, bytes_};
+  Kept* const kept = per_thread<Kept>();
+  if (kept != nullptr && bytes_ <= most_kept_bytes && kept->count < kept->blocks.size()) {
+    kept->blocks[kept->count++] = {data_, bytes_};
   } else {
     release(data_);
   }

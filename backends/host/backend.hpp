@@ -25,7 +25,7 @@ class HostExecutionSpace {
 
   static Self create() { return {}; }
   void fence(std::string_view /*label*/ = {}) const {}
-  int concurrency() const { return thread_pool(Self()).size; }
+  static int concurrency() { return thread_pool(Self()).size; }
   void print_configuration(std::ostream& out, bool verbose = false) const {
     cohort::print_configuration(out, verbose);
   }

@@ -103,7 +103,7 @@ COHORT_FORCEINLINE void host_loop(const Body& body, Index begin, Index end,
 template <bool Final, class Body, class Index>
 COHORT_FORCEINLINE void host_scan_pass(const Body& body, Index begin, Index end,
                                        typename Body::value_type& value) {
-  for (Index i = begin; i < end; ++i) body(static_cast<const Index&>(i), value, Final);
+  for (Index i = begin; i < end; ++i) body(Index{i}, value, Final);
 }
 
 }  // namespace cohort::detail

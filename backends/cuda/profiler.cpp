@@ -1,0 +1,18 @@
+// How profilers know CUDA, and NVTX ranges for NVIDIA's own.
+#include <cohort/core/backend_hooks.hpp>
+
+#include <nvtx3/nvToolsExt.h>
+
+namespace cohort::detail {
+
+GpuProfiler find_gpu_profiler() {
+  GpuProfiler profiler;
+  // Nsight Systems and Nsight Compute attach through this variable.
+  if (!environment_text("NVTX_INJECTION64_PATH").empty()) {
+    profiler.push_range = [](const char* name) { nvtxRangePushA(name); };
+    profiler.pop_range = [] { nvtxRangePop(); };
+  }
+  return profiler;
+}
+
+}  // namespace cohort::detail

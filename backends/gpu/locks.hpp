@@ -1,0 +1,40 @@
+// The locks behind a GPU's atomics on large values.
+//
+// Each source file's device code is a module with its own variables, so each starts with locks of
+// its own. That is enough while one stream runs their kernels in turn. When a second instance is
+// made, the library points all modules at one table.
+#pragma once
+
+#include <cohort/core/macros.hpp>
+
+#include <cstdint>
+
+namespace cohort::detail {
+
+/// A prime count spreads arrays of any stride over all the locks.
+inline constexpr unsigned lock_count = 16381;
+
+/// `kernel` takes the common table, and makes its module use that.
+bool add_lock_module(const void* kernel) noexcept;
+
+#if COHORT_GPU_COMPILER
+namespace {
+
+// NOLINTBEGIN(misc-definitions-in-headers): there must be one of each in every source file
+__device__ unsigned* common_locks;
+__global__ void use_common_locks(unsigned* locks) { common_locks = locks; }
+[[maybe_unused]] const bool module_is_known =
+    add_lock_module(reinterpret_cast<const void*>(&use_common_locks));
+// NOLINTEND(misc-definitions-in-headers)
+
+}  // namespace
+
+template <class Later = void>
+COHORT_DEVICE unsigned* lock_for(const void* address) {
+  static unsigned own_locks[lock_count];
+  unsigned* const locks = common_locks != nullptr ? common_locks : own_locks;
+  return &locks[static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(address)) % lock_count];
+}
+#endif
+
+}  // namespace cohort::detail
