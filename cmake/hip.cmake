@@ -27,6 +27,7 @@ if(NOT architectures)
   set(architectures gfx90a)
 endif()
 message(STATUS "Cohort: ROCm in ${COHORT_ROCM_PATH}, for architectures ${architectures}")
+set(cohort_gpu_architectures ${architectures})
 
 set(COHORT_HIP_FLAGS "" CACHE STRING "More flags for every source that is compiled as HIP")
 list(TRANSFORM architectures PREPEND --offload-arch=)

@@ -27,6 +27,7 @@ if(NOT targets MATCHES "^(native|all|all-major|([0-9]+[af]?(-real|-virtual)?(\\+
 endif()
 message(STATUS "Cohort: ${CUDAToolkit_NVCC_EXECUTABLE}, for architectures ${architectures}")
 
+set(cohort_gpu_architectures ${architectures})
 set(marker -DCOHORT_NVCC_TARGETS=${targets})
 target_compile_options(cohort INTERFACE $<$<COMPILE_LANGUAGE:CXX>:${marker}>)
 target_link_options(cohort INTERFACE $<$<LINK_LANGUAGE:CXX>:${marker}>)

@@ -1,6 +1,9 @@
 // Cohort under Kokkos's name, for programs that were written for Kokkos.
 #pragma once
 
+#include <Kokkos_BitManipulation.hpp>
+#include <Kokkos_DetectionIdiom.hpp>
+#include <Kokkos_Half.hpp>
 #include <Kokkos_Macros.hpp>
 #include <Kokkos_Profiling.hpp>
 #include <cohort/cohort.hpp>
@@ -25,11 +28,17 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <iostream>
 #include <limits>
+#include <sstream>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 // Not an alias, since programs reopen it.
 namespace Kokkos {

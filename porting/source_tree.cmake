@@ -1,0 +1,73 @@
+# Adds Cohort to a project that expects a Kokkos source tree, configured by Kokkos's options.
+
+foreach(name IN ITEMS THREADS HPX SYCL OPENMPTARGET OPENACC)
+  if(Kokkos_ENABLE_${name})
+    message(FATAL_ERROR "Kokkos_ENABLE_${name} is ON, but Cohort has no such backend. Turn it off, "
+      "and choose among Kokkos_ENABLE_SERIAL, _OPENMP, _CUDA and _HIP.")
+  endif()
+endforeach()
+
+# Unlike the options that are ignored, these change what a program may do.
+if(Kokkos_ENABLE_CUDA AND Kokkos_ENABLE_CUDA_UVM)
+  message(FATAL_ERROR "Kokkos_ENABLE_CUDA_UVM is ON, but Cohort's default memory is the device's. "
+    "Turn it off, and put the Views that the host reads in Kokkos::SharedSpace.")
+endif()
+if(Kokkos_ENABLE_HIP AND Kokkos_ENABLE_HIP_RELOCATABLE_DEVICE_CODE)
+  message(FATAL_ERROR "Kokkos_ENABLE_HIP_RELOCATABLE_DEVICE_CODE is ON, but Cohort has relocatable "
+    "device code only for CUDA. Turn it off, and define device functions in headers.")
+endif()
+
+# The choice stays out of the cache, so that it follows a later change of the options.
+set(COHORT_BACKEND "" CACHE STRING "The default execution space; if empty, Kokkos_ENABLE_* choose")
+if(COHORT_BACKEND STREQUAL "")
+  set(COHORT_BACKEND serial)
+  foreach(name IN ITEMS OPENMP HIP CUDA)
+    if(Kokkos_ENABLE_${name})
+      string(TOLOWER ${name} COHORT_BACKEND)
+    endif()
+  endforeach()
+  set(COHORT_ENABLE_OPENMP "${Kokkos_ENABLE_OPENMP}" CACHE INTERNAL "")
+endif()
+
+include(architectures.cmake)
+cohort_read_kokkos_architectures(cuda_targets hip_targets host_flags)
+if(cuda_targets)
+  set(CMAKE_CUDA_ARCHITECTURES ${cuda_targets})
+endif()
+if(hip_targets)
+  set(CMAKE_HIP_ARCHITECTURES ${hip_targets})
+endif()
+
+# A project that exports its own targets needs the ones that they link to be installed too.
+option(COHORT_INSTALL_KOKKOS_PACKAGE "Install a package for find_package(Kokkos)" ON)
+
+# This folder may be a link, whose parent is not Cohort.
+file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}" porting_dir)
+cmake_path(GET porting_dir PARENT_PATH cohort_dir)
+if(NOT TARGET cohort_porting)
+  add_subdirectory("${cohort_dir}" cohort)
+endif()
+target_compile_options(cohort_porting INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>")
+
+include("${cohort_BINARY_DIR}/porting/KokkosVariables.cmake")
+include(kokkos_check.cmake)
+foreach(name IN ITEMS OPENMP CUDA HIP)
+  if(Kokkos_ENABLE_${name} AND NOT name IN_LIST Kokkos_DEVICES)
+    message(FATAL_ERROR "Kokkos_ENABLE_${name} is ON, but this Cohort has only ${Kokkos_DEVICES}. "
+      "Choose one GPU backend at most, and leave COHORT_BACKEND empty.")
+  endif()
+endforeach()
+
+if(Kokkos_ENABLE_CUDA AND Kokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE)
+  target_compile_options(cohort_porting INTERFACE -rdc=true)
+  target_link_options(cohort_porting INTERFACE -rdc=true)
+  target_compile_definitions(cohort_porting INTERFACE KOKKOS_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE)
+  list(APPEND Kokkos_OPTIONS CUDA_RELOCATABLE_DEVICE_CODE)
+endif()
+
+set(Kokkos_INCLUDE_DIRS_RET "${porting_dir}" "${cohort_BINARY_DIR}/include")
+get_cmake_property(cohort_kokkos_variables VARIABLES)
+list(FILTER cohort_kokkos_variables INCLUDE REGEX "^Kokkos_")
+# A copy of an option in the caller's scope would hide what the caller later puts in the cache.
+get_cmake_property(cached CACHE_VARIABLES)
+list(REMOVE_ITEM cohort_kokkos_variables ${cached})
