@@ -87,12 +87,6 @@ TEST(Utilities, ATimerAgreesWithTheSteadyClock) {
             std::chrono::duration<double>(std::chrono::steady_clock::now() - before).count());
 }
 
-TEST(Utilities, AFailedAssertionNamesItsConditionAndEndsTheProcess) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  const int odd = 7;
-  EXPECT_DEATH(COHORT_ASSERT(odd % 2 == 0), "utilities_test.cpp:.*odd % 2 == 0");
-}
-
 KERNEL_TEST(Utilities, KernelsPrint) {
   testing::internal::CaptureStdout();
   parallel_for(1, COHORT_LAMBDA(int i) { cohort::printf("item %d\n", i); });

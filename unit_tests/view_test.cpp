@@ -216,17 +216,6 @@ KERNEL_TEST(View, DestroysItsElementsWithTheLastCopy) {
   EXPECT_EQ(value_of(destroyed), 10);
 }
 
-void exit_with_static_views() {
-  static const View<int*> plain("plain", 3);
-  static const View<Reporter*> with_destructors("with destructors", 3);
-  finalize();
-  std::exit(0);
-}
-
-TEST(ViewDeathTest, AStaticViewOutlivesFinalize) {
-  EXPECT_EXIT(exit_with_static_views(), testing::ExitedWithCode(0), "");
-}
-
 struct ThirdThrows {
   static inline int alive = 0;
   ThirdThrows() {

@@ -60,7 +60,8 @@ GpuInstance& resolve(GpuInstance* instance) {
 }
 
 void* try_allocate(MemoryKind kind, std::size_t bytes, std::string_view label) {
-  return bytes <= PTRDIFF_MAX ? gpu->cache.allocate(kind, bytes, label) : nullptr;
+  const std::size_t most = kind == MemoryKind::device ? gpu->info.limits.memory_bytes : PTRDIFF_MAX;
+  return bytes <= most ? gpu->cache.allocate(kind, bytes, label) : nullptr;
 }
 
 }  // namespace

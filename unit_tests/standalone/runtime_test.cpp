@@ -1,10 +1,20 @@
 // Settings, and starting and stopping the library, which a process can do only once.
 #include <cohort/cohort.hpp>
 
+// After the core, which must be the same in every file.
+#undef NDEBUG
+#include <cohort/core/abort.hpp>
+#include <cohort/core/device_choice.hpp>
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -60,6 +70,150 @@ TEST(Settings, SwitchesAreReadAsPeopleTypeThem) {
   setenv("COHORT_A_SWITCH", "maybe", 1);
   EXPECT_THAT([] { cohort::detail::environment_switch("COHORT_A_SWITCH", true); },
               ThrowsMessage<cohort::Error>(HasSubstr("COHORT_A_SWITCH is \"maybe\"")));
+}
+
+TEST(Settings, AToolsPathKeepsItsCaseAndAMappingDoesNot) {
+  CommandLine line({"app", "--cohort-tools-libs=/A/b=C.so", "--cohort-map-device-id-by", "Random"});
+  const cohort::InitializationSettings settings = line.take();
+  EXPECT_EQ(settings.get_tools_libs(), "/A/b=C.so");
+  EXPECT_EQ(settings.get_map_device_id_by(), "random");
+  EXPECT_EQ(line.argc, 1);
+}
+
+TEST(Settings, ABadMappingIsNamed) {
+  EXPECT_THAT([] { CommandLine({"app", "--cohort-map-device-id-by=node"}).take(); },
+              ThrowsMessage<cohort::Error>(HasSubstr("--cohort-map-device-id-by is \"node\"")));
+  EXPECT_THAT(
+      [] { cohort::initialize(cohort::InitializationSettings().set_map_device_id_by("node")); },
+      ThrowsMessage<cohort::Error>(HasSubstr("set_map_device_id_by's argument is \"node\"")));
+}
+
+/// The choice among four GPUs.
+int device_for(std::map<std::string, std::string> variables,
+               const cohort::InitializationSettings& settings = {}, unsigned random = 1) {
+  return cohort::detail::choose_device(
+      settings, 4, [&](const char* name) { return variables[name]; }, random);
+}
+
+TEST(DeviceChoice, LocalRanksTakeTheGpusInTurnUnderEachLauncher) {
+  for (const char* const name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
+                                 "MPI_LOCALRANKID", "PMI_LOCAL_RANK", "SLURM_LOCALID"}) {
+    EXPECT_EQ(device_for({{name, "0"}}), 0) << name;
+    EXPECT_EQ(device_for({{name, "3"}}), 3) << name;
+    EXPECT_EQ(device_for({{name, "6"}}), 2) << name;
+  }
+  EXPECT_EQ(device_for({{"OMPI_COMM_WORLD_RANK", "2"}, {"SLURM_PROCID", "2"}}), 0);
+}
+
+TEST(DeviceChoice, MpirunWinsOverTheBatchJobAroundIt) {
+  EXPECT_EQ(device_for({{"SLURM_LOCALID", "0"}, {"OMPI_COMM_WORLD_LOCAL_RANK", "2"}}), 2);
+  EXPECT_EQ(device_for({{"SLURM_LOCALID", "0"}, {"MPI_LOCALRANKID", "3"}}), 3);
+}
+
+TEST(DeviceChoice, AnIdWinsOverRandomAndRandomOverTheRank) {
+  auto settings = cohort::InitializationSettings().set_map_device_id_by("random");
+  EXPECT_EQ(device_for({{"SLURM_LOCALID", "2"}}, settings, 0xFFFFFFFF), 3);
+  EXPECT_EQ(device_for({{"SLURM_LOCALID", "2"}}, settings.set_device_id(0)), 0);
+}
+
+TEST(DeviceChoice, ABadRankOrIdIsNamed) {
+  for (const char* const rank : {"-1", "two", "1.5", "99999999999"}) {
+    EXPECT_THAT([&] { device_for({{"MPI_LOCALRANKID", rank}}); },
+                ThrowsMessage<cohort::Error>(HasSubstr("MPI_LOCALRANKID is")));
+  }
+  for (const int id : {-1, 4}) {
+    EXPECT_THAT([&] { device_for({}, cohort::InitializationSettings().set_device_id(id)); },
+                ThrowsMessage<cohort::Error>(HasSubstr("must be from 0 to 3")));
+  }
+}
+
+TEST(RuntimeDeathTest, AFailedAssertionNamesItsConditionAndEndsTheProcess) {
+  const int odd = 7;
+  EXPECT_DEATH(COHORT_ASSERT(odd % 2 == 0), "runtime_test.cpp:.*odd % 2 == 0");
+}
+
+/// Death tests come first, and start the library only in their child.
+class RunningDeathTest : public testing::Test {
+  void SetUp() override {
+    static const bool has_device = [] {
+      const pid_t child = fork();
+      if (child == 0) {
+        try {
+          cohort::initialize();
+        } catch (const cohort::NoDeviceError&) {
+          _exit(1);
+        }
+        _exit(0);
+      }
+      int status = 0;
+      waitpid(child, &status, 0);
+      return !WIFEXITED(status) || WEXITSTATUS(status) != 1;
+    }();
+    if (!has_device) GTEST_SKIP() << "There is no GPU.";
+  }
+};
+
+struct WithDestructor {
+  int value = 0;
+  COHORT_FUNCTION ~WithDestructor() { value = 1; }
+};
+
+using Teams = cohort::TeamPolicy<>;
+
+void launch_with_a_layout() {
+  cohort::ScratchLayout layout;
+  const auto bytes = layout.per_team<char*>(0, 8);
+  cohort::parallel_for(
+      Teams(1, 1).set_scratch(layout),
+      COHORT_LAMBDA(const Teams::member_type& team) { bytes(team)(0) = 1; });
+}
+
+void exit_with_statics(bool finalize_first) {
+  static const cohort::ScopeGuard guard;
+  static const cohort::View<int*> plain("plain", 3);
+  static const cohort::View<WithDestructor*> with_destructors("with destructors", 3);
+  static const struct LaunchesLate {
+    ~LaunchesLate() {
+      if (cohort::is_initialized()) launch_with_a_layout();
+    }
+  } late;
+  launch_with_a_layout();
+  if (finalize_first) cohort::finalize();
+  std::exit(0);
+}
+
+TEST_F(RunningDeathTest, AStaticViewOutlivesFinalize) {
+  EXPECT_EXIT(exit_with_statics(true), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(RunningDeathTest, AStaticDestructorCanLaunchUnderAStaticScopeGuard) {
+  EXPECT_EXIT(exit_with_statics(false), testing::ExitedWithCode(0), "");
+}
+
+/// Exits with 3 if the reduce throws. A GPU's message comes on standard output.
+void reduce_with_too_little_scratch() {
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  cohort::initialize();
+  int count = 0;
+  try {
+    cohort::parallel_reduce(
+        Teams(4, 1),
+        COHORT_LAMBDA(const Teams::member_type& team, int& sum) {
+          const cohort::View<int*, Teams::execution_space::scratch_memory_space> view(
+              team.team_scratch(0), 5);
+          sum += view.extent_int(0);
+        },
+        count);
+  } catch (const cohort::Error& error) {
+    std::puts(error.what());
+    std::fflush(stdout);
+    _exit(3);
+  }
+}
+
+TEST_F(RunningDeathTest, AKernelThatStopsDuringAReduceGivesItsMessageAndAnError) {
+  EXPECT_EXIT(reduce_with_too_little_scratch(), testing::ExitedWithCode(3),
+              "20 bytes does not fit");
 }
 
 TEST(Runtime, EachStageOfTheLibrarysLifeIsNamedInErrors) {
