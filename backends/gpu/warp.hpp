@@ -121,14 +121,14 @@ struct WarpLanes {
     run(all >> (8 * static_cast<int>(sizeof all) - count) << first, std::false_type{});
   }
 
-  /// The powers of two from `stride` to below `count`.
+  /// The powers of two from `stride` to below `count`. The commonest case needs no branches.
   template <bool Fast, class Step>
   COHORT_FORCEINLINE void for_distances(std::bool_constant<Fast> /*fast*/, int stride,
                                         const Step& step) const {
-    if constexpr (Fast) {
+    if (Fast && stride == 1 && count == vendor::warp_size()) {
       COHORT_DEVICE_UNROLL(6)
       for (int distance = 1; distance < vendor::widest_warp; distance *= 2) {
-        if (distance >= stride && distance < count) step(distance);
+        if (distance < vendor::warp_size()) step(distance);
       }
     } else {
       COHORT_DEVICE_UNROLL(1)
