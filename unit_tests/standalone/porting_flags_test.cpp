@@ -24,6 +24,10 @@ TEST(PortingFlags, ABadValueIsRefusedByItsKokkosName) {
   EXPECT_THAT([&] { initialize(line.argc, line.argv.data()); },
               throws_error_with("--kokkos-device-id", "first"));
 
+  CommandLine mapping({"app", "--kokkos-map-device-id-by=node"});
+  EXPECT_THAT([&] { initialize(mapping.argc, mapping.argv.data()); },
+              throws_error_with("--kokkos-map-device-id-by", "node", "mpi_rank"));
+
   setenv("KOKKOS_NUM_THREADS", "many", 1);
   EXPECT_THAT([] { initialize(); }, throws_error_with("KOKKOS_NUM_THREADS", "many"));
   unsetenv("KOKKOS_NUM_THREADS");
