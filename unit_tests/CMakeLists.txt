@@ -38,6 +38,10 @@ endif()
 
 # Tests that need a process to themselves have their own main.
 cohort_test_files(sources standalone/*_test.cpp)
+if(COHORT_BACKEND MATCHES "serial|hip" AND COHORT_TEST_FILTER STREQUAL "")
+  # These backends share its code with the others, so they build it only when a filter asks.
+  list(REMOVE_ITEM sources standalone/profiling_test.cpp)
+endif()
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   cohort_add_program(${name} ${source})
@@ -47,6 +51,24 @@ foreach(source IN LISTS sources)
 endforeach()
 if(TARGET finite_math_test)
   target_compile_options(finite_math_test PRIVATE -ffinite-math-only)
+endif()
+
+if(TARGET profiling_test)
+  add_library(recorder MODULE standalone/tool/recorder.cpp)
+  target_compile_features(recorder PRIVATE cxx_std_20)
+  add_dependencies(profiling_test recorder)
+  target_compile_options(recorder PRIVATE -O0)
+  target_compile_options(profiling_test PRIVATE -O0)
+  target_compile_definitions(profiling_test PRIVATE RECORDER="$<TARGET_FILE:recorder>")
+  target_link_libraries(profiling_test PRIVATE ${CMAKE_DL_LIBS})
+  if(COHORT_ENABLE_CUDA OR COHORT_ENABLE_HIP)
+    target_compile_definitions(profiling_test PRIVATE WITH_NATIVE_KERNELS)
+  endif()
+  if(COHORT_ENABLE_CUDA)
+    target_sources(recorder PRIVATE standalone/tool/nvtx_recorder.cpp)
+    target_link_libraries(recorder PRIVATE CUDA::toolkit)
+    target_compile_definitions(profiling_test PRIVATE NVTX_RECORDER=RECORDER)
+  endif()
 endif()
 
 # Programs of their own, so that the suite does not need the run-time compiler. One needs no device.
@@ -74,8 +96,10 @@ foreach(source IN LISTS sources)
 endforeach()
 
 # A user's project. A full run also takes Cohort's sources as a subdirectory, and uses Make, where
-# the backend's route to the compiler differs: OpenMP stands for the CPUs.
+# the backend's route to the compiler differs: OpenMP stands for the CPUs. Serial, whose library is
+# the quickest to build, also fetches them, for clang.
 if("packaging" MATCHES "${COHORT_TEST_FILTER}" AND PROJECT_IS_TOP_LEVEL)
+  find_program(COHORT_TEST_CLANG NAMES clang++-19 clang++)
   configure_file(packaging/settings.cmake.in packaging_settings.cmake @ONLY)
   function(cohort_add_packaging_test name mode generator)
     cohort_add_run(packaging.${name} COMMAND "${CMAKE_COMMAND}" -DMODE=${mode}
@@ -83,8 +107,19 @@ if("packaging" MATCHES "${COHORT_TEST_FILTER}" AND PROJECT_IS_TOP_LEVEL)
       -P "${CMAKE_CURRENT_SOURCE_DIR}/packaging/run.cmake")
   endfunction()
 
+  if(COHORT_BACKEND MATCHES "serial|openmp|cuda")
+    cohort_add_run(packaging.as_kokkos COMMAND "${CMAKE_COMMAND}" -DBACKEND=${COHORT_BACKEND}
+      "-DSETTINGS=${CMAKE_CURRENT_BINARY_DIR}/packaging_settings.cmake"
+      -P "${CMAKE_CURRENT_SOURCE_DIR}/source_tree/run.cmake")
+  endif()
   cohort_add_packaging_test(installed installed "${CMAKE_GENERATOR}")
   if(COHORT_BACKEND MATCHES "openmp|cuda")
     cohort_add_packaging_test(subdirectory subdirectory "Unix Makefiles")
+  endif()
+  if(COHORT_BACKEND STREQUAL "serial")
+    cohort_add_packaging_test(fetched fetched "${CMAKE_GENERATOR}")
+    if(NOT COHORT_TEST_CLANG OR NOT EXISTS "${PROJECT_SOURCE_DIR}/.git")
+      set_tests_properties(packaging.fetched PROPERTIES DISABLED ON)
+    endif()
   endif()
 endif()
