@@ -35,3 +35,13 @@ if(TARGET cohort_rtc)
     DESTINATION "${cohort_package_dir}")
   install(FILES cmake/rtc_compiler.cmake DESTINATION "${cohort_package_dir}")
 endif()
+
+# `cpack` makes an archive of the install. A project that holds Cohort keeps its own settings.
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_SYSTEM_NAME ${COHORT_BACKEND}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_SOURCE_GENERATOR TGZ)
+  set(CPACK_SOURCE_IGNORE_FILES "/[.]git/" "^${PROJECT_SOURCE_DIR}/build/")
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
+endif()

@@ -1,5 +1,5 @@
 # A user's project, written in the ways that make it hard to reach a GPU compiler.
-# run.cmake builds it against an installed Cohort, or against the sources.
+# run.cmake builds it against an installed Cohort, the sources, or a git repository of them.
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
 

@@ -1,25 +1,9 @@
 # Builds and runs the user's project in this folder, and checks what became of its settings.
 #
-#   cmake -DMODE=installed|subdirectory -DGENERATOR=<name> -DSETTINGS=<file> -P run.cmake
+#   cmake -DMODE=installed|subdirectory|fetched -DGENERATOR=<name> -DSETTINGS=<file> -P run.cmake
 cmake_minimum_required(VERSION 3.25)
 include("${SETTINGS}")
-
-# Runs a command that must succeed, and keeps what it printed in `output`.
-function(run)
-  execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output ERROR_VARIABLE output RESULT_VARIABLE failed)
-  if(failed)
-    list(JOIN ARGN " " command)
-    message(NOTICE "${output}")
-    message(FATAL_ERROR "Failed: ${command}")
-  endif()
-  set(output "${output}" PARENT_SCOPE)
-endfunction()
-
-function(expect behaviour text pattern)
-  if(NOT text MATCHES "${pattern}")
-    message(FATAL_ERROR "Not so: ${behaviour}. Expected '${pattern}' in:\n${text}")
-  endif()
-endfunction()
+include("${CMAKE_CURRENT_LIST_DIR}/checks.cmake")
 
 set(work "${test_dir}/packaging/${MODE} with ${GENERATOR}")
 set(source "${work}/user source")
@@ -28,11 +12,36 @@ file(REMOVE_RECURSE "${work}")
 file(COPY "${CMAKE_CURRENT_LIST_DIR}/" DESTINATION "${source}")
 
 if(MODE STREQUAL "installed")
-  run("${CMAKE_COMMAND}" --install "${cohort_build}" --prefix "${work}/prefix")
-  file(RENAME "${work}/prefix" "${work}/moved prefix")
+  # CPack installs into a prefix of its own, so the unpacked archive is also a moved install.
+  run("${CMAKE_CPACK_COMMAND}" --config "${cohort_build}/CPackConfig.cmake" -B "${work}/cpack")
+  file(GLOB archive "${work}/cpack/cohort-*.tar.gz")
+  file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${work}/unpacked")
+  file(REMOVE_RECURSE "${work}/cpack")
+  file(GLOB prefix "${work}/unpacked/*")
+  file(RENAME "${prefix}" "${work}/moved prefix")
   set(options "-DCMAKE_PREFIX_PATH=${work}/moved prefix" "-DWITH_RTC=${rtc_library}")
+elseif(MODE STREQUAL "fetched")
+  # A repository of the files as they are now, whether or not they are committed.
+  set(repository "${test_dir}/packaging/cohort.git")
+  file(REMOVE_RECURSE "${repository}")
+  set(git git "--git-dir=${repository}" "--work-tree=${cohort_source}" -C "${cohort_source}")
+  run(git init --bare --initial-branch=main "${repository}")
+  run(git -C "${cohort_source}" ls-files --cached --others --exclude-standard
+    COMMAND ${git} update-index --add --remove --stdin)
+  run(${git} -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false commit -m Test)
+  set(options "-DCOHORT_URL=file://${repository}" -DBUILD_SHARED_LIBS=ON ${backend_options})
+  set(library_type SHARED_LIBRARY)
+  set(compiler "${clang}")
+  set(kernel_compiler "clang[^ ]*")
+  set(flags "")
+  set(sanitize 0)
 else()
-  set(options "-DCOHORT_SOURCE=${cohort_source}" -DBUILD_SHARED_LIBS=ON ${backend_options})
+  set(options "-DCOHORT_SOURCE=${cohort_source}" -DBUILD_SHARED_LIBS=${subdirectory_is_shared}
+    ${backend_options})
+  set(library_type STATIC_LIBRARY)
+  if(subdirectory_is_shared)
+    set(library_type SHARED_LIBRARY)
+  endif()
 endif()
 
 run("${CMAKE_COMMAND}" -S "${source}" -B "${build}" -G "${GENERATOR}" ${options}
@@ -51,6 +60,11 @@ expect("the kernel gives the answer" "${output}" "sum: (${answers})\n")
 
 file(READ "${build}/app/with_cohort.map" map)
 expect("linker flags with commas arrive" "${map}" "report")
+if(library_type STREQUAL "SHARED_LIBRARY")
+  expect("the shared library is linked" "${map}" "libcohort\\.so")
+else()
+  expect("the static library is linked" "${map}" "libcohort\\.a")
+endif()
 if(sanitize)
   expect("compiler flags with commas arrive" "${map}" "libubsan")
 endif()
