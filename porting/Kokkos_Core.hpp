@@ -28,13 +28,24 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <iostream>
 #include <limits>
-#include <sstream>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
+
+// Kokkos brings these too. A program that includes what it uses compiles faster without them.
+#ifndef COHORT_FEWER_STANDARD_HEADERS
+#include <chrono>
+#include <complex>
+#include <functional>
+#include <iostream>
+#include <map>
+#include <memory>
+#include <numeric>
+#include <sstream>
+#include <tuple>
+#endif
 
 #ifdef _OPENMP
 #include <omp.h>

@@ -1,0 +1,27 @@
+# A project written for Kokkos, which takes it in one of three ways. run.cmake drives it.
+cmake_minimum_required(VERSION 3.16)
+project(app LANGUAGES CXX)
+set(CMAKE_CXX_STANDARD 17)
+
+if(WAY STREQUAL "subdirectory")
+  add_subdirectory(kokkos)
+elseif(WAY STREQUAL "fetched")
+  include(FetchContent)
+  FetchContent_Declare(Kokkos SOURCE_DIR "${CMAKE_SOURCE_DIR}/kokkos")
+  FetchContent_MakeAvailable(Kokkos)
+else()
+  find_package(Kokkos 4.1 REQUIRED)
+endif()
+
+kokkos_check(DEVICES Serial)
+kokkos_check(DEVICES OpenMP RETURN_VALUE has_openmp)
+message(STATUS "Kokkos ${Kokkos_VERSION} [${Kokkos_DEVICES}] [${Kokkos_ARCH}] OpenMP ${has_openmp}")
+
+add_executable(app app.cpp)
+target_link_libraries(app Kokkos::kokkos)
+
+# CMake refuses to export this unless Kokkos::kokkos is exported too.
+add_library(kernels INTERFACE)
+target_link_libraries(kernels INTERFACE Kokkos::kokkos)
+install(TARGETS kernels EXPORT kernels)
+install(EXPORT kernels DESTINATION share/kernels)

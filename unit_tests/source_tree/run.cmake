@@ -1,0 +1,63 @@
+# Checks that porting/, through a link, stands in for a Kokkos source tree. Only the Serial build
+# compiles anything: for the other backends, the compile commands show what was chosen.
+#
+#   cmake -DBACKEND=serial|openmp|cuda -DSETTINGS=<file> -P run.cmake
+cmake_minimum_required(VERSION 3.25)
+include("${SETTINGS}")
+include("${CMAKE_CURRENT_LIST_DIR}/../packaging/checks.cmake")
+
+set(work "${test_dir}/source_tree")
+file(REMOVE_RECURSE "${work}")
+file(COPY "${CMAKE_CURRENT_LIST_DIR}/" DESTINATION "${work}/app")
+file(CREATE_LINK "${cohort_source}/porting" "${work}/app/kokkos" SYMBOLIC)
+
+set(build "${work}/build")
+set(configure "${CMAKE_COMMAND}" -S "${work}/app" -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+  "-DCMAKE_CXX_COMPILER=${compiler}" -DWAY=subdirectory)
+
+function(expect_flags behaviour pattern)
+  file(STRINGS "${build}/compile_commands.json" command REGEX "\"command\".*/app\\.cpp")
+  expect("${behaviour}" "${command}" "${pattern}")
+endfunction()
+
+function(expect_refusal pattern)
+  file(REMOVE_RECURSE "${work}/refused")
+  execute_process(COMMAND ${configure} -B "${work}/refused" ${ARGN}
+    OUTPUT_QUIET ERROR_VARIABLE errors RESULT_VARIABLE failed)
+  string(REGEX REPLACE "[ \n]+" " " errors "${errors}")
+  expect("${ARGN} is refused" "${failed} ${errors}" "^1 .*${pattern}")
+endfunction()
+
+if(BACKEND STREQUAL "serial")
+  run(${configure} -B "${build}" -DKokkos_ENABLE_AGGRESSIVE_VECTORIZATION=ON)
+  expect("with no backend named, it is Serial" "${output}" "Kokkos 4.7.1 .SERIAL. .. OpenMP FALSE")
+  run("${CMAKE_COMMAND}" --build "${build}")
+  run("${build}/app")
+  expect("the program runs" "${output}" "Serial: 5050")
+
+  run("${CMAKE_COMMAND}" --install "${build}" --prefix "${work}/prefix")
+  file(RENAME "${work}/prefix" "${work}/moved")
+  run(${configure} -B "${work}/found" -DWAY=found "-DKokkos_DIR=${work}/moved/lib64/cmake/Kokkos")
+  expect("the package says what it is" "${output}" "provided by Cohort.*Kokkos 4.7.1 .SERIAL.")
+  run("${CMAKE_COMMAND}" --build "${work}/found")
+  run("${work}/found/app")
+  expect("the program runs with the package" "${output}" "Serial: 5050")
+
+  expect_refusal("Kokkos_ENABLE_SYCL is ON, but Cohort has no such" -DKokkos_ENABLE_SYCL=ON)
+  expect_refusal("Kokkos_ENABLE_CUDA is ON, but this Cohort has only SERIAL"
+    -DKokkos_ENABLE_CUDA=ON -DCOHORT_BACKEND=serial)
+elseif(BACKEND STREQUAL "openmp")
+  run(${configure} -B "${build}" -DWAY=fetched)
+  run(${configure} -B "${build}" -DWAY=fetched -DKokkos_ENABLE_OPENMP=ON -DKokkos_ARCH_ZEN3=ON)
+  expect("a changed option is followed" "${output}" "Kokkos 4.7.1 .OPENMP.SERIAL. .. OpenMP TRUE")
+  expect_flags("the CPU's name becomes a flag" "-march=znver3")
+else()
+  run(${configure} -B "${build}" -DKokkos_ENABLE_CUDA=ON -DKokkos_ARCH_AMPERE86=ON
+    -DKokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE=ON
+    "-DCMAKE_CXX_COMPILER=${work}/app/kokkos/bin/nvcc_wrapper")
+  expect("the host is Serial unless asked" "${output}" ".CUDA.SERIAL. .AMPERE86. OpenMP FALSE")
+  expect_flags("the GPU's name reaches nvcc" "-DCOHORT_NVCC_TARGETS=86 ")
+  expect_flags("the GPU's name reaches the program" "-DKOKKOS_ARCH_AMPERE86 ")
+  expect_flags("device code is relocatable" "-rdc=true")
+  expect_refusal("SharedSpace" -DKokkos_ENABLE_CUDA=ON -DKokkos_ENABLE_CUDA_UVM=ON)
+endif()
