@@ -7,8 +7,7 @@ include(cmake/options.cmake)
 include(cmake/library.cmake)
 include(cmake/rtc.cmake)
 include(cmake/install.cmake)
-
-add_subdirectory(porting)
+include(porting/package.cmake)
 
 if(COHORT_BUILD_TESTS)
   enable_testing()

@@ -1,61 +1,76 @@
-# Kokkos::kokkos for existing programs: Cohort, with this folder's headers on the include path.
+# Lets this folder stand in for a Kokkos source tree: adds Cohort, configured by Kokkos's options.
 cmake_minimum_required(VERSION 3.25)
+project(Kokkos VERSION 4.7.1 LANGUAGES CXX)
 
-# A program that takes this folder for a Kokkos source tree gets Cohort, which comes back here.
-if(NOT PROJECT_NAME STREQUAL "cohort")
-  project(Kokkos VERSION 4.7.1 LANGUAGES CXX)
-  include(source_tree.cmake)
-  return(PROPAGATE ${cohort_kokkos_variables})
-endif()
-
-set(header_dir "${CMAKE_INSTALL_INCLUDEDIR}/cohort/porting")
-add_library(cohort_porting INTERFACE)
-add_library(Kokkos::kokkos ALIAS cohort_porting)
-set_target_properties(cohort_porting PROPERTIES EXPORT_NAME kokkos)
-target_include_directories(cohort_porting INTERFACE
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:${header_dir}>")
-target_link_libraries(cohort_porting INTERFACE cohort::cohort)
-
-set(devices)
-foreach(device IN ITEMS CUDA HIP OPENMP SERIAL)
-  if(COHORT_ENABLE_${device})
-    list(APPEND devices ${device})
+foreach(name IN ITEMS THREADS HPX SYCL OPENMPTARGET OPENACC)
+  if(Kokkos_ENABLE_${name})
+    message(FATAL_ERROR "Kokkos_ENABLE_${name} is ON, but Cohort has no such backend. Turn it off, "
+      "and choose among Kokkos_ENABLE_SERIAL, _OPENMP, _CUDA and _HIP.")
   endif()
 endforeach()
 
+# Unlike the options that are ignored, these change what a program may do.
+if(Kokkos_ENABLE_CUDA AND Kokkos_ENABLE_CUDA_UVM)
+  message(FATAL_ERROR "Kokkos_ENABLE_CUDA_UVM is ON, but Cohort's default memory is the device's. "
+    "Turn it off, and put the Views that the host reads in Kokkos::SharedSpace.")
+endif()
+if(Kokkos_ENABLE_HIP AND Kokkos_ENABLE_HIP_RELOCATABLE_DEVICE_CODE)
+  message(FATAL_ERROR "Kokkos_ENABLE_HIP_RELOCATABLE_DEVICE_CODE is ON, but Cohort has relocatable "
+    "device code only for CUDA. Turn it off, and define device functions in headers.")
+endif()
+
+# The choice stays out of the cache, so that it follows a later change of the options.
+set(COHORT_BACKEND "" CACHE STRING "The default execution space; if empty, Kokkos_ENABLE_* choose")
+if(COHORT_BACKEND STREQUAL "")
+  set(COHORT_BACKEND serial)
+  foreach(name IN ITEMS OPENMP HIP CUDA)
+    if(Kokkos_ENABLE_${name})
+      string(TOLOWER ${name} COHORT_BACKEND)
+    endif()
+  endforeach()
+  set(COHORT_ENABLE_OPENMP "${Kokkos_ENABLE_OPENMP}" CACHE INTERNAL "")
+endif()
+
 include(architectures.cmake)
-cohort_kokkos_gpu_names(architecture_names architecture_macros ${cohort_gpu_architectures})
-target_compile_definitions(cohort_porting INTERFACE ${architecture_macros})
-configure_file(KokkosVariables.cmake.in KokkosVariables.cmake @ONLY)
-
-# Installed only on request, since it would hide a real Kokkos.
-if(NOT COHORT_INSTALL_KOKKOS_PACKAGE)
-  return()
+cohort_read_kokkos_architectures(cuda_targets hip_targets host_flags)
+if(cuda_targets)
+  set(CMAKE_CUDA_ARCHITECTURES ${cuda_targets})
+endif()
+if(hip_targets)
+  set(CMAKE_HIP_ARCHITECTURES ${hip_targets})
 endif()
 
-include(CMakePackageConfigHelpers)
+# A project that exports its own targets needs the ones that they link to be installed too.
+option(COHORT_INSTALL_KOKKOS_PACKAGE "Install a package for find_package(Kokkos)" ON)
 
-install(DIRECTORY ./ DESTINATION "${header_dir}" FILES_MATCHING PATTERN *.hpp PATTERN bin EXCLUDE)
-install(TARGETS cohort_porting EXPORT kokkos_targets)
-install(EXPORT kokkos_targets NAMESPACE Kokkos:: FILE KokkosTargets.cmake
-  DESTINATION "${cohort_package_dir}")
-install(FILES kokkos_check.cmake "${CMAKE_CURRENT_BINARY_DIR}/KokkosVariables.cmake"
-  DESTINATION "${cohort_package_dir}")
-if(COHORT_ENABLE_CUDA)
-  install(PROGRAMS bin/nvcc_wrapper TYPE BIN)
+# This folder may be a link, whose parent is not Cohort.
+file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}" porting_dir)
+cmake_path(GET porting_dir PARENT_PATH cohort_dir)
+if(NOT TARGET cohort_porting)
+  add_subdirectory("${cohort_dir}" cohort)
 endif()
+target_compile_options(cohort_porting INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>")
 
-# Some programs look only in lib64, which CMake on Debian does not search.
-set(library_dirs "${CMAKE_INSTALL_LIBDIR}" lib64)
-list(REMOVE_DUPLICATES library_dirs)
-foreach(library_dir IN LISTS library_dirs)
-  set(destination "${library_dir}/cmake/Kokkos")
-  string(MAKE_C_IDENTIFIER "${library_dir}" package)
-  set(package "${CMAKE_CURRENT_BINARY_DIR}/${package}")
-  configure_package_config_file(KokkosConfig.cmake.in "${package}/KokkosConfig.cmake"
-    INSTALL_DESTINATION "${destination}" PATH_VARS cohort_package_dir
-    NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
-  write_basic_package_version_file("${package}/KokkosConfigVersion.cmake"
-    VERSION 4.7.1 COMPATIBILITY AnyNewerVersion)
-  install(DIRECTORY "${package}/" DESTINATION "${destination}")
+include("${cohort_BINARY_DIR}/porting/KokkosVariables.cmake")
+include(kokkos_check.cmake)
+foreach(name IN ITEMS OPENMP CUDA HIP)
+  if(Kokkos_ENABLE_${name} AND NOT name IN_LIST Kokkos_DEVICES)
+    message(FATAL_ERROR "Kokkos_ENABLE_${name} is ON, but this Cohort has only ${Kokkos_DEVICES}. "
+      "Choose one GPU backend at most, and leave COHORT_BACKEND empty.")
+  endif()
 endforeach()
+
+if(Kokkos_ENABLE_CUDA AND Kokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE)
+  target_compile_options(cohort_porting INTERFACE -rdc=true)
+  target_link_options(cohort_porting INTERFACE -rdc=true)
+  target_compile_definitions(cohort_porting INTERFACE KOKKOS_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE)
+  list(APPEND Kokkos_OPTIONS CUDA_RELOCATABLE_DEVICE_CODE)
+endif()
+
+set(Kokkos_INCLUDE_DIRS_RET "${porting_dir}" "${cohort_BINARY_DIR}/include")
+get_cmake_property(variables VARIABLES)
+list(FILTER variables INCLUDE REGEX "^Kokkos_")
+# A copy of an option in the caller's scope would hide what the caller later puts in the cache.
+get_cmake_property(cached CACHE_VARIABLES)
+list(REMOVE_ITEM variables ${cached})
+return(PROPAGATE ${variables})

@@ -52,7 +52,10 @@ elseif(BACKEND STREQUAL "openmp")
   expect("a changed option is followed" "${output}" "Kokkos 4.7.1 .OPENMP.SERIAL. .. OpenMP TRUE")
   expect_flags("the CPU's name becomes a flag" "-march=znver3")
 else()
-  run(${configure} -B "${build}" -DKokkos_ENABLE_CUDA=ON -DKokkos_ARCH_AMPERE86=ON
+  # Without the link: nvcc's launcher walks the project's folders, and must not meet one twice.
+  run(${configure} -B "${build}" -DWAY=fetched
+    "-DFETCHCONTENT_SOURCE_DIR_KOKKOS=${cohort_source}/porting"
+    -DKokkos_ENABLE_CUDA=ON -DKokkos_ARCH_AMPERE86=ON
     -DKokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE=ON
     "-DCMAKE_CXX_COMPILER=${work}/app/kokkos/bin/nvcc_wrapper")
   expect("the host is Serial unless asked" "${output}" ".CUDA.SERIAL. .AMPERE86. OpenMP FALSE")
