@@ -1,5 +1,6 @@
 // What programs written for Kokkos do with its namespace and macros.
 #include <Kokkos_Core.hpp>
+#include <Kokkos_Core_fwd.hpp>
 
 #include "support.hpp"
 
@@ -35,6 +36,49 @@ namespace {
 static_assert(std::is_same_v<Kokkos::View<int*>, cohort::View<int*>>);
 static_assert(Kokkos::reduction_identity<int>::min() == INT_MAX);
 static_assert(KOKKOS_VERSION_GREATER_EQUAL(4, 7, 0) && KOKKOS_VERSION_LESS(5, 0, 0));
+
+template <class T>
+using CountOf = decltype(T::count);
+static_assert(Kokkos::is_detected_exact<int, CountOf, Tally>::value &&
+              !Kokkos::is_detected_v<CountOf, int>);
+
+namespace with_directive {
+using namespace Kokkos;
+static_assert(Experimental::epsilon_v<double> == DBL_EPSILON);
+}  // namespace with_directive
+
+KOKKOS_IMPL_DISABLE_UNREACHABLE_WARNINGS_PUSH()
+KOKKOS_IMPL_DISABLE_UNREACHABLE_WARNINGS_POP()
+
+KERNEL_TEST(Porting, KernelsDeduceArraysAndWorkOnBits) {
+  int total = 0;
+  Kokkos::parallel_reduce(
+      256,
+      KOKKOS_LAMBDA(unsigned i, int& sum) {
+        const Kokkos::Array terms{Kokkos::popcount(i), Kokkos::countl_zero(i | 256U),
+                                  Kokkos::countr_zero(512 * (2 * i + 1)),
+                                  Kokkos::bit_cast<int>(static_cast<float>(256 + i)) >> 23};
+        for (const int term : terms) sum += term;
+      },
+      total);
+  EXPECT_EQ(total, 256 * (4 + 23 + 9 + 127 + 8));
+}
+
+TEST(Porting, ConcurrencyCanBeAskedWithoutAnInstance) {
+  EXPECT_EQ(Kokkos::Serial::concurrency(), 1);
+  EXPECT_GE(Kokkos::DefaultExecutionSpace::concurrency(), 1);
+}
+
+#ifdef KOKKOS_ENABLE_OPENMP
+TEST(Porting, KernelsCanIndexByOpenMPsThreadNumber) {
+  std::vector<int> visits(Kokkos::OpenMP::concurrency());
+  Kokkos::parallel_for(Kokkos::RangePolicy<Kokkos::OpenMP>(0, 100000),
+                       [&](int) { ++visits.at(omp_get_thread_num()); });
+  int total = 0;
+  for (const int count : visits) total += count;
+  EXPECT_EQ(total, 100000);
+}
+#endif
 
 KERNEL_TEST(Porting, ReducersStartFromAnIdentitySpecialisedInKokkos) {
   Tally total;
