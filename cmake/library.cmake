@@ -35,6 +35,8 @@ add_library(cohort ${sources})
 add_library(cohort::cohort ALIAS cohort)
 set_target_properties(cohort PROPERTIES
   POSITION_INDEPENDENT_CODE ON
+  UNITY_BUILD ON
+  UNITY_BUILD_BATCH_SIZE 16
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(cohort PUBLIC cxx_std_20)

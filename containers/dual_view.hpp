@@ -139,7 +139,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
     if (detail::has_shape(d_view, detail::ViewAccess::mapping_for<t_dev>(sizes...).shape())) return;
     const auto options = detail::options_for(how, d_view);
     DualView resized = *this;
-    resized.start_record();
+    resized.own_record();
     if constexpr (detail::in_host_order<decltype(options)>) {
       resized.sync_host();
       cohort::resize(options, resized.h_view, sizes...);
@@ -168,6 +168,9 @@ class DualView : public ViewTraits<DataType, Properties...> {
     if constexpr (detail::in_host_order<decltype(options)>) {
       *this = DualView(options, sizes...);
     } else {
+      // With the same shape the arrays stay, and so does the record that other copies share.
+      if (!detail::has_shape(d_view, detail::ViewAccess::mapping_for<t_dev>(sizes...).shape()))
+        own_record();
       cohort::realloc(options, d_view, sizes...);
       if constexpr (one_memory) {
         h_view = d_view;
@@ -225,6 +228,13 @@ class DualView : public ViewTraits<DataType, Properties...> {
   void start_record() {
     if (two_sides && newer_.data() == nullptr) newer_ = View<Side, HostSpace>("cohort::DualView");
   }
+  /// For new arrays, whose state must not reach the copies that keep the old ones.
+  void own_record() {
+    const Side state = newer_.data() != nullptr ? newer_() : Side::neither;
+    newer_ = {};
+    start_record();
+    record(state);
+  }
   void record(Side newer) {
     if (newer_.data() != nullptr) newer_() = newer;
   }
@@ -232,6 +242,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
     return two_sides && newer_.data() != nullptr && newer_() != Side::neither && newer_() != side;
   }
   void mark(Side side) {
+    start_record();
     if (!one_memory && is_behind(side)) {
       detail::refuse_second_side(d_view.label(), side == Side::device);
     }
@@ -277,15 +288,13 @@ namespace detail {
 
 template <class To, class From, class... Instance>
 void copy_dual_view(To& to, const From& from, const Instance&... instance) {
-  // All of `to` is replaced, so its own changes are no conflict.
+  // Marking first refuses a conflict before anything is written: `to` may be part of a larger one.
   if (from.need_sync_device()) {
-    cohort::deep_copy(instance..., to.h_view, from.h_view);
-    to.clear_sync_state();
     to.modify_host();
+    cohort::deep_copy(instance..., to.h_view, from.h_view);
   } else {
-    cohort::deep_copy(instance..., to.d_view, from.d_view);
-    to.clear_sync_state();
     to.modify_device();
+    cohort::deep_copy(instance..., to.d_view, from.d_view);
   }
 }
 

@@ -21,9 +21,7 @@ struct Allocation {
   std::size_t constructed = 0;
 };
 
-// A Record is an Allocation's address, with this bit set if a host kernel's body made it.
-constexpr std::uintptr_t made_in_kernel = 1;
-
+// A Record is an Allocation's address, and made_in_kernel.
 Allocation& allocation_of(Record record) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return *reinterpret_cast<Allocation*>(static_cast<std::uintptr_t>(record) & ~made_in_kernel);
@@ -98,8 +96,7 @@ void retain(Record record) noexcept {
 }
 
 void release(Record record) noexcept {
-  // A kernel can meet Views that were copied into its memory as bytes, and so were never counted.
-  if (inside_kernel && (static_cast<std::uintptr_t>(record) & made_in_kernel) == 0) return;
+  if (views_are_bytes) return;
   Allocation& allocation = allocation_of(record);
   if (allocation.count.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
   if (allocation.destroy != nullptr) allocation.destroy(allocation.data, allocation.constructed);

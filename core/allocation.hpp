@@ -14,6 +14,9 @@ namespace cohort::detail {
 /// Names an allocation's record: its memory, label and count. `none` owns nothing.
 enum class Record : std::uintptr_t { none = 0 };
 
+/// The bit of a Record that a host kernel's body made. No launch keeps such an allocation alive.
+inline constexpr std::uintptr_t made_in_kernel = 1;
+
 struct NewAllocation {
   Record record;  ///< with a count of one
   void* data;
@@ -70,7 +73,8 @@ class Owner {
   /// Counts one more share, for another Owner to take over.
   COHORT_FORCEINLINE Record share() const {
 #if !COHORT_DEVICE_PASS
-    if (record_ != Record::none && !inside_kernel) {
+    if (record_ != Record::none && !views_are_bytes &&
+        (!inside_kernel || (static_cast<std::uintptr_t>(record_) & made_in_kernel) != 0)) {
       retain(record_);
       return record_;
     }

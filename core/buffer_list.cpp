@@ -18,7 +18,9 @@ namespace {
 /// Host pools are aligned to less, so more would cost a great deal of padding.
 constexpr std::size_t most_alignment = 4096;
 
-struct Buffer {
+}  // namespace
+
+struct LayoutBuffer {
   std::string name;
   std::size_t alignment;
   std::uint32_t phase;
@@ -30,16 +32,18 @@ struct Buffer {
   std::size_t team_bytes(int team_size) const {
     return per_thread ? multiply_sizes(bytes, team_size) : bytes;
   }
-  bool lives_with(const Buffer& other) const {
+  bool lives_with(const LayoutBuffer& other) const {
     return phase == 0 || other.phase == 0 || phase == other.phase;
   }
 };
+
+namespace {
 
 /// Numbers buffers and phases across all layouts.
 std::atomic<std::uint32_t> last_number{0};
 
 /// First fit, with the lasting buffers before those of a phase and the most aligned first.
-void place(const std::vector<Buffer>& buffers, std::uint32_t chosen, int level, int team_size,
+void place(const std::vector<LayoutBuffer>& buffers, std::uint32_t chosen, int level, int team_size,
            Arrangement& result) {
   std::vector<std::size_t> order;
   for (std::size_t slot = 0; slot < buffers.size(); ++slot) {
@@ -51,9 +55,9 @@ void place(const std::vector<Buffer>& buffers, std::uint32_t chosen, int level, 
 
   std::size_t end = 0;
   std::size_t alignment = scratch_alignment;
-  std::multimap<std::size_t, const Buffer*> placed;
+  std::multimap<std::size_t, const LayoutBuffer*> placed;
   for (const std::size_t slot : order) {
-    const Buffer& buffer = buffers[slot];
+    const LayoutBuffer& buffer = buffers[slot];
     const std::size_t bytes = buffer.team_bytes(team_size);
     std::size_t offset = 0;
     for (const auto& [start, other] : placed) {
@@ -75,7 +79,7 @@ void place(const std::vector<Buffer>& buffers, std::uint32_t chosen, int level, 
 
 struct BufferList::Data {
   mutable std::atomic<int> holders{1};
-  std::vector<Buffer> buffers;
+  std::vector<LayoutBuffer> buffers;
   std::map<std::uint32_t, std::string> phases;
 };
 
@@ -145,7 +149,7 @@ std::uint32_t BufferList::add_phase(std::string_view name) {
 Arrangement BufferList::arrange(int team_size, std::size_t carved, std::size_t level0_limit) const {
   Arrangement result;
   if (empty()) return result;
-  const std::vector<Buffer>& buffers = data_->buffers;
+  const std::vector<LayoutBuffer>& buffers = data_->buffers;
   const auto with_level = [&](int level) {
     std::uint32_t bits = 0;
     for (std::size_t slot = 0; slot < buffers.size(); ++slot) {
@@ -169,7 +173,7 @@ Arrangement BufferList::arrange(int team_size, std::size_t carved, std::size_t l
 PlannedBuffer BufferList::describe(int slot, int team_size, const Arrangement& arrangement) const {
   if (slot < 0 || slot >= size())
     fail("cohort: there is no buffer %d among the plan's %d.", slot, size());
-  const Buffer& buffer = data_->buffers[slot];
+  const LayoutBuffer& buffer = data_->buffers[slot];
   return {buffer.name, buffer.phase != 0 ? data_->phases.at(buffer.phase) : "",
           static_cast<int>(arrangement.at_level1 >> slot & 1U), arrangement.offsets[slot],
           buffer.team_bytes(team_size)};

@@ -36,7 +36,7 @@ inline constexpr bool initializes<AllocOptions<Instance, Memory, Initialize::nev
 }  // namespace detail
 
 // `how` is an execution space instance, WithoutInitializing, SequentialHostInit, or the result of
-// view_alloc. Other Views of the old allocation keep it.
+// view_alloc. If the shape changes, other Views of the old allocation keep it.
 
 /// Keeps the values at the indices that both shapes have. If it throws, `view` is unchanged.
 template <class How, class D, class... P, class... Sizes>

@@ -54,8 +54,12 @@ void free_bytes(MemoryKind kind, void* pointer, std::size_t bytes) noexcept;
 template <class Space>
 struct Backend;
 
-/// True on a host thread while it runs a kernel's body, where Views count no references.
+/// True on a host thread while it runs a kernel's body, where copies of the caller's Views count no
+/// references.
 inline constinit thread_local bool inside_kernel = false;
+
+/// True while Views are to act as in device code, where they are bytes that own nothing.
+inline constinit thread_local bool views_are_bytes = false;
 
 template <class Self, class Execution, MemoryKind Kind>
 struct MemorySpaceBase {

@@ -17,6 +17,9 @@ if(TARGET cohort::cohort)
   endif()
 endif()
 
+# Not for timing: a compiler inlines less in a large translation unit.
+option(COHORT_BENCH_UNITY "Compile the benchmark's files in batches, which is quicker" OFF)
+
 add_executable(cohort_bench ${sources} ${cohort_only_sources})
 target_link_libraries(cohort_bench PRIVATE Kokkos::kokkos benchmark::benchmark)
 if(cuda_sources)
@@ -27,6 +30,8 @@ endif()
 set_target_properties(cohort_bench PROPERTIES
   CXX_STANDARD 20
   CXX_EXTENSIONS OFF
+  UNITY_BUILD ${COHORT_BENCH_UNITY}
+  UNITY_BUILD_BATCH_SIZE 9
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}"
   BUILD_RPATH "$ORIGIN")  # So that it can move to another machine, with libbenchmark beside it.
 if(COMMAND cohort_warnings)

@@ -7,7 +7,7 @@
 #include <Kokkos_UnorderedMap.hpp>
 
 namespace bench {
-namespace {
+namespace containers_cases {
 
 using Space = Kokkos::DefaultExecutionSpace;
 using Map = Kokkos::UnorderedMap<unsigned, unsigned>;
@@ -131,5 +131,5 @@ const Case cases[] = {
     {"unique_token", unique_token, {{small}, {big}}, {}},
 };
 
-}  // namespace
+}  // namespace containers_cases
 }  // namespace bench

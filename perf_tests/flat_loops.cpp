@@ -2,7 +2,7 @@
 #include "bench.hpp"
 
 namespace bench {
-namespace {
+namespace flat_loops_cases {
 
 Result launch_and_fence(const Size& size) {
   const int teams = size[0];
@@ -87,5 +87,5 @@ const Case cases[] = {
     {"range_scan", range_scan, {{large(1 << 26)}}, {{large(23'000'017)}}},
 };
 
-}  // namespace
+}  // namespace flat_loops_cases
 }  // namespace bench

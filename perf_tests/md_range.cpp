@@ -2,7 +2,7 @@
 #include "bench.hpp"
 
 namespace bench {
-namespace {
+namespace md_range_cases {
 
 constexpr auto left = Kokkos::Iterate::Left;
 constexpr auto right = Kokkos::Iterate::Right;
@@ -105,5 +105,5 @@ const Case cases[] = {
     {"md_team_block_sums", team_block_sums, {}, {{large(30'011), 27, 29}}},
 };
 
-}  // namespace
+}  // namespace md_range_cases
 }  // namespace bench

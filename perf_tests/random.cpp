@@ -6,7 +6,7 @@
 #include "bench.hpp"
 
 namespace bench {
-namespace {
+namespace random_cases {
 
 using Pool64 = Kokkos::Random_XorShift64_Pool<>;
 using Pool1024 = Kokkos::Random_XorShift1024_Pool<>;
@@ -59,5 +59,5 @@ const Case cases[] = {
     {"new_pool_and_fill", make_pool, {{4000}}, {}},
 };
 
-}  // namespace
+}  // namespace random_cases
 }  // namespace bench

@@ -24,7 +24,7 @@ struct reduction_identity<bench::Moments> {
 }  // namespace Kokkos
 
 namespace bench {
-namespace {
+namespace row_reductions_cases {
 
 Result row_dot(const Size& size) {
   const int rows = size[0], columns = size[1];
@@ -180,5 +180,5 @@ const Case cases[] = {
     {"struct_reduce", struct_reduce, {{large(32'768), 400}}, {{large(80'000), 130}}},
 };
 
-}  // namespace
+}  // namespace row_reductions_cases
 }  // namespace bench

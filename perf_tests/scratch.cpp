@@ -4,7 +4,7 @@
 #include "bench.hpp"
 
 namespace bench {
-namespace {
+namespace scratch_cases {
 
 using ScratchSpace = Kokkos::DefaultExecutionSpace::scratch_memory_space;
 using Unmanaged = Kokkos::MemoryTraits<Kokkos::Unmanaged>;
@@ -82,5 +82,5 @@ const Case cases[] = {
     {"batched_product", batched_product, {{large(65'536), 12}}, {{large(150'000), 7}}},
 };
 
-}  // namespace
+}  // namespace scratch_cases
 }  // namespace bench

@@ -6,7 +6,7 @@
 #include "sort_keys.hpp"
 
 namespace bench {
-namespace {
+namespace sort_cases {
 
 using Space = Kokkos::DefaultExecutionSpace;
 using Words = Kokkos::View<unsigned*>;
@@ -91,5 +91,5 @@ const Case cases[] = {
     {"team_sort", team_sort, {{64, 100}, {large(1 << 14), 256}}, {}},
 };
 
-}  // namespace
+}  // namespace sort_cases
 }  // namespace bench

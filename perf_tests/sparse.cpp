@@ -5,7 +5,7 @@
 #include <cstdint>
 
 namespace bench {
-namespace {
+namespace sparse_cases {
 
 // Each row has the first `length` of the 27 neighbours on a periodic cubic grid.
 Csr stencil_matrix(int rows, int length) {
@@ -64,7 +64,7 @@ const Case cases[] = {
 
 const PatternCases products("", sparse_product);
 
-}  // namespace
+}  // namespace sparse_cases
 
 #ifdef COHORT_VERSION_STRING
 void ragged_product(const cohort::RaggedPolicy<>& rows, const Csr& a, const Vector& x,

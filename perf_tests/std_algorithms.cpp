@@ -4,7 +4,7 @@
 #include "bench.hpp"
 
 namespace bench {
-namespace {
+namespace std_algorithms_cases {
 
 namespace KE = Kokkos::Experimental;
 using Space = Kokkos::DefaultExecutionSpace;
@@ -103,6 +103,10 @@ ALGORITHM(swap_ranges, position(KE::swap_ranges(on, checking ? x : z, y), y));
 ALGORITHM(reverse, KE::reverse(on, d.in_place()), 0);
 ALGORITHM(reverse_copy, position(KE::reverse_copy(on, x, y), y));
 ALGORITHM(rotate, position(KE::rotate(on, d.in_place(), y.size() / 3), y));
+ALGORITHM(rotate_copy, position(KE::rotate_copy(on, x, x.size() / 3, y), y));
+ALGORITHM(copy_backward, position(KE::copy_backward(on, x, y), y));
+ALGORITHM(replace_copy_if, position(KE::replace_copy_if(on, x, y, Below{1}, 3.0), y));
+ALGORITHM(shift_left, kept(d, KE::shift_left(on, d.in_place(), 100)));
 
 ALGORITHM(reduce, KE::reduce(on, x));
 ALGORITHM(transform_reduce, KE::transform_reduce(on, x, 0.0, Add{}, Mirror{}));
@@ -116,6 +120,13 @@ ALGORITHM(transform_inclusive_scan,
 ALGORITHM(find, position(KE::find(on, x, 3.0), x));
 ALGORITHM(all_of, KE::all_of(on, x, Below{2}));
 ALGORITHM(equal, KE::equal(on, y, z));
+ALGORITHM(mismatch, position(KE::mismatch(on, y, z).first, y));
+ALGORITHM(lexicographical_compare, 1 + KE::lexicographical_compare(on, y, z));
+ALGORITHM(search,
+          position(KE::search(on, KE::begin(x), KE::end(x), KE::begin(z), KE::begin(z) + 4), x));
+ALGORITHM(find_first_of,
+          position(KE::find_first_of(on, KE::begin(x), KE::end(x), KE::begin(z), KE::begin(z) + 4),
+                   x));
 ALGORITHM(is_sorted, KE::is_sorted(on, y));
 ALGORITHM(is_partitioned, KE::is_partitioned(on, x, Below{2}));
 ALGORITHM(adjacent_find, position(KE::adjacent_find(on, y, Differ{}), y));
@@ -124,10 +135,11 @@ ALGORITHM(max_element, position(KE::max_element(on, x), x));
 ALGORITHM(minmax_element, position(KE::minmax_element(on, x).second, x));
 
 ALGORITHM(copy_if, position(KE::copy_if(on, x, y, Below{1}), y));
+ALGORITHM(remove_copy_if, position(KE::remove_copy_if(on, x, y, Below{1}), y));
 ALGORITHM(unique_copy, position(KE::unique_copy(on, coins, y), y));
 ALGORITHM(partition_copy, position(KE::partition_copy(on, x, y, z, Below{1}).first, y));
 ALGORITHM(remove_if, kept(d, KE::remove_if(on, d.fresh(x), Below{1})));
 ALGORITHM(unique, kept(d, KE::unique(on, d.fresh(coins))));
 
-}  // namespace
+}  // namespace std_algorithms_cases
 }  // namespace bench

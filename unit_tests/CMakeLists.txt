@@ -13,6 +13,11 @@ if(sources)
   cohort_add_program(cohort_tests main.cpp ${sources})
   target_link_libraries(cohort_tests PRIVATE Kokkos::kokkos GTest::gmock GTest::gtest)
   target_include_directories(cohort_tests PRIVATE .)
+  # Most of a file's time goes on headers and on kernels that all files share. Those left out here
+  # need a translation unit of their own.
+  set_target_properties(cohort_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
+  set_source_files_properties(main.cpp porting_test.cpp utilities_test.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   cohort_add_device_runs(suite COMMAND cohort_tests --gtest_brief=1)
 
   if(COHORT_ENABLE_CUDA OR COHORT_ENABLE_HIP)
@@ -20,9 +25,6 @@ if(sources)
     set_tests_properties(no_device_is_reported PROPERTIES
       ENVIRONMENT "CUDA_VISIBLE_DEVICES=-1;HIP_VISIBLE_DEVICES=-1"
       PASS_REGULAR_EXPRESSION "there is no usable GPU.*SKIPPED")
-  elseif(COHORT_TEST_FILTER STREQUAL "" AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    # This pays only over many files, and would defeat ccache.
-    target_precompile_headers(cohort_tests PRIVATE <cohort/cohort.hpp> <gmock/gmock.h>)
   endif()
 
   # A missing barrier may show in only one order of the threads.

@@ -2,7 +2,7 @@
 #include "values.hpp"
 
 namespace cohort::test {
-namespace {
+namespace atomic_test {
 
 using testing::Each;
 
@@ -170,5 +170,5 @@ KERNEL_TEST(Atomic, KernelsOfTwoFilesOnTwoInstancesExcludeEachOther) {
   EXPECT_TRUE(value_of(sum) == WideValue::of(2 * count));
 }
 
-}  // namespace
+}  // namespace atomic_test
 }  // namespace cohort::test

@@ -2,7 +2,7 @@
 #include "values.hpp"
 
 namespace cohort::test {
-namespace {
+namespace collective_test {
 
 KERNEL_TEST(Collective, ReducesAndBroadcastsNeedNoBarrierBetweenThem) {
   const Checks checks;
@@ -275,5 +275,5 @@ TEST(Collective, AValueMayBeLargerThanTheWorkspace) {
   expect_collectives_on<Pack<std::int64_t, 130>>({{3, 2}, {67, 1}});
 }
 
-}  // namespace
+}  // namespace collective_test
 }  // namespace cohort::test

@@ -8,7 +8,7 @@
 #include <string>
 
 namespace cohort::test {
-namespace {
+namespace deep_copy_test {
 
 using testing::Each;
 using testing::ElementsAre;
@@ -238,6 +238,17 @@ TEST(Resize, GrowsFromNothing) {
   EXPECT_THAT(to_vector(view), ElementsAre(0, 0));
 }
 
+TEST(DeepCopy, RefusesBlocksOfOneArrayOnlyIfTheyShareAnElement) {
+  const View<int**, LayoutRight> a("a", 5, 6);
+  const auto block = [&](int row, int column) {
+    return subview(a, pair(row, row + 2), pair(column, column + 3));
+  };
+  EXPECT_THAT([&] { deep_copy(block(0, 1), block(0, 0)); }, throws_error_with("overlap"));
+  EXPECT_THAT([&] { deep_copy(block(0, 2), block(1, 0)); }, throws_error_with("overlap"));
+  EXPECT_NO_THROW(deep_copy(block(0, 3), block(0, 0)));
+  EXPECT_NO_THROW(deep_copy(block(0, 3), block(1, 0)));
+}
+
 TEST(Resize, LosesNothingWhenItFails) {
   View<int*> view = to_view<int>({1, 2});
   EXPECT_THAT([&] { resize(view, -1); }, throws_error_with("\"values\"", "negative"));
@@ -258,5 +269,5 @@ TEST(Realloc, GivesZerosUnlessToldNotTo) {
   EXPECT_EQ(view.label(), "values");
 }
 
-}  // namespace
+}  // namespace deep_copy_test
 }  // namespace cohort::test

@@ -4,7 +4,7 @@
 #include "support.hpp"
 
 namespace cohort::test {
-namespace {
+namespace dual_view_test {
 
 using Dual = DualView<int*>;
 using testing::ElementsAre;
@@ -29,6 +29,25 @@ TEST(DualView, SyncBringsEachSideUpToDateForAllCopies) {
   dual.sync_host(Space());
   Space().fence();
   EXPECT_THAT(to_vector(dual.view_host()), ElementsAre(0, 0, 0));
+}
+
+TEST(DualView, CopyingIntoAPartKeepsTheChangesOfTheRest) {
+  if (!on_gpu) GTEST_SKIP() << "both sides are one View";
+  Dual whole = on_host({1, 2, 3});
+  const Dual other("other", 2);
+  EXPECT_THAT([&] { deep_copy(subview(whole, pair(0, 2)), other); }, throws_error_with("\"dual\""));
+  whole.sync_device();
+  EXPECT_THAT(to_vector(whole.d_view), testing::ElementsAre(1, 2, 3));
+}
+
+TEST(DualView, ACopyThatKeepsTheOldArraysDoesNotShareTheNewState) {
+  Dual resized = on_host({5, 6});
+  resized.sync_device();
+  Dual old = resized;
+  resized.resize(4);
+  old.sync_host();
+  resized.sync_host();
+  EXPECT_THAT(to_vector(resized.h_view), testing::ElementsAre(5, 6, 0, 0));
 }
 
 TEST(DualView, ModifyingBothSidesIsRefusedAndLosesNothing) {
@@ -77,5 +96,5 @@ TEST(DualView, InSharedMemoryBothSidesAreOneView) {
   EXPECT_EQ(dual.h_view(1), -1);
 }
 
-}  // namespace
+}  // namespace dual_view_test
 }  // namespace cohort::test

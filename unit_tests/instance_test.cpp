@@ -1,11 +1,10 @@
 // Execution space instances, host threads, and when results become visible.
 #include "scratch_pattern.hpp"
-#include "values.hpp"
 
 #include <thread>
 
 namespace cohort::test {
-namespace {
+namespace instance_test {
 
 using testing::Each;
 
@@ -161,11 +160,5 @@ KERNEL_TEST(Instance, TheHostSpaceRunsBesideTheDefaultOne) {
   EXPECT_THAT(to_vector(values), Each(3));
 }
 
-}  // namespace
-
-void add_in_another_file(const Space& space, const View<WideValue>& sum, int count) {
-  parallel_for(
-      RangePolicy<>(space, 0, count), COHORT_LAMBDA(int) { atomic_add(&sum(), WideValue::of(1)); });
-}
-
+}  // namespace instance_test
 }  // namespace cohort::test

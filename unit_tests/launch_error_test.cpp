@@ -2,7 +2,7 @@
 #include "support.hpp"
 
 namespace cohort::test {
-namespace {
+namespace launch_error_test {
 
 using std::to_string;
 
@@ -157,5 +157,5 @@ KERNEL_TEST(LaunchError, AScratchViewThatDoesNotFitStopsTheKernel) {
   }
 }
 
-}  // namespace
+}  // namespace launch_error_test
 }  // namespace cohort::test

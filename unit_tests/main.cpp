@@ -1,9 +1,14 @@
 // Runs the suite between initialize and finalize, and tells CTest when it could not run.
-#include <cohort/cohort.hpp>
+#include "values.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cstdio>
+
+void cohort::test::add_in_another_file(const Space& space, const View<WideValue>& sum, int count) {
+  parallel_for(
+      RangePolicy<>(space, 0, count), COHORT_LAMBDA(int) { atomic_add(&sum(), WideValue::of(1)); });
+}
 
 int main(int argc, char** argv) {
   constexpr int skipped = 77;

@@ -17,7 +17,7 @@ inline Length sqrt(Length area) { return {Kokkos::sqrt(area.metres)}; }
 }  // namespace Kokkos
 
 namespace cohort::test {
-namespace {
+namespace math_test {
 
 using Complex = complex<double>;
 
@@ -177,7 +177,7 @@ TEST(Complex, IsReadWrittenAndTakenApartAsStdComplexIs) {
   EXPECT_TRUE(re == 1.5 && im == -2);
 }
 
-}  // namespace
+}  // namespace math_test
 }  // namespace cohort::test
 
 TEST(Math, NoCallIsAmbiguousBesideStdOrAProgramsOverload) {

@@ -5,7 +5,7 @@
 #include <limits>
 
 namespace cohort::test {
-namespace {
+namespace md_range_test {
 
 using testing::Each;
 
@@ -346,5 +346,5 @@ TEST(TeamMDRange, VisitsEachPointOnce) {
   }
 }
 
-}  // namespace
+}  // namespace md_range_test
 }  // namespace cohort::test

@@ -7,7 +7,7 @@
 #include "support.hpp"
 
 namespace cohort::test {
-namespace {
+namespace nested_sort_test {
 
 struct Descending {
   COHORT_FUNCTION bool operator()(int a, int b) const { return a > b; }
@@ -103,5 +103,5 @@ TEST(TeamSort, StopsAtDifferentLengthsAndChangesNothing) {
   EXPECT_EQ(kernel.keys(0), 9);
 }
 
-}  // namespace
+}  // namespace nested_sort_test
 }  // namespace cohort::test

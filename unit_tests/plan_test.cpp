@@ -7,7 +7,7 @@
 #include <random>
 
 namespace cohort::detail {
-namespace {
+namespace plan_test {
 
 constexpr DeviceLimits h100{.is_gpu = true,
                             .warp_size = 32,
@@ -233,5 +233,5 @@ TEST(NativePlanner, EveryBlockHasItsOwnLevel1) {
               testing::ContainsRegex("big.*each of 41984 blocks.*smaller grid"));
 }
 
-}  // namespace
+}  // namespace plan_test
 }  // namespace cohort::detail

@@ -5,7 +5,7 @@
 #include <thread>
 
 namespace cohort::test {
-namespace {
+namespace ragged_test {
 
 using Sums = View<std::uint64_t*>;
 
@@ -208,5 +208,5 @@ KERNEL_TEST(RaggedLarge, MoreThan2To32ItemsAreEachCountedOnce) {
   EXPECT_EQ(total, square(offsets.size() - 1));
 }
 
-}  // namespace
+}  // namespace ragged_test
 }  // namespace cohort::test

@@ -25,7 +25,7 @@ struct Kokkos::rand<Generator, cohort::test::Die> {
 };
 
 namespace cohort::test {
-namespace {
+namespace random_test {
 
 using testing::AllOf;
 using testing::Each;
@@ -284,5 +284,5 @@ TEST(FillRandom, TakesComplexNumbersAndAUsersType) {
   expect_uniform(faces, -8, 8);
 }
 
-}  // namespace
+}  // namespace random_test
 }  // namespace cohort::test

@@ -2,7 +2,7 @@
 #include "support.hpp"
 
 namespace cohort::test {
-namespace {
+namespace range_test {
 
 using testing::Each;
 using testing::ElementsAre;
@@ -130,5 +130,5 @@ KERNEL_TEST(RangeLarge, CountsPast32Bits) {
   EXPECT_EQ(count, n);
 }
 
-}  // namespace
+}  // namespace range_test
 }  // namespace cohort::test

@@ -4,7 +4,7 @@
 #include <bit>
 
 namespace cohort::test {
-namespace {
+namespace reduce_test {
 
 using testing::ElementsAre;
 
@@ -221,5 +221,5 @@ TEST(Reduce, ADynamicScheduleGivesTheSameBitsEveryTime) {
   expect_the_same_bits_every_time(RangePolicy<Schedule<Dynamic>>(0, 20011).set_chunk_size(16));
 }
 
-}  // namespace
+}  // namespace reduce_test
 }  // namespace cohort::test

@@ -15,7 +15,7 @@ struct cohort::reduction_identity<OffsetCount> {
 };
 
 namespace cohort::test {
-namespace {
+namespace reducer_test {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
@@ -134,5 +134,5 @@ TEST(Reducer, KnowsWhereItsResultGoes) {
   EXPECT_EQ(to_a_view.view().data(), view.data());
 }
 
-}  // namespace
+}  // namespace reducer_test
 }  // namespace cohort::test

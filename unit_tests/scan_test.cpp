@@ -4,7 +4,7 @@
 #include <numeric>
 
 namespace cohort::test {
-namespace {
+namespace scan_test {
 
 using testing::Each;
 using testing::ElementsAre;
@@ -149,5 +149,5 @@ KERNEL_TEST(Scan, FloatPrefixesHaveTheSameBitsEveryTime) {
   EXPECT_EQ(first[0], uneven_term(0));
 }
 
-}  // namespace
+}  // namespace scan_test
 }  // namespace cohort::test

@@ -6,7 +6,7 @@
 #include <thread>
 
 namespace cohort::test {
-namespace {
+namespace scatter_view_test {
 
 using Host = DefaultHostExecutionSpace;
 
@@ -109,5 +109,5 @@ TEST(ScatterView, LosesNoUpdateAmongHostThreadsAndNestedLaunches) {
   expect_no_lost_updates<Serial>();
 }
 
-}  // namespace
+}  // namespace scatter_view_test
 }  // namespace cohort::test

@@ -6,7 +6,7 @@
 #include <random>
 
 namespace cohort::test {
-namespace {
+namespace scratch_layout_test {
 
 struct alignas(64) Wide {
   int value;
@@ -270,5 +270,5 @@ TEST(ScratchLayout, RandomLiveBuffersNeverOverlapAreAlignedAndStayInsideTheTotal
   }
 }
 
-}  // namespace
+}  // namespace scratch_layout_test
 }  // namespace cohort::test

@@ -2,7 +2,7 @@
 #include "scratch_pattern.hpp"
 
 namespace cohort::test {
-namespace {
+namespace scratch_limit_test {
 
 template <class Value>
 using Reduce = FillScratchAndCount<Value>;
@@ -139,5 +139,5 @@ TEST(ScratchLimit, CanKeepAGivenNumberOfTeamsResident) {
   EXPECT_EQ(policy.team_scratch_max(0, kernel, ParallelForTag(), ResidentTeams{1000}), 0U);
 }
 
-}  // namespace
+}  // namespace scratch_limit_test
 }  // namespace cohort::test

@@ -11,7 +11,7 @@
 #include "support.hpp"
 
 namespace cohort::test {
-namespace {
+namespace sort_test {
 
 using testing::ElementsAre;
 
@@ -271,5 +271,5 @@ TEST(BinSort, MovesParticlesIntoTheirCells) {
   EXPECT_EQ(to_vector(flat), expected);
 }
 
-}  // namespace
+}  // namespace sort_test
 }  // namespace cohort::test

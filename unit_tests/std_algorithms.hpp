@@ -49,16 +49,16 @@ struct AddThree {
   COHORT_FUNCTION int operator()(int a, int b) const { return a + b + 3; }
 };
 
-enum class Pattern { random, sorted, sorted_but_one };
+enum class InputKind { random, sorted, sorted_but_one };
 
 /// Values from 0 to 255.
-inline Ints make_input(int size, Pattern pattern, int seed) {
+inline Ints make_input(int size, InputKind pattern, int seed) {
   Ints values(size);
   for (int i = 0; i < size; ++i) {
     values[i] =
-        static_cast<int>(pattern == Pattern::random ? mix(i, seed) % 256 : 256LL * i / size);
+        static_cast<int>(pattern == InputKind::random ? mix(i, seed) % 256 : 256LL * i / size);
   }
-  if (pattern == Pattern::sorted_but_one && size > 0)
+  if (pattern == InputKind::sorted_but_one && size > 0)
     values[size - 1 - mix(size, seed) % (size / 2 + 1)] = 0;
   return values;
 }
@@ -132,7 +132,7 @@ struct Trial {
   std::int64_t (*expect)(Ints&, Ints&);
   std::function<std::int64_t(const V&, const V&)> run;
 
-  void check(int size, Pattern pattern, int stride) const {
+  void check(int size, InputKind pattern, int stride) const {
     SCOPED_TRACE(testing::Message() << name << ", size " << size << ", pattern "
                                     << static_cast<int>(pattern) << ", stride " << stride);
     Ints a = make_input(size, pattern, 1);
@@ -149,8 +149,9 @@ struct Trial {
 
   void check(std::initializer_list<int> sizes) const {
     for (const int size : sizes) {
-      for (const Pattern pattern : {Pattern::random, Pattern::sorted, Pattern::sorted_but_one}) {
-        check(size, pattern, std::is_same_v<V, Strided> && pattern != Pattern::sorted ? 3 : 1);
+      for (const InputKind pattern :
+           {InputKind::random, InputKind::sorted, InputKind::sorted_but_one}) {
+        check(size, pattern, std::is_same_v<V, Strided> && pattern != InputKind::sorted ? 3 : 1);
       }
     }
   }
@@ -166,6 +167,8 @@ Trial<V> on_space() {
 template <class V, class... Cases>
 void expect_as_std() {
   (on_space<Cases, V>().check({0, 1, 2, 333, 5003}), ...);
+  if (!on_emulated_gpu())
+    (on_space<Cases, V>().check(on_gpu ? 300'007 : 50'021, InputKind::random, 1), ...);
 }
 
 /// One kernel for all the cases. Every lane of the team must get the same answer.

@@ -7,7 +7,7 @@
 #include <iterator>
 
 namespace cohort::test {
-namespace {
+namespace std_algorithms_test {
 
 using Plain = View<int*>;
 
@@ -177,14 +177,23 @@ TEST(StdAlgorithms, LargeViewsMatchStd) {
   // A GPU thread takes several elements of a reduce or scan from here, and of a loop from four
   // times as many.
   const int size = std::max(Space().concurrency(), 100'000) + 1001;
-  on_space<Transform, Strided>().check(4 * size, Pattern::random, 1);
-  on_space<SwapRanges, Strided>().check(4 * size, Pattern::random, 1);
-  on_space<Exclusive, Strided>().check(size, Pattern::random, 2);
-  on_space<MinMaxElement, Strided>().check(size, Pattern::random, 1);
-  on_space<Count, Strided>().check(size, Pattern::random, 1);
-  on_space<SortedUntil, Strided>().check(size, Pattern::sorted_but_one, 1);
-  on_space<CopyIf, Plain>().check(size, Pattern::random, 1);
-  on_space<Unique, Plain>().check(size, Pattern::random, 1);
+  on_space<Transform, Strided>().check(4 * size, InputKind::random, 1);
+  on_space<SwapRanges, Strided>().check(4 * size, InputKind::random, 1);
+  on_space<Exclusive, Strided>().check(size, InputKind::random, 2);
+  on_space<MinMaxElement, Strided>().check(size, InputKind::random, 1);
+  on_space<Count, Strided>().check(size, InputKind::random, 1);
+  on_space<SortedUntil, Strided>().check(size, InputKind::sorted_but_one, 1);
+  on_space<CopyIf, Plain>().check(size, InputKind::random, 1);
+  on_space<Unique, Plain>().check(size, InputKind::random, 1);
+}
+
+TEST(StdAlgorithms, RealsAreReducedWhateverTheirCount) {
+  for (const int size : {7, 31, 32, 48, 333, 5003}) {
+    const Ints input = make_input(size, InputKind::random, 1);
+    const std::vector<double> reals(input.begin(), input.end());
+    EXPECT_EQ(reduce(Space(), to_view(reals)), std::accumulate(input.begin(), input.end(), 0))
+        << size;
+  }
 }
 
 TEST(TeamStdAlgorithms, GiveEveryLaneWhatStdGives) {
@@ -193,7 +202,7 @@ TEST(TeamStdAlgorithms, GiveEveryLaneWhatStdGives) {
 }
 
 TEST(StdAlgorithms, AShortDestinationIsRefusedAndKeepsItsValues) {
-  const Ints input = make_input(5003, Pattern::sorted, 1);
+  const Ints input = make_input(5003, InputKind::sorted, 1);
   const Guarded<Strided> source(input, 2);
   const Guarded<Strided> target(Ints(100, 1), 2);
   const Strided a = source.view();
@@ -233,7 +242,7 @@ TEST(TeamStdAlgorithms, AShortDestinationStopsTheKernel) {
 }
 
 TEST(StdAlgorithms, BadRangesAreRefusedAndKeepTheirValues) {
-  const Ints input = make_input(10, Pattern::random, 1);
+  const Ints input = make_input(10, InputKind::random, 1);
   const Guarded<Strided> guarded(input, 2);
   const Strided a = guarded.view();
   const Space space;
@@ -299,5 +308,5 @@ TEST(ViewIterators, WalkAColumnForTheStandardLibrary) {
   EXPECT_EQ(KE::max_element(Serial(), atomic) - KE::begin(atomic), 10);
 }
 
-}  // namespace
+}  // namespace std_algorithms_test
 }  // namespace cohort::test

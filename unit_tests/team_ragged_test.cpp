@@ -2,7 +2,7 @@
 #include "ragged_rows.hpp"
 
 namespace cohort::test {
-namespace {
+namespace team_ragged_test {
 
 /// Runs each form between other collectives, with all the scratch that the kernel can have in use.
 struct AllForms {
@@ -95,5 +95,5 @@ TEST(TeamRagged, DecreasingOffsetsStopTheKernelAndNameTheRow) {
               throws_error_with("row 2"));
 }
 
-}  // namespace
+}  // namespace team_ragged_test
 }  // namespace cohort::test

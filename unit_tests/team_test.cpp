@@ -4,7 +4,7 @@
 #include <bit>
 
 namespace cohort::test {
-namespace {
+namespace team_test {
 
 using testing::Each;
 
@@ -232,5 +232,5 @@ KERNEL_TEST(TeamLarge, ALeagueOf2To24TeamsOf128IsCountedExactly) {
   EXPECT_EQ(count, 16'777'216);
 }
 
-}  // namespace
+}  // namespace team_test
 }  // namespace cohort::test

@@ -7,7 +7,7 @@
 #include <thread>
 
 namespace cohort::test {
-namespace {
+namespace unique_token_test {
 
 template <class Counts>
 int total(const Counts& counts) {
@@ -86,5 +86,5 @@ TEST(UniqueToken, GlobalObjectsShareTheirTokensAmongHostThreads) {
   EXPECT_EQ(total(uses), 400);
 }
 
-}  // namespace
+}  // namespace unique_token_test
 }  // namespace cohort::test

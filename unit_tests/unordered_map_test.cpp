@@ -8,7 +8,7 @@
 #include <set>
 
 namespace cohort::test {
-namespace {
+namespace unordered_map_test {
 
 using Map = UnorderedMap<int, int>;
 using Model = std::map<int, int>;
@@ -170,5 +170,5 @@ TEST(Bitset, SearchesWrapAroundAndStayInsideTheSize) {
   EXPECT_THAT([] { Bits{std::size_t{1} << 32}; }, throws_error_with("4294967296"));
 }
 
-}  // namespace
+}  // namespace unordered_map_test
 }  // namespace cohort::test

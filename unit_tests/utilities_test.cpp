@@ -20,7 +20,7 @@
 #endif
 
 namespace cohort::test {
-namespace {
+namespace utilities_test {
 
 using testing::ElementsAre;
 
@@ -142,5 +142,5 @@ TEST(Mdspan, RefersToTheSameElementsAsItsView) {
 TEST(Mdspan, RefersToTheSameElementsAsItsView) { GTEST_SKIP() << "this toolchain has no mdspan"; }
 #endif
 
-}  // namespace
+}  // namespace utilities_test
 }  // namespace cohort::test

@@ -35,7 +35,7 @@ using SevenBytes = Pack<std::uint8_t, 7>;
 using OverAligned = Pack<std::int32_t, 3, 64>;
 using TwoKiB = Pack<double, 256>;
 
-/// Adds `WideValue::of(1)` atomically `count` times, in a kernel of instance_test.cpp.
+/// Adds `WideValue::of(1)` atomically `count` times, in a kernel of main.cpp.
 using WideValue = Pack<double, 3>;
 void add_in_another_file(const Space& space, const View<WideValue>& sum, int count);
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 namespace cohort::test {
-namespace {
+namespace view_test {
 
 using testing::ElementsAre;
 
@@ -216,6 +216,20 @@ KERNEL_TEST(View, DestroysItsElementsWithTheLastCopy) {
   EXPECT_EQ(value_of(destroyed), 10);
 }
 
+TEST(View, OneThatAHostKernelMakesOrDropsIsCounted) {
+  const View<int*, HostSpace> outer("outer", 1);
+  View<int*, HostSpace> second = outer;
+  parallel_for(RangePolicy<Serial>(0, 1), [&](int) {
+    View<int*, HostSpace> own("own", 100);
+    own(0) = 42;
+    resize(own, 200);
+    EXPECT_EQ(own.use_count(), 1);
+    EXPECT_EQ(own(0), 42);
+    second = {};
+  });
+  EXPECT_EQ(outer.use_count(), 1);
+}
+
 struct ThirdThrows {
   static inline int alive = 0;
   ThirdThrows() {
@@ -307,5 +321,5 @@ TEST(Pair, ComparesInOrderAndAssignsThroughTie) {
   EXPECT_TRUE(Range(1, 9) < Range(2, 0) && Range(1, 2) > Range(1, 1) && Range(1, 2) != Range(2, 1));
 }
 
-}  // namespace
+}  // namespace view_test
 }  // namespace cohort::test

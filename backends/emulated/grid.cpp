@@ -298,14 +298,15 @@ void configure_grids(const DeviceLimits& limits, Order order) {
 
 void run_grid(const vendor::KernelCall& call, void** arguments) {
   const DeviceAccess access;
-  const bool was_inside = std::exchange(inside_kernel, true);
-  try {
-    machine->run(call, arguments);
-  } catch (...) {
-    inside_kernel = was_inside;
-    throw;
-  }
-  inside_kernel = was_inside;
+  struct AsDevice {
+    bool was_inside = std::exchange(inside_kernel, true);
+    bool were_bytes = std::exchange(views_are_bytes, true);
+    ~AsDevice() {
+      inside_kernel = was_inside;
+      views_are_bytes = were_bytes;
+    }
+  } const as_device;
+  machine->run(call, arguments);
 }
 
 std::string who_is_running() { return machine->who_is_running(); }

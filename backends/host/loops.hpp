@@ -19,9 +19,11 @@ class OwnBody {
       std::is_nothrow_copy_constructible_v<Functor> && sizeof(Functor) <= 512;
 
  public:
-  // The flag is set already, but the compiler cannot know.
   [[gnu::always_inline]] explicit OwnBody(const Body& body)
-      : functor_((inside_kernel = true, body.functor)), reducer_(body.reducer) {}
+      : functor_((views_are_bytes = true, body.functor)), reducer_(body.reducer) {
+    views_are_bytes = false;
+    inside_kernel = true;  // It is already, but the compiler cannot know.
+  }
   [[gnu::always_inline]] Body operator*() const { return {functor_, reducer_}; }
 
  private:

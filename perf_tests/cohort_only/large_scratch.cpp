@@ -5,7 +5,7 @@
 #include <cstdint>
 
 namespace bench {
-namespace {
+namespace large_scratch_cases {
 
 using Space = cohort::DefaultExecutionSpace;
 using Counts = cohort::View<unsigned*>;
@@ -135,5 +135,5 @@ const Case cases[] = {
     {"gram_matrices.carved_by_hand", gram_matrices<false>, batches, other_batches},
 };
 
-}  // namespace
+}  // namespace large_scratch_cases
 }  // namespace bench

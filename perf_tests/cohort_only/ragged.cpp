@@ -2,7 +2,7 @@
 #include "../sparse.hpp"
 
 namespace bench {
-namespace {
+namespace ragged_cases {
 
 Result product_with_partition(const Csr& a) {
   return time_product(a, [&](const Vector& x, const Vector& y) {
@@ -12,5 +12,5 @@ Result product_with_partition(const Csr& a) {
 
 const PatternCases cases(".with_partition", product_with_partition);
 
-}  // namespace
+}  // namespace ragged_cases
 }  // namespace bench

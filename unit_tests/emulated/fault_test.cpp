@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 namespace cohort::test {
-namespace {
+namespace fault_test {
 
 int warp_width() { return Teams::vector_length_max(); }
 
@@ -165,5 +165,5 @@ TEST(EmulatedFaultDeathTest, AKernelThatRunsOffAViewIsReported) {
                "\"too far\" .team 0, thread 64. went past the end of \"pressure\"");
 }
 
-}  // namespace
+}  // namespace fault_test
 }  // namespace cohort::test

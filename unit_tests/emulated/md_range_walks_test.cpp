@@ -2,7 +2,7 @@
 #include "support.hpp"
 
 namespace cohort::test {
-namespace {
+namespace md_range_walks_test {
 
 using detail::Walks;
 
@@ -52,5 +52,5 @@ TEST(MDRangeWalks, AWarpTakesAdjacentPointsWhateverTheLengthOfARow) {
   }
 }
 
-}  // namespace
+}  // namespace md_range_walks_test
 }  // namespace cohort::test

@@ -4,7 +4,7 @@
 #include <numeric>
 
 namespace cohort::test {
-namespace {
+namespace launch_test {
 
 /// Each thread writes its own place in the whole grid there.
 __global__ void number_threads(View<int*> places, long first) {
@@ -185,5 +185,5 @@ TEST(Native, ALayoutNeedsAKernelThatTakesABlock) {
               throws_error_with("no block", "NativeBlock"));
 }
 
-}  // namespace
+}  // namespace launch_test
 }  // namespace cohort::test

@@ -2,7 +2,7 @@
 #include "scratch_pattern.hpp"
 
 namespace cohort::test {
-namespace {
+namespace shared_array_test {
 
 struct SharedArray {
   // Not a multiple of any alignment that the library uses.
@@ -73,5 +73,5 @@ KERNEL_TEST(TeamNative, OneTeamPerBlockAllowsRawBarriersAndThreadIndices) {
   EXPECT_TRUE(checks.passed());
 }
 
-}  // namespace
+}  // namespace shared_array_test
 }  // namespace cohort::test

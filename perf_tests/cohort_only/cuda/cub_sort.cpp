@@ -8,7 +8,7 @@
 #include "../../sort_keys.hpp"
 
 namespace bench {
-namespace {
+namespace cub_sort_cases {
 
 using Words = Kokkos::View<unsigned*>;
 
@@ -91,5 +91,5 @@ const Case cases[] = {
     {"sort_by_key.CUB", sort_by_key, {{4000}, {1 << 23}}, {}},
 };
 
-}  // namespace
+}  // namespace cub_sort_cases
 }  // namespace bench

@@ -7,7 +7,7 @@
 #include "../../sparse.hpp"
 
 namespace bench {
-namespace {
+namespace cusparse_cases {
 
 void check(cusparseStatus_t status) {
   if (status != CUSPARSE_STATUS_SUCCESS) throw std::runtime_error(cusparseGetErrorString(status));
@@ -66,5 +66,5 @@ Result cusparse_product(const Csr& a) {
 
 const PatternCases cases(".cuSPARSE", cusparse_product);
 
-}  // namespace
+}  // namespace cusparse_cases
 }  // namespace bench
