@@ -47,7 +47,7 @@
 #include <tuple>
 #endif
 
-#ifdef _OPENMP
+#ifdef COHORT_ENABLE_OPENMP
 #include <omp.h>
 #endif
 

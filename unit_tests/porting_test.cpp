@@ -64,6 +64,24 @@ KERNEL_TEST(Porting, KernelsDeduceArraysAndWorkOnBits) {
   EXPECT_EQ(total, 256 * (4 + 23 + 9 + 127 + 8));
 }
 
+template <class T>
+constexpr bool bits_match_the_standards(T x) {
+  return Kokkos::countr_zero(x) == std::countr_zero(x) &&
+         Kokkos::countr_one(x) == std::countr_one(x) &&
+         Kokkos::countl_one(x) == std::countl_one(x) &&
+         Kokkos::has_single_bit(x) == std::has_single_bit(x) &&
+         Kokkos::bit_floor(x) == std::bit_floor(x) &&
+         Kokkos::bit_ceil<T>(x / 2) == std::bit_ceil<T>(x / 2);
+}
+
+TEST(Porting, BitFunctionsMatchTheStandards) {
+  static_assert(bits_match_the_standards(12U));
+  for (std::uint64_t x = 0; x < 256; ++x) {
+    EXPECT_TRUE(bits_match_the_standards(static_cast<std::uint8_t>(x))) << x;
+    EXPECT_TRUE(bits_match_the_standards(x << 56)) << x;
+  }
+}
+
 TEST(Porting, ConcurrencyCanBeAskedWithoutAnInstance) {
   EXPECT_EQ(Kokkos::Serial::concurrency(), 1);
   EXPECT_GE(Kokkos::DefaultExecutionSpace::concurrency(), 1);
