@@ -77,18 +77,18 @@ class BinSort {
       : BinSort(keys, 0, detail::checked_key_count(keys.extent(0)), op, sort_within_bins) {}
 
   /// A constructor runs no kernel, so the instance has nothing to do.
-  template <ExecutionSpace Execution>
+  template <AnyExecutionSpace Execution>
   BinSort(const Execution& /*instance*/, const const_key_view_type& keys, int begin, int end,
           const BinOp& op, bool sort_within_bins = false)
       : BinSort(keys, begin, end, op, sort_within_bins) {}
 
-  template <ExecutionSpace Execution>
+  template <AnyExecutionSpace Execution>
   BinSort(const Execution& /*instance*/, const const_key_view_type& keys, const BinOp& op,
           bool sort_within_bins = false)
       : BinSort(keys, op, sort_within_bins) {}
 
   /// Reads the keys as they are now. It may be called again after they change.
-  template <ExecutionSpace Execution>
+  template <AnyExecutionSpace Execution>
   void create_permute_vector(const Execution& instance) {
     require_access<Execution, typename KeyView::memory_space>();
     if (!counts_.is_allocated()) {
@@ -113,7 +113,7 @@ class BinSort {
   }
 
   /// Reorders rows `begin` to `end` of a View of any rank. Row `begin` belongs to the first key.
-  template <ExecutionSpace Execution, class D, class... P>
+  template <AnyExecutionSpace Execution, class D, class... P>
   void sort(const Execution& instance, const View<D, P...>& values, int begin, int end) const {
     using Values = View<D, P...>;
     using T = typename Values::value_type;
@@ -150,7 +150,7 @@ class BinSort {
     }
   }
 
-  template <ExecutionSpace Execution, class D, class... P>
+  template <AnyExecutionSpace Execution, class D, class... P>
   void sort(const Execution& instance, const View<D, P...>& values) const {
     sort(instance, values, 0, order_.extent_int(0));
   }

@@ -75,7 +75,7 @@ inline Shape row_major_positions(Shape shape) {
 
 /// Fills `view` with numbers from `start` up to `end`. `source` is a pool, or a Random_Philox4x32:
 /// then the element at row-major position p gets the first draw of the stream `source.index() + p`.
-template <ExecutionSpace Execution, class D, class... P, class Source>
+template <AnyExecutionSpace Execution, class D, class... P, class Source>
 void fill_random(const Execution& instance, const View<D, P...>& view, const Source& source,
                  typename ViewTraits<D, P...>::const_value_type start,
                  typename ViewTraits<D, P...>::const_value_type end) {
@@ -109,7 +109,7 @@ void fill_random(const Execution& instance, const View<D, P...>& view, const Sou
 }
 
 /// From zero up to `range`.
-template <ExecutionSpace Execution, class D, class... P, class Source>
+template <AnyExecutionSpace Execution, class D, class... P, class Source>
 void fill_random(const Execution& instance, const View<D, P...>& view, const Source& source,
                  typename ViewTraits<D, P...>::const_value_type range) {
   cohort::fill_random(instance, view, source, {}, range);

@@ -5,6 +5,7 @@
 
 #include <cohort/algorithms/random_generators.hpp>
 #include <cohort/algorithms/random_pool_layout.hpp>
+#include <cohort/backends/host/worker.hpp>
 #include <cohort/cohort.hpp>
 
 #include <cstddef>
@@ -55,9 +56,17 @@ class RandomPool {
     if (layout_.states == 0) {
       COHORT_STOP_KERNEL("cohort: this random pool has no seed. Construct it with one.\n");
     }
+    const auto threads = layout_.thread_mask + 1;
+    if constexpr (!runs_on_gpu<execution_space>) {
+      // A kernel's thread has the next word to itself, which saves a locked instruction.
+      COHORT_IF_ON_HOST((if (const int own = worker_number(static_cast<int>(threads)); own >= 0) {
+        return Generator(split_mix(
+            key_, (2 * counters_(own * layout_.thread_stride + 1)++ + 1) * threads + own));
+      }))
+    }
     const unsigned which = pool_thread_number() & layout_.thread_mask;
     const std::uint64_t count = cohort::atomic_fetch_inc(&counters_(which * layout_.thread_stride));
-    return Generator(split_mix(key_, count * (layout_.thread_mask + 1) + which));
+    return Generator(split_mix(key_, 2 * count * threads + which));
   }
 
   /// The same generator, until it is given to free_state.

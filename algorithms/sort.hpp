@@ -36,7 +36,7 @@ void sort_columns(const Execution& instance, SortColumn<Key> keys, SortColumn<Va
 // With an instance, a sort takes its place in that instance's queue. Without one, it waits for all
 // earlier work and then for itself.
 
-template <ExecutionSpace Execution, class D, class... P, class Less = detail::AscendingKeys>
+template <AnyExecutionSpace Execution, class D, class... P, class Less = detail::AscendingKeys>
 void sort(const Execution& instance, const View<D, P...>& view, const Less& less = {}) {
   detail::sort_columns(instance, detail::sort_column<Execution>(view),
                        detail::SortColumn<detail::KeysOnly>{}, view.extent(0), less);
@@ -49,7 +49,7 @@ void sort(const View<D, P...>& view, const Less& less = {}) {
 }
 
 /// Sorts the elements from `begin` up to `end`, and leaves the others.
-template <ExecutionSpace Execution, class D, class... P>
+template <AnyExecutionSpace Execution, class D, class... P>
 void sort(const Execution& instance, const View<D, P...>& view, std::size_t begin,
           std::size_t end) {
   detail::check_sort_range("sort", view.label(), begin, end, view.extent(0));
@@ -65,7 +65,7 @@ void sort(const View<D, P...>& view, std::size_t begin, std::size_t end) {
 }
 
 /// Sorts the keys and moves each value with its key. Equal keys keep their order.
-template <ExecutionSpace Execution, class D, class... P, class E, class... Q,
+template <AnyExecutionSpace Execution, class D, class... P, class E, class... Q,
           class Less = detail::AscendingKeys>
 void sort_by_key(const Execution& instance, const View<D, P...>& keys, const View<E, Q...>& values,
                  const Less& less = {}) {

@@ -306,7 +306,7 @@ void deep_copy(DualView<D, P...> to, const DualView<E, Q...>& from) {
   detail::copy_dual_view(to, from);
 }
 
-template <ExecutionSpace Execution, class D, class... P, class E, class... Q>
+template <AnyExecutionSpace Execution, class D, class... P, class E, class... Q>
 void deep_copy(const Execution& instance, DualView<D, P...> to, const DualView<E, Q...>& from) {
   detail::copy_dual_view(to, from, instance);
 }

@@ -24,12 +24,12 @@ Space instance_for(Weight weight) {
 }  // namespace detail
 
 /// One instance a weight: a new stream on a GPU. Each may use the whole device, or all threads.
-template <ExecutionSpace Space, class... Weights>
+template <AnyExecutionSpace Space, class... Weights>
 std::array<Space, sizeof...(Weights)> partition_space(const Space& /*whole*/, Weights... weights) {
   return {detail::instance_for<Space>(weights)...};
 }
 
-template <ExecutionSpace Space, class Weight>
+template <AnyExecutionSpace Space, class Weight>
 std::vector<Space> partition_space(const Space& /*whole*/, const std::vector<Weight>& weights) {
   std::vector<Space> instances;
   instances.reserve(weights.size());

@@ -16,7 +16,7 @@ namespace cohort::detail {
 ///
 /// Its Member derives from TeamHandle (core/team_handle.hpp).
 template <class Space>
-concept HasBackend = ExecutionSpace<Space> && requires(const Space space, void* pointer) {
+concept HasBackend = AnyExecutionSpace<Space> && requires(const Space space, void* pointer) {
   typename Backend<Space>::Member;
   { Backend<Space>::limits(space) } -> std::convertible_to<DeviceLimits>;
   Backend<Space>::copy_bytes(space, pointer, pointer, std::size_t{});

@@ -113,7 +113,7 @@ inline constexpr bool assigned_on_host =
 /// Whether `Instance` can do such a copy or fill. A GPU can if it reaches one end.
 template <class Instance, class T, class... Memory>
 constexpr bool can_write() {
-  if constexpr (!ExecutionSpace<Instance>) {
+  if constexpr (!AnyExecutionSpace<Instance>) {
     return false;
   } else if constexpr (runs_on_gpu<Instance>) {
     return !assigned_on_host<T, Memory...> && (... || can_access<Instance, Memory>());
@@ -132,7 +132,7 @@ using Writer =
 /// Waits for the work that a call given `instance` must follow.
 template <class Instance>
 void wait_for([[maybe_unused]] const Instance& instance) {
-  if constexpr (ExecutionSpace<Instance>) {
+  if constexpr (AnyExecutionSpace<Instance>) {
     instance.fence();
   } else {
     cohort::fence();

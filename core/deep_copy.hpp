@@ -28,7 +28,7 @@ bool check_copy(const CopyEnd& to, const CopyEnd& from);
 /// A blocking deep_copy is a fence even when it has nothing to do.
 template <class Instance>
 void skip_copy(const Instance& /*instance*/) {
-  if constexpr (!ExecutionSpace<Instance>) cohort::fence();
+  if constexpr (!AnyExecutionSpace<Instance>) cohort::fence();
 }
 
 template <class Instance, class To, class From>
@@ -91,7 +91,7 @@ void deep_copy(const View<D, P...>& to, const View<E, Q...>& from) {
   detail::copy_view(detail::NoInstance{}, to, from);
 }
 
-template <ExecutionSpace Execution, class D, class... P, class E, class... Q>
+template <AnyExecutionSpace Execution, class D, class... P, class E, class... Q>
 void deep_copy(const Execution& instance, const View<D, P...>& to, const View<E, Q...>& from) {
   detail::copy_view(instance, to, from);
 }
@@ -101,7 +101,7 @@ void deep_copy(const View<D, P...>& to, typename ViewTraits<D, P...>::const_valu
   detail::fill_view(detail::NoInstance{}, to, value);
 }
 
-template <ExecutionSpace Execution, class D, class... P>
+template <AnyExecutionSpace Execution, class D, class... P>
 void deep_copy(const Execution& instance, const View<D, P...>& to,
                typename ViewTraits<D, P...>::const_value_type& value) {
   detail::fill_view(instance, to, value);
@@ -113,7 +113,7 @@ void deep_copy(typename ViewTraits<E, Q...>::non_const_value_type& value,
   detail::read_view(detail::NoInstance{}, value, from);
 }
 
-template <ExecutionSpace Execution, class E, class... Q>
+template <AnyExecutionSpace Execution, class E, class... Q>
 void deep_copy(const Execution& instance, typename ViewTraits<E, Q...>::non_const_value_type& value,
                const View<E, Q...>& from) {
   detail::read_view(instance, value, from);

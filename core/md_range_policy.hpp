@@ -136,7 +136,8 @@ MDRangePolicy(const L (&)[N], const U (&)[N], const T (&)[M] = {}) -> MDRangePol
 template <class L, class U, std::size_t N, class T = int, std::size_t M = 1>
 MDRangePolicy(const DefaultExecutionSpace&, const L (&)[N], const U (&)[N], const T (&)[M] = {})
     -> MDRangePolicy<Rank<N>>;
-template <ExecutionSpace Space, class L, class U, std::size_t N, class T = int, std::size_t M = 1>
+template <AnyExecutionSpace Space, class L, class U, std::size_t N, class T = int,
+          std::size_t M = 1>
   requires(!std::same_as<Space, DefaultExecutionSpace>)
 MDRangePolicy(Space, const L (&)[N], const U (&)[N], const T (&)[M] = {})
     -> MDRangePolicy<Space, Rank<N>>;
@@ -145,7 +146,7 @@ template <class T, std::size_t N, class... Lists>
 MDRangePolicy(Array<T, N>, Lists...) -> MDRangePolicy<Rank<N>>;
 template <class T, std::size_t N, class... Lists>
 MDRangePolicy(const DefaultExecutionSpace&, Array<T, N>, Lists...) -> MDRangePolicy<Rank<N>>;
-template <ExecutionSpace Space, class T, std::size_t N, class... Lists>
+template <AnyExecutionSpace Space, class T, std::size_t N, class... Lists>
   requires(!std::same_as<Space, DefaultExecutionSpace>)
 MDRangePolicy(Space, Array<T, N>, Lists...) -> MDRangePolicy<Space, Rank<N>>;
 

@@ -54,7 +54,7 @@ concept NativeScratch = OneOf<T, SharedMemBytes, ScratchLayout>;
 }  // namespace detail
 
 /// Where and in what shape a native kernel runs. Bad sizes are refused by the launch.
-template <ExecutionSpace Space = DefaultExecutionSpace>
+template <AnyExecutionSpace Space = DefaultExecutionSpace>
 class NativePolicy {
   static_assert(HasNativeKernels<Space>,
                 "cohort: this execution space has no native kernels. They need Cuda or HIP "

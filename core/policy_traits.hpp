@@ -56,7 +56,7 @@ enum class Trait : std::uint8_t { nothing, space, schedule, index, bounds, one_t
 template <class T>
 inline constexpr Trait trait_of = std::is_void_v<T>       ? Trait::nothing
                                   : std::is_integral_v<T> ? Trait::index
-                                  : ExecutionSpace<T>     ? Trait::space
+                                  : AnyExecutionSpace<T>  ? Trait::space
                                                           : Trait::tag;
 template <class Kind>
 inline constexpr Trait trait_of<Schedule<Kind>> = Trait::schedule;

@@ -37,14 +37,14 @@ Books& books() {
   return kept;
 }
 
-constinit Tool tool;
+constinit Tool loaded_tool;
 constinit GpuProfiler gpu_profiler;
 constinit std::uint32_t gpu_device = 0;
 constinit thread_local bool in_event = false;
 
 void update_listening() {
-  const bool listens = tool.library != nullptr || gpu_profiler.push_range != nullptr ||
-                       tool.memory[0] != nullptr || tool.memory[1] != nullptr;
+  const bool listens = loaded_tool.library != nullptr || gpu_profiler.push_range != nullptr ||
+                       loaded_tool.memory[0] != nullptr || loaded_tool.memory[1] != nullptr;
   if (!listens) books().blocks.clear();
   __atomic_store_n(&profiler_listens, listens, __ATOMIC_RELAXED);
 }
@@ -54,7 +54,7 @@ template <class Function, class... Arguments>
 void call_timed(Function* function, Arguments... arguments) noexcept {
   if (function == nullptr) return;
   try {
-    if (tool.wants_fences && !inside_kernel) fence();
+    if (loaded_tool.wants_fences && !inside_kernel) fence();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
   }
   const std::scoped_lock lock(books().mutex);
@@ -89,7 +89,7 @@ const char* space_name(MemoryKind kind) {
 }
 
 void report(MemoryEvent event, const void* pointer, const Block& block) {
-  if (const MemoryCallback callback = tool.memory[static_cast<int>(event)]) {
+  if (const MemoryCallback callback = loaded_tool.memory[static_cast<int>(event)]) {
     callback(block.space, block.label.c_str(), pointer, block.bytes);
   }
 }
@@ -101,9 +101,9 @@ void start_profiling(void* library, int device) {
   gpu_device = static_cast<std::uint32_t>(device);
   if constexpr (has_gpu) gpu_profiler = find_gpu_profiler();
   if (library != nullptr) {
-    const Tool earlier = std::exchange(tool, start_tool(library));
+    const Tool earlier = std::exchange(loaded_tool, start_tool(library));
     for (const int event : {0, 1}) {
-      if (tool.memory[event] == nullptr) tool.memory[event] = earlier.memory[event];
+      if (loaded_tool.memory[event] == nullptr) loaded_tool.memory[event] = earlier.memory[event];
     }
   }
   books().open_regions = 0;
@@ -114,19 +114,19 @@ void stop_profiling() noexcept {
   const std::scoped_lock lock(books().mutex);
   // A tool would stop the program over a region that is still open.
   while (books().open_regions > 0) report_pop();
-  call_timed(tool.finalize);
+  call_timed(loaded_tool.finalize);
   // The library stays open, since it may have left exit handlers.
-  tool = {};
+  loaded_tool = {};
   gpu_profiler.push_range = nullptr;
   gpu_profiler.pop_range = nullptr;
   update_listening();
 }
 
-bool tool_is_loaded() noexcept { return tool.library != nullptr; }
+bool tool_is_loaded() noexcept { return loaded_tool.library != nullptr; }
 
 void set_memory_callback(MemoryEvent event, MemoryCallback callback) {
   const std::scoped_lock lock(books().mutex);
-  tool.memory[static_cast<int>(event)] = callback;
+  loaded_tool.memory[static_cast<int>(event)] = callback;
   update_listening();
 }
 
@@ -134,7 +134,7 @@ void report_push(std::string_view name) {
   const std::string text = name_or_default(name);
   const std::scoped_lock lock(books().mutex);
   ++books().open_regions;
-  call_timed(tool.push, text.c_str());
+  call_timed(loaded_tool.push, text.c_str());
   if (gpu_profiler.push_range != nullptr) gpu_profiler.push_range(text.c_str());
 }
 
@@ -143,20 +143,20 @@ void report_pop() noexcept {
   if (books().open_regions == 0) return;
   --books().open_regions;
   if (gpu_profiler.pop_range != nullptr) gpu_profiler.pop_range();
-  call_timed(tool.pop);
+  call_timed(loaded_tool.pop);
 }
 
 std::uint64_t report_begin(KernelKind kind, std::string_view name, std::uint32_t device) {
   const std::string text = name_or_default(name);
   std::uint64_t id = 0;
-  call_timed(tool.begin[static_cast<int>(kind)], text.c_str(), device, &id);
+  call_timed(loaded_tool.begin[static_cast<int>(kind)], text.c_str(), device, &id);
   if (gpu_profiler.push_range != nullptr) gpu_profiler.push_range(text.c_str());
   return id;
 }
 
 void report_end(KernelKind kind, std::uint64_t id) noexcept {
   if (gpu_profiler.pop_range != nullptr) gpu_profiler.pop_range();
-  call_timed(tool.end[static_cast<int>(kind)], id);
+  call_timed(loaded_tool.end[static_cast<int>(kind)], id);
 }
 
 void report_allocation(MemoryKind kind, const void* pointer, std::size_t bytes,

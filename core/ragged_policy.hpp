@@ -68,7 +68,7 @@ template <class Bounds>
 RaggedPolicy(std::int64_t, Bounds) -> RaggedPolicy<>;
 template <class... Arguments>
 RaggedPolicy(DefaultExecutionSpace, Arguments...) -> RaggedPolicy<>;
-template <ExecutionSpace Space, class... Arguments>
+template <AnyExecutionSpace Space, class... Arguments>
   requires(!std::same_as<Space, DefaultExecutionSpace>)
 RaggedPolicy(Space, Arguments...) -> RaggedPolicy<Space>;
 

@@ -73,7 +73,7 @@ class RangePolicy : public detail::PolicyTraits<Traits...> {
 
 template <class Begin, class End, class... Chunk>
 RangePolicy(Begin, End, Chunk...) -> RangePolicy<>;
-template <ExecutionSpace Space, class Begin, class End, class... Chunk>
+template <AnyExecutionSpace Space, class Begin, class End, class... Chunk>
   requires(!std::same_as<Space, DefaultExecutionSpace>)
 RangePolicy(Space, Begin, End, Chunk...) -> RangePolicy<Space>;
 

@@ -15,19 +15,19 @@ struct LayoutLeft;
 struct LayoutRight;
 
 template <class T>
-concept ExecutionSpace = std::same_as<std::remove_cv_t<T>, typename T::execution_space>;
+concept AnyExecutionSpace = std::same_as<std::remove_cv_t<T>, typename T::execution_space>;
 
 template <class T>
-concept MemorySpace = std::same_as<std::remove_cv_t<T>, typename T::memory_space>;
+concept AnyMemorySpace = std::same_as<std::remove_cv_t<T>, typename T::memory_space>;
 
 template <class T>
-struct is_execution_space : std::bool_constant<ExecutionSpace<T>> {};
+struct is_execution_space : std::bool_constant<AnyExecutionSpace<T>> {};
 template <class T>
-struct is_memory_space : std::bool_constant<MemorySpace<T>> {};
+struct is_memory_space : std::bool_constant<AnyMemorySpace<T>> {};
 template <class T>
-inline constexpr bool is_execution_space_v = ExecutionSpace<T>;
+inline constexpr bool is_execution_space_v = AnyExecutionSpace<T>;
 template <class T>
-inline constexpr bool is_memory_space_v = MemorySpace<T>;
+inline constexpr bool is_memory_space_v = AnyMemorySpace<T>;
 
 /// An execution space paired with the memory that it works on.
 template <class Execution, class Memory>

@@ -194,7 +194,7 @@ template <class League, class... Sizes>
 TeamPolicy(League, Sizes...) -> TeamPolicy<>;
 template <class... Traits>
 TeamPolicy(TeamPolicy<Traits...>) -> TeamPolicy<Traits...>;
-template <ExecutionSpace Space, class... Sizes>
+template <AnyExecutionSpace Space, class... Sizes>
   requires(!std::same_as<Space, DefaultExecutionSpace>)
 TeamPolicy(Space, Sizes...) -> TeamPolicy<Space>;
 

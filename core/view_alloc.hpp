@@ -45,18 +45,18 @@ auto add_options(const AllocOptions<Instance, Memory, How>& options,
                  [[maybe_unused]] const Next& next, const Rest&... rest) {
   if constexpr (Label<Next>) {
     return add_options(AllocOptions<Instance, Memory, How>(next, options.instance), rest...);
-  } else if constexpr (ExecutionSpace<Next>) {
+  } else if constexpr (AnyExecutionSpace<Next>) {
     return add_options(AllocOptions<Next, Memory, How>(options.label, next), rest...);
   } else {
     constexpr Initialize how = std::is_same_v<Next, WithoutInitializingTag> ? Initialize::never
                                : std::is_same_v<Next, SequentialHostInitTag>
                                    ? Initialize::on_host_in_order
                                    : How;
-    static_assert(how != How || MemorySpace<Next> || std::is_same_v<Next, AllowPaddingTag>,
+    static_assert(how != How || AnyMemorySpace<Next> || std::is_same_v<Next, AllowPaddingTag>,
                   "view_alloc takes a label, an execution space, a memory space, AllowPadding, and "
                   "WithoutInitializing or SequentialHostInit.");
     using Options =
-        AllocOptions<Instance, std::conditional_t<MemorySpace<Next>, Next, Memory>, how>;
+        AllocOptions<Instance, std::conditional_t<AnyMemorySpace<Next>, Next, Memory>, how>;
     return add_options(Options(options.label, options.instance), rest...);
   }
 }
@@ -90,7 +90,7 @@ auto view_alloc(const Options&... options) {
 }
 
 /// For a View of memory that the caller owns.
-template <class T, MemorySpace... Memory>
+template <class T, AnyMemorySpace... Memory>
 COHORT_FORCEINLINE T* view_wrap(T* pointer, const Memory&... /*space*/) {
   return pointer;
 }

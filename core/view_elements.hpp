@@ -70,7 +70,7 @@ void construct_elements(const Instance& instance, const NewAllocation& made) {
     static_assert(host_can_access<Memory>,
                   "SequentialHostInit needs memory that the host can reach, such as SharedSpace.");
     construct_on_host<T>(made);
-  } else if constexpr (!ExecutionSpace<Instance> || !can_access<Instance, Memory>()) {
+  } else if constexpr (!AnyExecutionSpace<Instance> || !can_access<Instance, Memory>()) {
     using Own = typename Device::execution_space;
     const std::conditional_t<can_access<Own, Memory>(), Own, typename Memory::execution_space>
         space;

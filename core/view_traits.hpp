@@ -72,7 +72,8 @@ struct MakeDataType<T, Extents<First, N...>> {
 
 /// An execution space, a memory space or a Device.
 template <class T>
-concept AnySpace = ExecutionSpace<T> || MemorySpace<T> || std::same_as<T, typename T::device_type>;
+concept AnySpace =
+    AnyExecutionSpace<T> || AnyMemorySpace<T> || std::same_as<T, typename T::device_type>;
 
 /// Sorts the optional arguments. A layout of `void` stands for the space's own.
 template <class Layout, class Space, class Access, class... Arguments>

@@ -88,7 +88,7 @@ Csr patterned_matrix(Pattern pattern, int about_entries) {
         // A prime step shuffles the ranks.
         const auto rank = static_cast<double>((row + 7) * std::int64_t{15'485'863} % rows + 1);
         if (pattern == Pattern::power_law) {
-          before += static_cast<int>(about_entries / harmonic / rank + 0.5);
+          before += static_cast<int>(std::lround(about_entries / harmonic / rank));
         } else {
           before += pattern == Pattern::giant_row && row == rows / 3 ? about_entries / 10 : usual;
         }

@@ -202,6 +202,7 @@ void expect_the_model(const Policy& policy, const std::vector<Step>& steps) {
 
 std::vector<Step> one_of_each(int n) {
   std::vector<Step> steps;
+  steps.reserve(static_cast<std::size_t>(Kind::count));
   for (int kind = 0; kind < static_cast<int>(Kind::count); ++kind)
     steps.push_back({static_cast<Kind>(kind), n});
   return steps;

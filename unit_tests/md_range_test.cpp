@@ -44,7 +44,7 @@ struct Tally {
 
   bool saw_each_once() const {
     const std::vector<int> counts = to_vector(visits);
-    return checks.none_ran() && counts == std::vector<int>(counts.size(), 1);
+    return checks.none_ran() && std::ranges::count(counts, 1) == std::ssize(counts);
   }
 };
 

@@ -42,9 +42,14 @@ using CountOf = decltype(T::count);
 static_assert(Kokkos::is_detected_exact<int, CountOf, Tally>::value &&
               !Kokkos::is_detected_v<CountOf, int>);
 
+// Names that programs often give to their own aliases.
+using ExecutionSpace = Kokkos::DefaultExecutionSpace;
+using MemorySpace = ExecutionSpace::memory_space;
+
 namespace with_directive {
 using namespace Kokkos;
 static_assert(Experimental::epsilon_v<double> == DBL_EPSILON);
+static_assert(is_execution_space_v<ExecutionSpace> && is_memory_space_v<MemorySpace>);
 }  // namespace with_directive
 
 KOKKOS_IMPL_DISABLE_UNREACHABLE_WARNINGS_PUSH()

@@ -71,12 +71,12 @@ auto call_on_space(const char* name, std::string_view label, const Space& space,
     }                                                                                        \
   };                                                                                         \
   }                                                                                          \
-  template <ExecutionSpace Space, class... Args>                                             \
+  template <AnyExecutionSpace Space, class... Args>                                          \
   auto name(std::string_view label, const Space& space, const Args&... args) {               \
     return detail::algorithm::call_on_space<detail::algorithm::name##_overloads, ranges>(    \
         "cohort::" #name, label, space, args...);                                            \
   }                                                                                          \
-  template <ExecutionSpace Space, class... Args>                                             \
+  template <AnyExecutionSpace Space, class... Args>                                          \
   auto name(const Space& space, const Args&... args) {                                       \
     return cohort::name(std::string_view(), space, args...);                                 \
   }                                                                                          \

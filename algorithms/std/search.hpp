@@ -161,6 +161,13 @@ COHORT_FUNCTION I partition_point(const On& on, Range<I> range, Predicate predic
   return algorithm::find_if_not(on, range, predicate);
 }
 
+template <class Elements, class T, class Predicate>
+COHORT_FORCEINLINE bool block_has(const Elements& elements, Index begin, const T& value,
+                                  const Predicate& same) {
+  return algorithm::any_in_block(algorithm::mapped(Matches<T, Predicate>{value, same}, elements),
+                                 begin);
+}
+
 /// Whether all of a pattern occurs at a position.
 template <class Elements, class Pattern, class Predicate>
 struct Occurs {
@@ -173,6 +180,15 @@ struct Occurs {
     Index k = 0;
     while (k < length && same(elements[i + k], pattern[k])) ++k;
     return k == length;
+  }
+
+  /// Most blocks lack even the pattern's first element.
+  COHORT_FORCEINLINE bool any_in_block(Index begin) const {
+    if (length > 0 && !algorithm::block_has(elements, begin, pattern[0], same)) return false;
+    for (Index k = 0; k < block_size; ++k) {
+      if ((*this)[begin + k]) return true;
+    }
+    return false;
   }
 };
 
@@ -225,16 +241,23 @@ COHORT_FUNCTION I search_n(const On& on, Range<I> range, Index count, T value,
   return at == starts ? range.last() : range.first + at;
 }
 
-template <class Choices, class Predicate>
+template <class Elements, class Choices, class Predicate>
 struct IsAmong {
+  Elements elements;
   Choices choices;
   Index size;
   Predicate same;
 
-  template <class T>
-  COHORT_FORCEINLINE bool operator()(const T& element) const {
+  /// It goes on after a hit, so that a GPU thread's loads do not wait for one another.
+  COHORT_FORCEINLINE bool operator[](Index i) const {
+    bool found = false;
+    for (Index k = 0; k < size; ++k) found |= static_cast<bool>(same(elements[i], choices[k]));
+    return found;
+  }
+
+  COHORT_FORCEINLINE bool any_in_block(Index begin) const {
     Index k = 0;
-    while (k < size && !same(element, choices[k])) ++k;
+    while (k < size && !algorithm::block_has(elements, begin, choices[k], same)) ++k;
     return k < size;
   }
 };
@@ -242,9 +265,10 @@ struct IsAmong {
 template <class On, class I, class C, class Predicate = Equal>
 COHORT_FUNCTION I find_first_of(const On& on, Range<I> range, Range<C> choices,
                                 Predicate same = {}) {
-  using Test = IsAmong<decltype(choices.elements()), Predicate>;
+  const IsAmong<decltype(range.elements()), decltype(choices.elements()), Predicate> test{
+      range.elements(), choices.elements(), choices.size, same};
   if (choices.size > 4) on.expect_costly_elements();
-  return algorithm::find_if(on, range, Test{choices.elements(), choices.size, same});
+  return range.first + algorithm::first_true(on, range.size, test);
 }
 
 }  // namespace detail::algorithm

@@ -98,12 +98,17 @@ COHORT_FORCEINLINE Reversed<A> reversed(const A& a, Index size) {
 /// The length of the runs that `any_in_block` tests.
 inline constexpr Index block_size = 64;
 
-/// Has no early exit, so that a host compiler can vectorise it.
+/// Has no early exit, so that a host compiler can vectorise it. A test with a loop of its own has
+/// a member that does this.
 template <class Test>
 COHORT_FORCEINLINE bool any_in_block(const Test& test, Index begin) {
-  Index hits = 0;
-  for (Index k = 0; k < block_size; ++k) hits += test[begin + k] ? 1 : 0;
-  return hits != 0;
+  if constexpr (requires { test.any_in_block(begin); }) {
+    return test.any_in_block(begin);
+  } else {
+    Index hits = 0;
+    for (Index k = 0; k < block_size; ++k) hits += test[begin + k] ? 1 : 0;
+    return hits != 0;
+  }
 }
 
 }  // namespace cohort::detail::algorithm

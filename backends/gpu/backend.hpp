@@ -132,7 +132,9 @@ struct GpuBackend {
   template <class Policy, class Body>
   static void scan(std::string_view label, const Policy& policy, const Body& body,
                    const TargetsOf<Body>& targets) {
-    using Scan = ScanJob<Body, typename Policy::index_type>;
+    constexpr unsigned bound = Policy::launch_bounds::maxTperB;
+    using Scan =
+        ScanJob<Body, typename Policy::index_type, bound == 0 || bound >= vendor::widest_warp>;
     using Kernel = GpuKernel<typename Policy::launch_bounds, Scan, Body>;
     const std::uint64_t length = length_of(policy.begin(), policy.end());
     GridPlan grid = Kernel::plan(body, length);

@@ -109,11 +109,11 @@ void GpuInstance::enqueue(const GpuLaunch& launch) {
   }
   if (launch.device_post_bytes > 0) {
     // Each launch has a new stamp, so the memory is cleared only when new or when stamps run out.
-    if (launch.device_post_bytes > posts_.size() || stamp_ == UINT32_MAX) stamp_ = 0;
+    if (launch.device_post_bytes > posts_.size() || stamp_ == UINT32_MAX - 1) stamp_ = 0;
     memory.posts =
         reinterpret_cast<std::uint64_t*>(posts_.reserve(launch.device_post_bytes, stream_, label));
     if (stamp_ == 0) vendor::fill(stream_, memory.posts, 0, posts_.size());
-    memory.stamp = ++stamp_;
+    memory.stamp = stamp_ += 2;
   }
 
   char* const functor_copy = functor_.reserve(launch.functor_bytes_to_copy, stream_, label);
@@ -145,7 +145,7 @@ void GpuInstance::submit_for_posts(const GpuLaunch& launch) {
       reinterpret_cast<std::uint64_t*>(slot.reserve(bytes, stream_, launch.call.label));
   std::memset(posts, 0, bytes);
   launch.memory->posts = posts;
-  launch.memory->stamp = 1;
+  launch.memory->stamp = 2;
   enqueue(launch);
 
   std::size_t arrived = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/backends/gpu/words.hpp>
+#include <cohort/core/arithmetic.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -14,26 +15,32 @@ struct Posts {
   static constexpr int words = ValueWords<T>::count;
 
   volatile std::uint64_t* memory;
-  /// No word there has this stamp before it is posted.
+  /// Even, and above that of every word that is there before it is posted.
   std::uint32_t stamp;
 
-  COHORT_FORCEINLINE void post(std::size_t index, const T& value) const {
+  /// A post may be replaced once, by a final one.
+  enum class State : std::uint8_t { missing, first, final };
+
+  COHORT_FORCEINLINE void post(std::size_t index, const T& value, bool final = false) const {
     const ValueWords<T> split = to_words(value);
-    for (int i = 0; i < words; ++i)
-      memory[index * words + i] = std::uint64_t{stamp} << 32 | split.word[i];
+    const std::uint64_t mark = std::uint64_t{stamp + (final ? 1 : 0)} << 32;
+    for (int i = 0; i < words; ++i) memory[index * words + i] = mark | split.word[i];
   }
 
-  /// Leaves `value` alone and returns false if the post is not all there yet.
-  COHORT_FORCEINLINE bool read(std::size_t index, T& value) const {
+  /// Leaves `value` alone unless a whole post is there.
+  COHORT_FORCEINLINE State read(std::size_t index, T& value) const {
     ValueWords<T> split;
-    bool whole = true;
+    std::uint32_t lowest = UINT32_MAX;
+    std::uint32_t highest = 0;
     for (int i = 0; i < words; ++i) {
       const std::uint64_t stamped = memory[index * words + i];
-      whole = whole & (stamped >> 32 == stamp);
+      lowest = smaller(lowest, static_cast<std::uint32_t>(stamped >> 32));
+      highest = larger(highest, static_cast<std::uint32_t>(stamped >> 32));
       split.word[i] = static_cast<std::uint32_t>(stamped);
     }
-    if (whole) from_words(value, split);
-    return whole;
+    if (lowest != highest || lowest < stamp) return State::missing;
+    from_words(value, split);
+    return lowest == stamp ? State::first : State::final;
   }
 };
 

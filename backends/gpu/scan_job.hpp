@@ -5,16 +5,18 @@
 
 #include <cohort/backends/gpu/job.hpp>
 #include <cohort/backends/gpu/post.hpp>
+#include <cohort/backends/gpu/strided.hpp>
 #include <cohort/backends/gpu/work.hpp>
 
 namespace cohort::detail {
 
-template <class Body, class Offered>
+/// With `WholeWarps`, a block is known to be at least a warp, which saves many registers.
+template <class Body, class Offered, bool WholeWarps>
 struct ScanJob {
   using Value = typename Body::value_type;
   using Index = LoopIndex<Body, Offered, bool>;
-  /// A thread keeps this many values of a tile in registers.
-  static constexpr unsigned most_rows = sizeof(Value) <= 8 ? 8 : is_small_value<Value> ? 4 : 1;
+  /// Enough to hide the wait for a prefix, and few enough that the tiles in flight stay in cache.
+  static constexpr unsigned most_rows = sizeof(Value) <= 4 ? 16 : 8;
 
   Delivery<Body> delivery;
   Offered begin;
@@ -23,10 +25,10 @@ struct ScanJob {
   unsigned rows;
   std::uint64_t tiles;
 
-  /// Each tile posts its total. Each group of `width` tiles then posts its own, and the join of
-  /// all groups so far.
+  /// Each tile posts its total. Each group of `width` tiles then posts its own, and later replaces
+  /// that with the join of all groups so far.
   std::size_t post_bytes(unsigned width) const {
-    return multiply_sizes(tiles + 2 * divide_up(tiles, width),
+    return multiply_sizes(tiles + divide_up(tiles, width),
                           Posts<Value>::words * sizeof(std::uint64_t));
   }
 
@@ -35,7 +37,9 @@ struct ScanJob {
     const Body body{functor_from<typename Body::functor_type>(argument), delivery.reducer};
     require_device_code(body, TypeList<Index>{}, typename Body::Parts{}, false);
     unsigned turn = 0;
-    const BlockThreads block = flat_block(block_threads, {delivery.half_workspace_bytes, &turn});
+    const unsigned threads =
+        WholeWarps ? block_threads & ~(vendor::warp_size() - 1U) : block_threads;
+    const BlockThreads block = flat_block(threads, {delivery.half_workspace_bytes, &turn});
     auto* const drawn = reinterpret_cast<std::uint64_t*>(delivery.memory.ticket) + 1;
 
     // A tile waits only for tiles that were drawn before it, whose blocks are therefore running.
@@ -56,33 +60,39 @@ struct ScanJob {
   /// Each warp has a contiguous part of the tile, `rows` rows of an item for each lane.
   COHORT_DEVICE void scan_tile(const Body& body, const BlockThreads& block,
                                std::uint64_t tile) const {
-    const int width = smaller(vendor::warp_size(), block.threads);
+    const int width =
+        WholeWarps ? vendor::warp_size() : smaller(vendor::warp_size(), block.threads);
     const WarpLanes lanes{0, width, block.id & (width - 1), width == vendor::warp_size()};
     const std::uint64_t start = tile * rows * block_threads;
     const auto items = static_cast<unsigned>(smaller(length - start, rows * block_threads));
-    const Index first = advance(static_cast<Index>(begin), start);
-    const unsigned own = (block.id - lanes.rank) * rows + lanes.rank;
-    const auto has = [&](unsigned row) { return row < rows && own + row * width < items; };
+    const auto bound = [&](unsigned lanes_before) {
+      return advance(static_cast<Index>(begin), start + smaller(lanes_before * rows, items));
+    };
+    const Index from = bound(block.id - lanes.rank);
+    const Index to = bound(block.id - lanes.rank + width);
+    const Turn turn{static_cast<unsigned>(lanes.rank), Divisor::of(width)};
 
-    Value values[most_rows];
-    COHORT_DEVICE_UNROLL(most_rows)
-    for (unsigned row = 0; row < most_rows; ++row) {
-      body.init(values[row]);
-      if (has(row)) body(advance(first, own + row * width), values[row], false);
-    }
-    // Each contribution becomes the join of those before it in the warp.
+    // Where order does not matter, the lanes meet once. Otherwise they meet after every row.
     Value in_warp = identity_of(body);
-    COHORT_DEVICE_UNROLL(most_rows)
-    for (unsigned row = 0; row < most_rows; ++row) {
-      if (row >= rows) continue;
-      const Scanned<Value> scanned = lanes.scan(body, values[row], 1);
-      values[row] = in_warp;
-      body.join(values[row], scanned.before);
-      body.join(in_warp, scanned.total);
+    const auto contribution = [&](Index i) {
+      Value value = identity_of(body);
+      body(i, value, false);
+      return value;
+    };
+    if constexpr (Body::joins_in_any_order) {
+      turn.for_each(from, to, [&](Index i) { body.join(in_warp, contribution(i)); });
+      lanes.reduce(body, in_warp, 1);
+    } else {
+      COHORT_DEVICE_UNROLL(1)
+      for (unsigned done = 0; done < length_of(from, to); done += width) {
+        const unsigned own = done + lanes.rank;
+        Value row =
+            own < length_of(from, to) ? contribution(advance(from, own)) : identity_of(body);
+        lanes.reduce(body, row, 1);
+        body.join(in_warp, row);
+      }
     }
-    BlockThreads warps = block;
-    warps.stride = width;
-    const Scanned<Value> in_tile = warps.scan(body, in_warp);
+    const Scanned<Value> in_tile = block.scan_warps(body, in_warp);
 
     Value prefix = identity_of(body);
     if (tiles > 1) {
@@ -95,12 +105,9 @@ struct ScanJob {
       store_results(body, total, delivery.targets);
     }
     body.join(prefix, in_tile.before);
-    COHORT_DEVICE_UNROLL(most_rows)
-    for (unsigned row = 0; row < most_rows; ++row) {
-      Value before = prefix;
-      body.join(before, values[row]);
-      if (has(row)) body(advance(first, own + row * width), before, true);
-    }
+    // The tile is read again, now from cache: holding it in registers would halve the occupancy.
+    turn.scan_each(body, from, to, prefix,
+                   [&](const Value& mine) { return lanes.scan(body, mine, 1); });
   }
 
   /// For one warp: posts the tile's total, and returns the join of all earlier tiles.
@@ -110,32 +117,35 @@ struct ScanJob {
     const int log_width = vendor::lowest_lane(lanes.count);
     const std::uint64_t group = tile >> log_width;
     const int in_group = static_cast<int>(tile) & (lanes.count - 1);
-    const auto total_of = [&](std::uint64_t which) { return tiles + 2 * which; };
-    const auto up_to = [&](std::uint64_t which) { return tiles + 2 * which + 1; };
+    using State = typename Posts<Value>::State;
     const bool closes_group = in_group == lanes.count - 1 && lanes.rank == 0;
     if (lanes.rank == 0) posts.post(tile, total);
 
     Value neighbours = identity_of(body);
-    for (bool missing = in_group > lanes.rank; lanes.ballot(missing) != 0;) {
-      if (missing) missing = !posts.read(tile - in_group + lanes.rank, neighbours);
+    for (bool missing = in_group > lanes.rank;;) {
+      if (missing) missing = posts.read(tile - in_group + lanes.rank, neighbours) == State::missing;
+      if (lanes.ballot(missing) == 0) break;
     }
     lanes.reduce(body, neighbours, 1);
     Value group_total = neighbours;
     body.join(group_total, total);
-    if (closes_group) posts.post(total_of(group), group_total);
+    if (closes_group) posts.post(tiles + group, group_total);
 
     // Lane k looks k + 1 groups back. Groups are always joined from left to right, so starting at
     // the nearest finished join gives the same bits as starting at any other.
     Value seen = identity_of(body);
-    int nearest = -1;
-    for (const bool exists = static_cast<unsigned>(lanes.rank) < group; nearest < 0;) {
-      const bool finished = !exists || posts.read(up_to(group - 1 - lanes.rank), seen);
-      const bool missing = !finished && !posts.read(total_of(group - 1 - lanes.rank), seen);
-      const vendor::LaneMask starts = lanes.ballot(finished);
-      const vendor::LaneMask gaps = lanes.ballot(missing);
-      if (starts != 0 && (gaps == 0 || vendor::lowest_lane(starts) < vendor::lowest_lane(gaps))) {
-        nearest = vendor::lowest_lane(starts);
+    State state = group > static_cast<unsigned>(lanes.rank) ? State::missing : State::final;
+    int nearest = lanes.count;
+    // All waiting tiles read the same few cache lines, so a lane asks only while it matters.
+    for (;;) {
+      if (nearest > lanes.rank &&
+          (state == State::missing || (state == State::first && nearest == lanes.count))) {
+        state = posts.read(tiles + group - 1 - lanes.rank, seen);
       }
+      const vendor::LaneMask starts = lanes.ballot(state == State::final);
+      if (starts == 0) continue;
+      nearest = vendor::lowest_lane(starts);
+      if (lanes.ballot(state == State::missing && nearest > lanes.rank) == 0) break;
     }
     Value prefix = identity_of(body);
     COHORT_DEVICE_UNROLL(1)
@@ -151,7 +161,7 @@ struct ScanJob {
     if (closes_group) {
       Value so_far = prefix;
       body.join(so_far, group_total);
-      posts.post(up_to(group), so_far);
+      posts.post(tiles + group, so_far, true);
     }
     body.join(prefix, neighbours);
     return prefix;

@@ -50,7 +50,7 @@ template <class T>
 COHORT_FORCEINLINE ValueWords<T> to_words(const T& value) {
   ValueWords<T> words;
   words.word[ValueWords<T>::count - 1] = 0;
-  copy_value<T>(&words, &value);
+  copy_value<T>(&words, static_cast<const void*>(&value));
   return words;
 }
 
@@ -58,7 +58,7 @@ template <class T>
 COHORT_FORCEINLINE void from_words(T& value, const ValueWords<T>& words) {
   if constexpr (fits_registers<T>) {
     const ValueWords<T> loaded = words;  // In whole words, whatever the alignment of T.
-    copy_value<T>(&value, &loaded);
+    copy_value<T>(static_cast<void*>(&value), &loaded);
   } else {
     copy_value<T>(&value, &words);
   }
