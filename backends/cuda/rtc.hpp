@@ -15,6 +15,7 @@ namespace cohort::detail::vendor::rtc {
 
 inline constexpr const char* compiler = "NVRTC";
 inline constexpr const char* architecture_option = "--gpu-architecture=";
+inline constexpr const char* architecture_prefix = "sm_";
 inline constexpr nvrtcResult success = NVRTC_SUCCESS;
 inline constexpr auto get_code_size = nvrtcGetCUBINSize;
 inline constexpr auto get_code = nvrtcGetCUBIN;

@@ -20,6 +20,7 @@ namespace cohort::detail::vendor::rtc {
 
 inline constexpr const char* compiler = "hipRTC";
 inline constexpr const char* architecture_option = "--gpu-architecture=";
+inline constexpr const char* architecture_prefix = "gfx";
 inline constexpr hiprtcResult success = HIPRTC_SUCCESS;
 inline constexpr auto get_code_size = hiprtcGetCodeSize;
 inline constexpr auto get_code = hiprtcGetCode;

@@ -99,10 +99,15 @@ std::string preamble_for(const KernelProperties& properties) {
 }
 
 std::vector<std::string> options_for(const KernelProperties& properties) {
-  std::vector<std::string> options{rtc::architecture_option +
-                                   (properties.architecture.empty()
-                                        ? rtc::architecture_of(detail::gpu_id())
-                                        : properties.architecture)};
+  const std::string architecture = properties.architecture.empty()
+                                       ? rtc::architecture_of(detail::gpu_id())
+                                       : properties.architecture;
+  // hipRTC 5.2 corrupts the heap when it does not know the name.
+  if (!architecture.starts_with(rtc::architecture_prefix)) {
+    fail("cohort: %s is no architecture for %s: their names begin with \"%s\".",
+         quoted(architecture).c_str(), rtc::compiler, rtc::architecture_prefix);
+  }
+  std::vector<std::string> options{rtc::architecture_option + architecture};
   options.insert(options.end(), properties.options.begin(), properties.options.end());
   return options;
 }

@@ -55,6 +55,8 @@ TEST(RuntimeCompile, BadPropertiesAreReported) {
               fails_to_compile_with("--no-such-option"));
   EXPECT_THAT([&] { compile(source, "k", {.defines = {{"N=4"}}}); },
               throws_error_with("N=4", "identifier"));
+  EXPECT_THAT([&] { RuntimeKernel(source, "k", {.architecture = "hopper"}); },
+              throws_error_with("hopper", "no architecture"));
 }
 
 TEST(RuntimeCompile, WarningsAreKept) {

@@ -3,9 +3,9 @@
 
 #include <cstdio>
 
-int main() {
+int main(int argc, char** argv) {
   try {
-    const cohort::RuntimeKernel kernel("", "absent", {.architecture = "none"});
+    const cohort::RuntimeKernel kernel("", "absent", {.architecture = argv[argc - 1]});
   } catch (const cohort::CompileError& error) {
     std::puts(error.what());
   }
