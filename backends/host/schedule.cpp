@@ -23,25 +23,27 @@ constexpr std::size_t host_level0_bytes = std::size_t{256} << 10;
 constexpr int page_bytes = 4096;
 constexpr std::uint64_t dynamic_pieces_per_worker = 64;
 
+bool has_spare_pieces(const Partition& partition) {
+  return partition.pieces() > static_cast<std::size_t>(partition.workers());
+}
+
 /// The state that the threads of one launch share.
 class Launch {
  public:
   Launch(std::string_view label, const Partition& partition)
-      : label_(label), partition_(partition), next_(partition.workers()) {}
-
-  bool has_spare_pieces() const {
-    return partition_.pieces() > static_cast<std::size_t>(partition_.workers());
-  }
+      : label_(label), pieces_(partition.pieces()), next_(partition.workers()) {}
 
   /// Worker w starts with piece w, and then takes whichever is next.
   std::size_t next_piece() {
-    const bool more = has_spare_pieces() && !failed_.load(std::memory_order_relaxed);
-    return more ? next_.fetch_add(1, std::memory_order_relaxed) : partition_.pieces();
+    return failed_.load(std::memory_order_relaxed) ? pieces_
+                                                   : next_.fetch_add(1, std::memory_order_relaxed);
   }
 
-  void run(const ThreadPool& pool, int threads, FunctionRef<void(int)> work) {
+  /// `work` should hold copies: each reference into this thread's stack costs the others a miss.
+  template <class Work>
+  void run(const ThreadPool& pool, int threads, const Work& work) {
     Crew crew(threads);
-    const auto guarded = [&](int rank) {
+    const auto guarded = [this, &crew, work](int rank) {
       const bool was_inside = std::exchange(inside_kernel, true);
       if (!was_inside) this_worker = {&crew, rank};  // A nested launch keeps the thread's number.
       try {
@@ -73,7 +75,7 @@ class Launch {
 
  private:
   std::string_view label_;
-  const Partition& partition_;
+  std::size_t pieces_;
   std::atomic<std::size_t> next_;
   std::atomic<bool> failed_{false};
   std::atomic<bool> abandoned_{false};
@@ -121,9 +123,10 @@ Piece Partition::operator[](std::size_t index) const {
 void run_pieces(std::string_view label, const ThreadPool& pool, const Partition& partition,
                 FunctionRef<void(Piece)> task) {
   Launch launch(label, partition);
-  launch.run(pool, partition.workers(), [&](int worker) {
+  launch.run(pool, partition.workers(), [=, &launch](int worker) {
     for (std::size_t piece = worker; piece < partition.pieces(); piece = launch.next_piece()) {
       task(partition[piece]);
+      if (!has_spare_pieces(partition)) break;
     }
   });
 }
@@ -139,19 +142,25 @@ void run_team_pieces(std::string_view label, const ThreadPool& pool, const Launc
   std::vector<TeamSync> teams(size > 1 ? partition.workers() : 0);
   for (TeamSync& team : teams) team.set_size(size);
 
+  TeamSync* const syncs = teams.data();
+  char* const pools[2] = {level0.data(), level1.data()};
+  const std::size_t carved[2] = {plan.carved_bytes[0], plan.carved_bytes[1]};
+  const auto league_size = static_cast<int>(plan.league_size);
+  const int vector_length = plan.vector_length;
+
   Launch launch(label, partition);
-  launch.run(pool, partition.workers() * size, [&](int thread) {
+  launch.run(pool, partition.workers() * size, [=, &launch, &table](int thread) {
     const auto team = static_cast<std::size_t>(thread / size);
-    const HostSeat seat{{size > 1 ? &teams[team] : nullptr, thread % size, size},
-                        {{{level0.data() + team * strides[0], plan.carved_bytes[0]},
-                          {level1.data() + team * strides[1], plan.carved_bytes[1]}},
-                         &table},
-                        static_cast<int>(plan.league_size),
-                        plan.vector_length};
+    const HostSeat seat{
+        {size > 1 ? syncs + team : nullptr, thread % size, size},
+        {{{pools[0] + team * strides[0], carved[0]}, {pools[1] + team * strides[1], carved[1]}},
+         &table},
+        league_size,
+        vector_length};
     const LeaveTeam leave{seat.threads.shared};
     for (std::size_t piece = team; piece < partition.pieces();) {
       task(partition[piece], seat);
-      if (!launch.has_spare_pieces()) break;
+      if (!has_spare_pieces(partition)) break;
       if (seat.threads.is_leader()) piece = launch.next_piece();
       seat.threads.broadcast(piece, 0);
     }
