@@ -86,14 +86,19 @@ Result filter_scan_compute(const Size& size) {
         KOKKOS_LAMBDA(const Member& team) {
           const int atom = team.league_rank();
           const Scratch<Real*> close(team.team_scratch(1), candidates);
-          const auto all = Kokkos::TeamThreadRange(team, candidates);
           int count = 0;
-          Kokkos::parallel_reduce(all, [&](int j, int& sum) { sum += r(atom, j) < 1; }, count);
-          Kokkos::parallel_scan(all, [&](int j, int& before, bool final) {
-            if (r(atom, j) >= 1) return;
-            if (final) close(before) = r(atom, j);
-            ++before;
-          });
+          Kokkos::parallel_reduce(
+              Kokkos::TeamThreadRange(team, candidates),
+              [&](int j, int& sum) { sum += r(atom, j) < 1; }, count);
+          // One thread's lanes, since Kokkos's scan among threads that have lanes is racy on a GPU.
+          if (team.team_rank() == 0) {
+            Kokkos::parallel_scan(Kokkos::ThreadVectorRange(team, candidates),
+                                  [&](int j, int& before, bool final) {
+                                    if (r(atom, j) >= 1) return;
+                                    if (final) close(before) = r(atom, j);
+                                    ++before;
+                                  });
+          }
           team.team_barrier();  // The list is whole before it is read.
           Kokkos::parallel_for(Kokkos::TeamThreadRange(team, count), [&](int j) {
             Real total = 0;
