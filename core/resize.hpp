@@ -43,7 +43,20 @@ template <class How, class D, class... P, class... Sizes>
 void resize(const How& how, View<D, P...>& view, Sizes... sizes) {
   using V = View<D, P...>;
   if (detail::has_shape(view, detail::ViewAccess::mapping_for<V>(sizes...).shape())) return;
-  const auto options = detail::options_for(how, view);
+  const auto given = detail::options_for(how, view);
+  // A blocking call on a GPU queues the zeros and the copy together, and so waits only once.
+  constexpr bool queues = !AnyExecutionSpace<decltype(given.instance)> &&
+                          detail::runs_on_gpu<typename V::execution_space> &&
+                          !detail::host_can_access<typename V::memory_space> &&
+                          std::is_trivial_v<typename V::value_type>;
+  const auto options = [&] {
+    if constexpr (queues) {
+      cohort::fence();
+      return detail::add_options(given, typename V::execution_space());
+    } else {
+      return given;
+    }
+  }();
   const V resized(options, sizes...);
   if (view.data() != nullptr && view.size() != 0 && resized.size() != 0) {
     auto to = detail::elements_of<typename V::value_type>(resized);
@@ -54,6 +67,7 @@ void resize(const How& how, View<D, P...>& view, Sizes... sizes) {
     }
     detail::copy_elements<detail::MappingOf<V>::always_contiguous>(options.instance, to, from);
   }
+  if constexpr (queues) options.instance.fence();
   view = resized;
 }
 
