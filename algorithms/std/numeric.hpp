@@ -124,20 +124,19 @@ enum class ScanKind { inclusive, inclusive_with_init, exclusive };
 
 /// An initial value goes into the first element's contribution, so it is applied once, on the left.
 /// Each element is read before its result is written, so a scan can be in place.
-template <class T, class Op, class Source, class To>
+template <ScanKind Kind, class T, class Op, class Source, class To>
 struct Scan : Fold<T, Op> {
   using typename Fold<T, Op>::value_type;
   Source source;
   To to;
   T first;
-  ScanKind kind;
 
   COHORT_FORCEINLINE void operator()(Index i, value_type& sum, bool final) const {
     T next = static_cast<T>(source[i]);
-    if (i == 0 && kind != ScanKind::inclusive) next = this->op(first, next);
-    if (final && kind == ScanKind::exclusive) to[i] = i == 0 ? first : this->value_of(sum);
+    if (i == 0 && Kind != ScanKind::inclusive) next = this->op(first, next);
+    if (final && Kind == ScanKind::exclusive) to[i] = i == 0 ? first : this->value_of(sum);
     this->add(sum, next);
-    if (final && kind != ScanKind::exclusive) to[i] = this->value_of(sum);
+    if (final && Kind != ScanKind::exclusive) to[i] = this->value_of(sum);
   }
 
   COHORT_FORCEINLINE void share(Index i, Index end, value_type& sum, bool final) const {
@@ -145,7 +144,7 @@ struct Scan : Fold<T, Op> {
     T running = this->value_of(sum);
     if (!final) {
       while (++i < end) running = this->op(running, static_cast<T>(source[i]));
-    } else if (kind == ScanKind::exclusive) {
+    } else if (Kind == ScanKind::exclusive) {
       while (++i < end) {
         const T next = static_cast<T>(source[i]);
         to[i] = running;
@@ -158,60 +157,60 @@ struct Scan : Fold<T, Op> {
   }
 };
 
-template <class On, class Source, Place P, class T, class Op>
+template <ScanKind Kind, class On, class Source, Place P, class T, class Op>
 COHORT_FUNCTION auto scan_source(const On& on, Index size, const Source& source, const P& place,
-                                 ScanKind kind, const T& init, const Op& op) {
+                                 const T& init, const Op& op) {
   const auto to = algorithm::room_at(on, place, size);
-  using Kernel = Scan<T, Op, Source, decltype(to.elements())>;
-  if (size > 0) algorithm::run_scan(on, size, Kernel{{op}, source, to.elements(), init, kind});
+  using Kernel = Scan<Kind, T, Op, Source, decltype(to.elements())>;
+  if (size > 0) algorithm::run_scan(on, size, Kernel{{op}, source, to.elements(), init});
   return to.last();
 }
 
 template <class On, class I, Place P, class Op = Plus>
 COHORT_FUNCTION auto inclusive_scan(const On& on, Range<I> from, const P& place, Op op = {}) {
-  return algorithm::scan_source(on, from.size, from.elements(), place, ScanKind::inclusive,
-                                typename I::value_type(), op);
+  return algorithm::scan_source<ScanKind::inclusive>(on, from.size, from.elements(), place,
+                                                     typename I::value_type(), op);
 }
 
 template <class On, class I, Place P, class Op, class T>
 COHORT_FUNCTION auto inclusive_scan(const On& on, Range<I> from, const P& place, Op op, T init) {
-  return algorithm::scan_source(on, from.size, from.elements(), place,
-                                ScanKind::inclusive_with_init, init, op);
+  return algorithm::scan_source<ScanKind::inclusive_with_init>(on, from.size, from.elements(),
+                                                               place, init, op);
 }
 
 template <class On, class I, Place P, class T, class Op = Plus>
 COHORT_FUNCTION auto exclusive_scan(const On& on, Range<I> from, const P& place, T init,
                                     Op op = {}) {
-  return algorithm::scan_source(on, from.size, from.elements(), place, ScanKind::exclusive, init,
-                                op);
+  return algorithm::scan_source<ScanKind::exclusive>(on, from.size, from.elements(), place, init,
+                                                     op);
 }
 
-template <class On, class I, Place P, class T, class Op, class Transform>
-COHORT_FUNCTION auto scan_transformed(const On& on, Range<I> from, const P& place, ScanKind kind,
-                                      const T& init, const Op& op, const Transform& transform) {
+template <ScanKind Kind, class On, class I, Place P, class T, class Op, class Transform>
+COHORT_FUNCTION auto scan_transformed(const On& on, Range<I> from, const P& place, const T& init,
+                                      const Op& op, const Transform& transform) {
   on.expect_costly_elements();
-  return algorithm::scan_source(on, from.size, algorithm::mapped(transform, from.elements()), place,
-                                kind, init, op);
+  return algorithm::scan_source<Kind>(on, from.size, algorithm::mapped(transform, from.elements()),
+                                      place, init, op);
 }
 
 template <class On, class I, Place P, class Op, class Transform>
 COHORT_FUNCTION auto transform_inclusive_scan(const On& on, Range<I> from, const P& place, Op op,
                                               Transform transform) {
   using T = std::remove_cvref_t<decltype(transform(*from.first))>;
-  return algorithm::scan_transformed(on, from, place, ScanKind::inclusive, T(), op, transform);
+  return algorithm::scan_transformed<ScanKind::inclusive>(on, from, place, T(), op, transform);
 }
 
 template <class On, class I, Place P, class Op, class Transform, class T>
 COHORT_FUNCTION auto transform_inclusive_scan(const On& on, Range<I> from, const P& place, Op op,
                                               Transform transform, T init) {
-  return algorithm::scan_transformed(on, from, place, ScanKind::inclusive_with_init, init, op,
-                                     transform);
+  return algorithm::scan_transformed<ScanKind::inclusive_with_init>(on, from, place, init, op,
+                                                                    transform);
 }
 
 template <class On, class I, Place P, class T, class Op, class Transform>
 COHORT_FUNCTION auto transform_exclusive_scan(const On& on, Range<I> from, const P& place, T init,
                                               Op op, Transform transform) {
-  return algorithm::scan_transformed(on, from, place, ScanKind::exclusive, init, op, transform);
+  return algorithm::scan_transformed<ScanKind::exclusive>(on, from, place, init, op, transform);
 }
 
 }  // namespace detail::algorithm
