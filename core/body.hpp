@@ -35,6 +35,8 @@ struct ArraySum {
   using value_type = T*;
   std::size_t count;
 
+  /// Arrays an odd number of elements apart start in different banks of a GPU's on-chip memory.
+  COHORT_FORCEINLINE std::size_t spacing() const { return count | 1; }
   COHORT_FORCEINLINE void init(T* values) const {
     for (std::size_t i = 0; i < count; ++i) PlainSum<T>{}.init(values[i]);
   }

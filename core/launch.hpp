@@ -52,7 +52,11 @@ void check_range(std::string_view label, const Policy& policy) {
 template <class Body>
 void describe_values(const Body& body, KernelFacts& facts) {
   facts.reduces = Body::reduces;
-  (Body::is_array ? facts.array_bytes : facts.value_bytes) = body.value_bytes();
+  if constexpr (Body::is_array) {
+    facts.array_bytes = body.reducer.spacing() * sizeof(*typename Body::value_type{});
+  } else {
+    facts.value_bytes = body.value_bytes();
+  }
 }
 
 /// Checks and runs a for or a reduce. Each kind of policy has a specialisation.

@@ -32,6 +32,7 @@ class ShapePlanner {
     LaunchPlan plan = with_bytes(shape);
     if (plan.fits()) fit_block(plan);
     if (plan.fits() && may_pack(plan)) pack(plan);
+    if (plan.fits() && device_.is_gpu && kernel_.array_bytes > 0) place_arrays(plan);
     if (plan.fits()) size_grid(plan);
     return plan;
   }
@@ -111,6 +112,11 @@ class ShapePlanner {
     }
   }
 
+  Occupancy occupancy_of(const LaunchPlan& plan, std::size_t block_bytes) const {
+    return occupancy(static_cast<int>(threads_of(plan)) * plan.teams_per_block, block_bytes,
+                     plan.registers, device_);
+  }
+
   /// Gives each team of the block `team_bytes` on chip, if that fits.
   bool place(LaunchPlan& plan, std::size_t team_bytes) const {
     if (team_bytes > plan.pool_limit[0]) return false;
@@ -118,9 +124,7 @@ class ShapePlanner {
                          round_up(team_bytes, scratch_alignment) * (plan.teams_per_block - 1);
     const std::size_t block_bytes = plan.static_bytes + plan.dynamic_bytes;
     if (block_bytes > device_.shared_per_block) return false;
-    const auto [blocks, limited_by] =
-        occupancy(static_cast<int>(threads_of(plan)) * plan.teams_per_block, block_bytes,
-                  plan.registers, device_);
+    const auto [blocks, limited_by] = occupancy_of(plan, block_bytes);
     plan.resident_teams = blocks * plan.teams_per_block;
     plan.limited_by = limited_by;
     return true;
@@ -150,6 +154,22 @@ class ShapePlanner {
     }
   }
 
+  std::size_t array_block_bytes(const LaunchPlan& plan) const {
+    return multiply_sizes(kernel_.array_bytes, threads_of(plan) * plan.teams_per_block);
+  }
+
+  /// Arrays get only the room that is left over, so they change no limit and no choice of shape.
+  void place_arrays(LaunchPlan& plan) const {
+    const std::size_t bytes = round_up(array_block_bytes(plan), scratch_alignment);
+    const std::size_t block_bytes = add_sizes(plan.static_bytes + plan.dynamic_bytes, bytes);
+    if (block_bytes > device_.shared_per_block ||
+        occupancy_of(plan, block_bytes).blocks * plan.teams_per_block < plan.resident_teams) {
+      return;
+    }
+    plan.array_bytes = bytes;
+    plan.dynamic_bytes += bytes;
+  }
+
   void size_grid(LaunchPlan& plan) const {
     const std::size_t level1_block_bytes =
         plan.level1_on_chip ? 0 : round_up(plan.pool_bytes[1], shared_step) * plan.teams_per_block;
@@ -157,16 +177,12 @@ class ShapePlanner {
     const bool resident = kernel_.reduces || level1_block_bytes > 0 || !device_.is_gpu;
     const std::uint64_t at_once =
         std::uint64_t{1} * plan.resident_teams / plan.teams_per_block * device_.multiprocessors;
-    const std::size_t array_block_bytes =
-        device_.is_gpu
-            ? multiply_sizes(kernel_.array_bytes, threads_of(plan) * plan.teams_per_block)
-            : 0;
     // An empty reduce still has its identity to write.
     const auto teams = std::max<std::uint64_t>(plan.league_size, kernel_.reduces ? 1 : 0);
-    plan.blocks = static_cast<int>(
-        std::min({divide_up(teams, plan.teams_per_block), resident ? at_once : at_once * grid_waves,
-                  blocks_within(level1_grid_share, level1_block_bytes, device_),
-                  blocks_within(array_share, array_block_bytes, device_)}));
+    plan.blocks = static_cast<int>(std::min(
+        {divide_up(teams, plan.teams_per_block), resident ? at_once : at_once * grid_waves,
+         blocks_within(level1_grid_share, level1_block_bytes, device_),
+         blocks_within(array_share, device_.is_gpu ? array_block_bytes(plan) : 0, device_)}));
     plan.level1_total_bytes = plan.league_size > 0 ? level1_block_bytes * plan.blocks : 0;
   }
 

@@ -69,13 +69,15 @@ struct LaunchPlan {
   std::size_t static_bytes = 0;
   /// What the block's reductions, scans and broadcasts use.
   std::size_t workspace_bytes = 0;
+  /// The block's accumulators, in a reduce into an array that has them on chip.
+  std::size_t array_bytes = 0;
   /// What a team can carve at each level: the requests above, without a layout's buffers.
   std::size_t carved_bytes[2] = {};
   /// One team's whole pool at each level.
   std::size_t pool_bytes[2] = {};
   /// The most that one team's pool can hold at each level.
   std::size_t pool_limit[2] = {};
-  /// The block's dynamic shared memory: the workspace, then its teams' pools.
+  /// The block's dynamic shared memory: the workspace, the arrays, then its teams' pools.
   std::size_t dynamic_bytes = 0;
   /// Level 1 was small enough to live beside level 0.
   bool level1_on_chip = false;
@@ -141,7 +143,7 @@ struct KernelFacts {
   std::size_t static_bytes = 0;
   /// The size of the value that collectives pass, or 0.
   std::size_t value_bytes = 0;
-  /// The length in bytes of each thread's accumulator, where that is an array in memory.
+  /// From one thread's accumulator to the next, where those are arrays in memory.
   std::size_t array_bytes = 0;
   bool reduces = false;
   /// The user's own __global__ function, which has no workspace and is never packed.
@@ -224,11 +226,15 @@ struct GridPlan {
   int blocks = 0;
   int threads = 0;
   std::size_t workspace_bytes = 0;
+  /// As in a LaunchPlan.
+  std::size_t array_bytes = 0;
 };
 
 /// A block has `threads` if it can. With 0, they are chosen from the kernel's occupancy.
 GridPlan plan_grid(std::uint64_t items, const KernelFacts& kernel, const DeviceLimits& device,
                    int threads = 0);
+/// For a for over a range. It leaves few enough items for plan_grid to give each a thread.
+std::uint64_t iterations_per_thread(std::uint64_t iterations, const DeviceLimits& device);
 /// A power of two.
 int most_block_threads(const KernelFacts& kernel, const DeviceLimits& device);
 

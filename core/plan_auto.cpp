@@ -99,6 +99,8 @@ class Chooser {
   bool fills_device(const LaunchPlan& plan, int most_resident_threads) const {
     const double share = waves(plan) * resident_threads(plan) / most_resident_threads;
     if (threads_of(plan) >= schedulers * device_.warp_size) return share >= 0.4;
+    // A reduce's grid runs in one wave, and each block more is a value more to join.
+    if (kernel_.reduces && plan.teams_per_block > 1 && share >= 1.0 / 3) return true;
     // Rows that fit in little scratch are short, and end too soon for a last wave to matter.
     const std::size_t scratch = plan.pool_bytes[0] + plan.pool_bytes[1];
     if (scratch > 0 && scratch <= short_row_bytes) {
@@ -124,8 +126,17 @@ class Chooser {
     return plans;
   }
 
-  /// The narrowest team that fills the device and keeps over half the possible threads resident, or
-  /// a wider one if that brings level 1 on chip.
+  /// Any share of the possible threads will do for a small league, and half for a team that brings
+  /// level 1 on chip. Where scratch limits the teams, more threads in each come almost free.
+  bool leaves_threads_idle(const LaunchPlan& plan, int most_resident, bool gains_chip) const {
+    if (waves(plan) <= 1) return false;
+    const double share = static_cast<double>(resident_threads(plan)) / most_resident;
+    if (gains_chip) return share < 0.5;
+    return plan.limited_by == OccupancyLimit::scratch ? share < 0.85 : share <= 0.5;
+  }
+
+  /// The narrowest team that fills the device and keeps enough threads resident, or a wider one if
+  /// that brings level 1 on chip.
   LaunchPlan gpu_team(const LaunchPlan& least) const {
     const int lanes = least.vector_length;
     const std::int64_t hint = team_hint();
@@ -140,11 +151,7 @@ class Chooser {
     bool filled = false;
     for (const LaunchPlan& plan : plans) {
       const bool gains_chip = chosen != nullptr && plan.level1_on_chip && !chosen->level1_on_chip;
-      // Exactly half will do for a wider team that gains the chip, and any share for a small
-      // league.
-      if (2 * resident_threads(plan) + (gains_chip ? 1 : 0) <= most_resident && waves(plan) > 1) {
-        continue;
-      }
+      if (leaves_threads_idle(plan, most_resident, gains_chip)) continue;
       if (!filled || gains_chip) chosen = &plan;
       // Long loops in few waves would leave most of the device waiting for the last.
       const bool has_long_tail = hint >= 2 * ample_iterations * plan.team_size && waves(plan) < 4;

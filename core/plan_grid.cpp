@@ -3,6 +3,7 @@
 
 #include <cohort/core/arithmetic.hpp>
 #include <cohort/core/occupancy.hpp>
+#include <cohort/core/scratch_space.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -11,9 +12,26 @@
 namespace cohort::detail {
 namespace {
 
+std::size_t fixed_bytes(const KernelFacts& kernel, const DeviceLimits& device) {
+  return round_up(kernel.static_bytes, scratch_alignment) +
+         (kernel.reduces ? workspace_for(kernel, device) : 0);
+}
+
+/// How many threads' arrays a block can have on chip. Fewer than a warp's count as none.
+std::size_t arrays_on_chip(const KernelFacts& kernel, const DeviceLimits& device) {
+  const std::size_t taken = std::min(fixed_bytes(kernel, device), device.shared_per_block);
+  const std::size_t arrays =
+      kernel.array_bytes > 0 ? (device.shared_per_block - taken) / kernel.array_bytes : 0;
+  return arrays >= static_cast<std::size_t>(device.warp_size) ? arrays : 0;
+}
+
+std::size_t array_bytes(int threads, const KernelFacts& kernel, const DeviceLimits& device) {
+  return arrays_on_chip(kernel, device) > 0 ? threads * kernel.array_bytes : 0;
+}
+
 int resident_blocks(int threads, const KernelFacts& kernel, const DeviceLimits& device) {
-  const std::size_t workspace = kernel.reduces ? workspace_for(kernel, device) : 0;
-  return occupancy(threads, kernel.static_bytes + workspace, kernel.registers, device).blocks;
+  const std::size_t bytes = fixed_bytes(kernel, device) + array_bytes(threads, kernel, device);
+  return occupancy(threads, bytes, kernel.registers, device).blocks;
 }
 
 int chosen_threads(std::uint64_t items, const KernelFacts& kernel, const DeviceLimits& device) {
@@ -36,8 +54,21 @@ int chosen_threads(std::uint64_t items, const KernelFacts& kernel, const DeviceL
 }  // namespace
 
 int most_block_threads(const KernelFacts& kernel, const DeviceLimits& device) {
-  return static_cast<int>(std::bit_floor(std::min<std::uint64_t>(
-      thread_limit(kernel, device), blocks_within(array_share, kernel.array_bytes, device))));
+  const std::size_t on_chip = arrays_on_chip(kernel, device);
+  const std::uint64_t arrays =
+      on_chip > 0 ? on_chip : blocks_within(array_share, kernel.array_bytes, device);
+  return static_cast<int>(
+      std::bit_floor(std::min<std::uint64_t>(thread_limit(kernel, device), arrays)));
+}
+
+std::uint64_t iterations_per_thread(std::uint64_t iterations, const DeviceLimits& device) {
+  // A few iterations share the cost of starting a thread, while enough waves remain to end evenly.
+  constexpr std::uint64_t least_waves = 16;
+  constexpr std::uint64_t most_shared = 4;
+  const std::uint64_t wave =
+      std::uint64_t{1} * device.threads_per_multiprocessor * device.multiprocessors;
+  return std::max(std::clamp<std::uint64_t>(iterations / (least_waves * wave), 1, most_shared),
+                  divide_up(iterations, INT_MAX / 2));
 }
 
 GridPlan plan_grid(std::uint64_t items, const KernelFacts& kernel, const DeviceLimits& device,
@@ -49,6 +80,7 @@ GridPlan plan_grid(std::uint64_t items, const KernelFacts& kernel, const DeviceL
   std::uint64_t most_blocks = INT_MAX / plan.threads;
   if (kernel.reduces) {
     plan.workspace_bytes = workspace_for(kernel, device);
+    plan.array_bytes = array_bytes(plan.threads, kernel, device);
     most_blocks = std::min(
         std::uint64_t{1} * resident_blocks(plan.threads, kernel, device) * device.multiprocessors,
         blocks_within(array_share, multiply_sizes(kernel.array_bytes, plan.threads), device));

@@ -189,6 +189,7 @@ std::string to_string(const LaunchPlan& plan) {
     row("static shared", format_text("%zu bytes", plan.static_bytes));
   }
   if (plan.workspace_bytes > 0) row("workspace", format_text("%zu bytes", plan.workspace_bytes));
+  if (plan.array_bytes > 0) row("arrays", format_text("%zu bytes a block", plan.array_bytes));
   for (const int level : {0, 1}) {
     std::string text =
         format_text("%zu of %zu bytes", plan.pool_bytes[level], plan.pool_limit[level]);

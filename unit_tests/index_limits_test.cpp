@@ -49,6 +49,7 @@ struct VisitNested {
     check(TeamThreadRange(team, visit.begin, end));
     check(TeamVectorRange(team, visit.begin, end));
     check(ThreadVectorRange(team, visit.begin, end));
+    parallel_for(TeamVectorRange(team, visit.begin, end), [&](Index i) { visit(i); });
   }
 };
 
@@ -67,7 +68,9 @@ void expect_the_range(Index begin, Index end) {
 
   const VisitNested<Index> nested{visit, end};
   for (const Shape shape : {Shape{1, 1}, Shape{3, 8}, Shape{67, 1}}) {
+    deep_copy(visit.visited, 0);
     parallel_for(shape.clamped(nested, ParallelForTag()).policy(1), nested);
+    EXPECT_EQ(value_of(visit.visited), expected) << shape;
     EXPECT_TRUE(visit.checks.passed()) << shape;
   }
 }

@@ -1,6 +1,8 @@
 // The planner as a plain function, on made-up kernels and devices.
 #include <cohort/core/plan.hpp>
 
+#include <cohort/core/arithmetic.hpp>
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -61,6 +63,39 @@ TEST(Planner, AMiddlingLeagueGetsWarpsIfTheyFillTheirWavesOrItsScratchIsSmall) {
   EXPECT_EQ(size(request), 128);
   request.scratch[0].per_team = 2000;
   EXPECT_EQ(size(request), 32);
+}
+
+TEST(Planner, AReduceGetsWarpsForASmallerLeagueThanAForDoes) {
+  KernelFacts reduce = light;
+  reduce.reduces = true;
+  EXPECT_GT(plan_teams(automatic(4096), light, h100).team_size, 32);
+  EXPECT_EQ(plan_teams(automatic(4096), reduce, h100).team_size, 32);
+  EXPECT_GT(plan_teams(automatic(500), reduce, h100).team_size, 32);
+}
+
+TEST(Planner, AutoWidensATeamWhoseScratchLeavesThreadsIdle) {
+  TeamRequest request = automatic(1 << 20);
+  request.scratch[0].per_team = 3000;
+  EXPECT_EQ(plan_teams(request, light, h100).team_size, 32);
+  // Warps would be three quarters of the threads that can be resident.
+  request.scratch[0].per_team = 4400;
+  EXPECT_EQ(plan_teams(request, light, h100).team_size, 64);
+}
+
+TEST(Planner, ATeamsArraysTakeOnlyTheRoomThatIsLeftOnChip) {
+  KernelFacts kernel = light;
+  kernel.reduces = true;
+  kernel.array_bytes = 88;
+  TeamRequest request = fixed(1 << 20, 256);
+  const LaunchPlan roomy = plan_teams(request, kernel, h100);
+  EXPECT_EQ(roomy.array_bytes, 256U * 88);
+  EXPECT_EQ(roomy.dynamic_bytes, roomy.workspace_bytes + roomy.array_bytes);
+  EXPECT_THAT(to_string(roomy), testing::HasSubstr("22528 bytes a block"));
+
+  request.scratch[0].per_team = 10'000;
+  const LaunchPlan crowded = plan_teams(request, kernel, h100);
+  EXPECT_EQ(crowded.array_bytes, 0U);
+  EXPECT_EQ(crowded.resident_teams, roomy.resident_teams);
 }
 
 TEST(Planner, PacksOnlyTeamsThatItChoseAndThatShareNothingStatic) {
@@ -171,6 +206,28 @@ TEST(Planner, AFlatKernelsBlockFollowsItsRegistersItsLengthAndTheDevice) {
   EXPECT_EQ(threads(1 << 26, 16, larger), 512);
 }
 
+TEST(Planner, AFlatKernelsArraysAreOnChipWhileAWarpsFit) {
+  const auto grid = [](std::size_t bytes) {
+    return plan_grid(1 << 26, {.registers = 32, .array_bytes = bytes, .reduces = true}, h100);
+  };
+  EXPECT_EQ(grid(88).array_bytes, 256U * 88);
+  constexpr std::size_t most = (h100.shared_per_block - least_workspace_bytes) / 32;
+  EXPECT_EQ(grid(most).threads, 32);
+  EXPECT_EQ(grid(most).array_bytes, 32 * most);
+  EXPECT_EQ(grid(most + 1).array_bytes, 0U);
+}
+
+TEST(Planner, ALongForGivesEachThreadSeveralIterationsAndCoversThemAll) {
+  EXPECT_EQ(iterations_per_thread(1 << 22, h100), 1U);
+  EXPECT_EQ(iterations_per_thread(1 << 26, h100), 4U);
+  for (const std::uint64_t length : {std::uint64_t{1}, std::uint64_t{9'000'001},
+                                     std::uint64_t{1} << 33, std::uint64_t{INT64_MAX}}) {
+    const std::uint64_t each = iterations_per_thread(length, h100);
+    const GridPlan grid = plan_grid(divide_up(length, each), light, h100);
+    EXPECT_EQ(divide_up(length, each * grid.threads), static_cast<std::uint64_t>(grid.blocks));
+  }
+}
+
 TEST(Planner, ARequestThatOverflowsIsRefused) {
   TeamRequest request = fixed(1, 256);
   request.scratch[1].per_thread = std::size_t{1} << 56;
@@ -208,6 +265,7 @@ TEST(Planner, MaximaAreTightAndPlansStayWithinRandomDevices) {
                              .max_threads = pick(4, 16) * 64,
                              .static_bytes = pick(0, 1) * pick(1, 200) * std::size_t{16},
                              .value_bytes = static_cast<std::size_t>(pick(0, 300)),
+                             .array_bytes = pick(0, 1) * pick(1, 100) * std::size_t{4},
                              .reduces = pick(0, 1) == 1};
     const std::int64_t league = pick(1, 1 << pick(0, 22));
     TeamRequest request = pick(0, 1) == 0 ? automatic(league) : fixed(league, pick(1, 32));

@@ -122,6 +122,15 @@ TEST(Range, AClassLambdaCarriesItsObject) {
   EXPECT_THAT(to_vector(values), ElementsAre(5, 10, 15));
 }
 
+TEST(RangeLarge, VisitsEachIndexOnceWhereAGpuThreadHasSeveral) {
+  constexpr int n = 13'100'003;
+  const View<int*> visits("visits", n + 2);
+  parallel_for(RangePolicy<>(-7, n - 7), CountVisits{visits, -8});
+  const std::vector<int> seen = to_vector(visits);
+  EXPECT_EQ(std::count(seen.begin() + 1, seen.end() - 1, 1), n);
+  EXPECT_EQ(seen.front() + seen.back(), 0);
+}
+
 KERNEL_TEST(RangeLarge, CountsPast32Bits) {
   if (!on_gpu || on_emulated_gpu()) GTEST_SKIP() << "Too long for a CPU.";
   constexpr std::int64_t n = (std::int64_t{1} << 32) + 5;

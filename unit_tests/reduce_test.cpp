@@ -166,8 +166,8 @@ struct Histogram {
 };
 
 TEST(Reduce, AnArrayMayHaveARunTimeLength) {
-  // The last is more than any on-chip workspace holds.
-  for (const int bins : {1, 3, 100, 1500}) {
+  // A GPU has the first four on chip, in ever narrower blocks.
+  for (const int bins : {1, 3, 100, 1500, 2500}) {
     std::vector<int> expected(bins);
     for (int i = 0; i < 700; ++i) ++expected[mix(i) % bins];
 
@@ -179,6 +179,44 @@ TEST(Reduce, AnArrayMayHaveARunTimeLength) {
     parallel_reduce(700, Histogram{bins}, in_view);
     EXPECT_EQ(to_vector(in_view), expected);
   }
+}
+
+/// Needs more alignment than on-chip memory has.
+struct alignas(64) AlignedCount {
+  int count = 0;
+  int misaligned = 0;
+  COHORT_FUNCTION void operator+=(const AlignedCount& other) {
+    count += other.count;
+    misaligned += other.misaligned;
+  }
+};
+
+struct AlignedHistogram {
+  using value_type = AlignedCount[];
+  int value_count = 2;
+  COHORT_FUNCTION void operator()(int i, AlignedCount* bins) const {
+    // Through memory, or the compiler would take the alignment on trust.
+    const volatile auto address = reinterpret_cast<std::uintptr_t>(bins);
+    bins[i % 2] += {1, address % alignof(AlignedCount) != 0 ? 1 : 0};
+  }
+};
+
+TEST(Reduce, AnArraysElementsKeepTheirAlignment) {
+  AlignedCount bins[2];
+  parallel_reduce(1001, AlignedHistogram(), bins);
+  EXPECT_THAT(bins, ElementsAre(testing::FieldsAre(501, 0), testing::FieldsAre(500, 0)));
+}
+
+struct AtomicHistogram {
+  using value_type = int[];
+  int value_count = 3;
+  COHORT_FUNCTION void operator()(int i, int* bins) const { atomic_add(&bins[i % 3], 1); }
+};
+
+TEST(Reduce, AnArrayTakesAtomicsAndMoreBlocksThanOneHasThreads) {
+  int bins[3] = {};
+  parallel_reduce(RangePolicy<LaunchBounds<64>>(0, 9001), AtomicHistogram(), bins);
+  EXPECT_THAT(bins, ElementsAre(3001, 3000, 3000));
 }
 
 /// One less than the least index of each residue.

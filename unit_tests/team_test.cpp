@@ -150,6 +150,40 @@ TEST(TeamReduce, TakesARunTimeArrayATagAndOtherTraits) {
   }
 }
 
+/// Each thread passes its number through both levels of scratch, to its neighbour's array.
+struct CountThroughScratch {
+  using value_type = int[];
+  int value_count = 2;
+  COHORT_FUNCTION void operator()(const Member& team, int* sums) const {
+    for (const int level : {0, 1}) {
+      auto* const numbers =
+          static_cast<int*>(team.team_scratch(level).get_shmem(team.team_size() * sizeof(int)));
+      numbers[team.team_rank()] = level + 1;
+      team.team_barrier();  // All numbers are in.
+      sums[level] += numbers[(team.team_rank() + 1) % team.team_size()];
+    }
+  }
+};
+
+TEST(TeamReduce, ArraysAndScratchKeepApart) {
+  const CountThroughScratch functor;
+  for (Teams policy : {Teams(300, AUTO).set_work_hint(8), Teams(7, 1)}) {
+    for (const bool takes_all : {false, true}) {
+      policy.set_scratch_size(1, PerThread(sizeof(int)));
+      policy.set_scratch_size(0, PerTeam(0), PerThread(sizeof(int)));
+      if (takes_all) {
+        policy.set_scratch_size(0,
+                                PerTeam(policy.team_scratch_max(0, functor, ParallelReduceTag())));
+      }
+      int sums[2] = {};
+      parallel_reduce(policy, functor, sums);
+      const int threads =
+          policy.league_size() * plan(policy, functor, ParallelReduceTag()).team_size;
+      EXPECT_THAT(sums, testing::ElementsAre(threads, 2 * threads));
+    }
+  }
+}
+
 KERNEL_TEST(TeamReduce, AnEmptyLeagueWithScratchGivesTheIdentity) {
   const auto kernel = COHORT_LAMBDA(const Member&, int& least) { least = 0; };
   int least = 3;

@@ -63,7 +63,7 @@ class GpuKernel {
 template <class Body, class Plan>
 Delivery<Body> delivery_for(const Body& body, const TargetsOf<Body>& targets, const Plan& plan) {
   return {body.reducer, targets, static_cast<unsigned>(plan.blocks),
-          static_cast<unsigned>(plan.workspace_bytes / 2)};
+          static_cast<unsigned>(plan.workspace_bytes / 2), plan.array_bytes > 0};
 }
 
 inline GpuLaunch flat_launch(std::string_view label, const GridPlan& grid,
@@ -71,7 +71,7 @@ inline GpuLaunch flat_launch(std::string_view label, const GridPlan& grid,
   GpuLaunch launch;
   launch.call.label = label;
   launch.call.block.x = static_cast<unsigned>(grid.threads);
-  launch.call.shared_bytes = grid.workspace_bytes;
+  launch.call.shared_bytes = grid.workspace_bytes + grid.array_bytes;
   launch.partial_bytes = partial_bytes;
   return launch;
 }
@@ -118,19 +118,25 @@ struct GpuBackend {
     const GridPlan grid = trial.plan_grid(TunedKernel::of<Body>(label, instance), items,
                                           Kernel::facts_with(body), gpu_limits());
     Job<Body, Work> job{delivery_for(body, targets, grid), make_work(grid)};
-    Kernel::submit(instance,
-                   flat_launch(label, grid, job.partial_bytes(body, grid.blocks, grid.threads)),
-                   body, job);
+    Kernel::submit(instance, flat_launch(label, grid, job.partial_bytes(grid.threads)), body, job);
   }
 
   template <class Policy, class Body>
   static void run(std::string_view label, const Policy& policy, const Body& body,
                   const TargetsOf<Body>& targets) {
-    run_items(label, policy, length_of(policy.begin(), policy.end()), body, targets,
-              [&](const GridPlan& grid) {
-                return RangeWork<typename Policy::index_type>::of(policy.begin(), policy.end(),
-                                                                  grid);
-              });
+    using Offered = typename Policy::index_type;
+    const std::uint64_t length = length_of(policy.begin(), policy.end());
+    if constexpr (Body::reduces) {
+      run_items(label, policy, length, body, targets, [&](const GridPlan& grid) {
+        return RangeTurns<Offered>::of(policy.begin(), length, grid);
+      });
+    } else {
+      const std::uint64_t each = iterations_per_thread(length, gpu_limits());
+      run_items(label, policy, divide_up(length, each), body, targets, [&](const GridPlan& grid) {
+        return RangeRuns<Offered>{policy.begin(), static_cast<unsigned>(grid.threads), length,
+                                  each * grid.threads};
+      });
+    }
   }
 
   template <class Policy, class Body>
@@ -167,8 +173,7 @@ struct GpuBackend {
       launch.call.block = {layout.shape.lanes.value, layout.shape.threads.value,
                            layout.teams_per_block};
       launch.call.shared_bytes = plan.dynamic_bytes;
-      launch.partial_bytes =
-          job.partial_bytes(body, plan.blocks, layout.shape.all.value * layout.teams_per_block);
+      launch.partial_bytes = job.partial_bytes(layout.shape.all.value * layout.teams_per_block);
       launch.level1_bytes = layout.level1_stride * layout.grid_teams;
       KernelFor<Policy, Body, Work>::submit(instance_of(policy.space()), launch, body, job);
     };

@@ -4,7 +4,9 @@
 #include <cohort/backends/gpu/block.hpp>
 #include <cohort/backends/gpu/launch.hpp>
 #include <cohort/backends/gpu/post.hpp>
+#include <cohort/backends/gpu/strided.hpp>
 #include <cohort/core/atomic.hpp>
+#include <cohort/core/scratch_space.hpp>
 
 namespace cohort::detail {
 
@@ -40,6 +42,7 @@ struct Delivery {
   TargetsOf<Body> targets;
   unsigned blocks;
   unsigned half_workspace_bytes;
+  bool has_room_for_arrays;
   LaunchMemory memory{};
 
   /// Whether this block is the last to finish, and so sees all that the others wrote. The caller
@@ -107,12 +110,12 @@ struct Job {
   }
 
   /// The device memory for the values of a grid.
-  static std::size_t partial_bytes(const Body& body, std::size_t blocks,
-                                   std::size_t block_threads) {
+  std::size_t partial_bytes(std::size_t block_threads) const {
     if constexpr (Body::is_array) {
-      return multiply_sizes(blocks * block_threads, larger(body.value_bytes(), 1));
+      const std::size_t arrays = delivery.blocks * (arrays_are_on_chip() ? 1 : 1 + block_threads);
+      return multiply_sizes(arrays, delivery.reducer.spacing() * sizeof(Element));
     } else {
-      return Body::reduces ? blocks * sizeof(ValueWords<Value>) : 0;
+      return Body::reduces ? delivery.blocks * sizeof(ValueWords<Value>) : 0;
     }
   }
 
@@ -132,6 +135,8 @@ struct Job {
   }
 
  private:
+  using Element = std::remove_pointer_t<Value>;
+
   COHORT_FORCEINLINE Posts<Value> posts() const {
     return {delivery.memory.posts, delivery.memory.stamp};
   }
@@ -155,14 +160,13 @@ struct Job {
       if (block.is_leader()) partials.store(vendor::block_index(), value);
       if (!delivery.is_last(block)) return;
 
-      Value part = value;
       body.init(value);
-      COHORT_DEVICE_UNROLL(1)
-      for (auto other = static_cast<unsigned>(block.id); other < delivery.blocks;
-           other += block.threads) {
-        partials.load(other, part);
-        body.join(value, part);
-      }
+      visit_strided<is_small_value<Value> ? 4 : 1>(0U, delivery.blocks, block.id, block.threads,
+                                                   [&](unsigned other) {
+                                                     Value part = value;
+                                                     partials.load(other, part);
+                                                     body.join(value, part);
+                                                   });
       block.stride = 1;
     }
     if (!block.is_leader()) return;
@@ -170,38 +174,58 @@ struct Job {
     delivery.deliver(body, value);
   }
 
-  /// Each thread's array lies in device memory, and pairs of them are joined in place.
-  COHORT_DEVICE void reduce_arrays(const Body& body, Workspace workspace) const {
-    const BlockThreads block = work.block(workspace);
-    const auto threads = static_cast<unsigned>(block.threads);
-    const auto array = [&](std::size_t thread) {
-      return reinterpret_cast<Value>(delivery.memory.partials) + thread * body.reducer.count;
-    };
-    // Joins every `step`th of `count` arrays, which lie `spacing` apart from `first`, into the
-    // first.
-    const auto join_tree = [&](std::size_t first, unsigned count, unsigned step,
-                               std::size_t spacing) {
-      for (;; step *= 2) {
-        block.sync("a reduce");  // Between one level's joins and the next.
-        if (step >= count) return;
-        for (unsigned i = 2 * step * block.id; i + step < count; i += 2 * step * threads) {
-          Value into = array(first + i * spacing);
-          body.join(into, array(first + (i + step) * spacing));
-        }
-      }
-    };
+  COHORT_FORCEINLINE bool arrays_are_on_chip() const {
+    return delivery.has_room_for_arrays && alignof(Element) <= scratch_alignment;
+  }
 
-    const std::size_t first = std::size_t{vendor::block_index()} * threads;
-    Value mine = array(first + block.id);
+  /// Device memory holds an array for each block's total, then the threads' if those are not on
+  /// chip.
+  COHORT_DEVICE void reduce_arrays(const Body& body, Workspace workspace) const {
+    const auto totals = reinterpret_cast<Value>(delivery.memory.partials);
+    // Two copies of the code, since loads can pass stores only where those are known to be on chip.
+    if (arrays_are_on_chip()) {
+      char* const after_workspace = vendor::shared_memory() + 2 * workspace.half_bytes;
+      reduce_arrays_at(reinterpret_cast<Value>(after_workspace), totals, body, workspace);
+    } else {
+      const std::size_t first =
+          delivery.blocks + std::size_t{vendor::block_index()} * work.block(workspace).threads;
+      reduce_arrays_at(totals + first * body.reducer.spacing(), totals, body, workspace);
+    }
+  }
+
+  /// As reduce_grid, but pairs of the block's `arrays` are joined in place.
+  COHORT_FORCEINLINE void reduce_arrays_at(Value arrays, Value totals, const Body& body,
+                                           Workspace workspace) const {
+    const BlockThreads block = work.block(workspace);
+    const std::size_t spacing = body.reducer.spacing();
+    Value mine = arrays + block.id * spacing;
     body.init(mine);
     work.run(body, mine, delivery.memory, workspace);
-    join_tree(first, threads, block.stride, 1);
-    if (!delivery.is_last(block)) return;
-    join_tree(0, delivery.blocks, 1, threads);
+
+    int step = block.stride;
+    COHORT_DEVICE_UNROLL(1)
+    for (bool whole_grid = delivery.blocks == 1;; whole_grid = true, step = 1) {
+      for (; step < block.threads; step *= 2) {
+        block.sync("a reduce");  // Between one level's joins and the next.
+        if ((block.id & (2 * step - 1)) == 0 && block.id + step < block.threads) {
+          body.join(mine, mine + step * spacing);
+        }
+      }
+      if (whole_grid) break;
+      block.sync("a reduce");  // The total is whole before it is copied.
+      for (std::size_t i = block.id; i < body.reducer.count; i += block.threads) {
+        totals[vendor::block_index() * spacing + i] = arrays[i];
+      }
+      block.sync("a reduce");  // It is copied before the block counts as finished.
+      if (!delivery.is_last(block)) return;
+
+      body.init(mine);
+      visit_strided<1>(0U, delivery.blocks, block.id, block.threads,
+                       [&](unsigned other) { body.join(mine, totals + other * spacing); });
+    }
     if (!block.is_leader()) return;
-    Value total = array(0);
-    body.final(total);
-    delivery.deliver(body, total);
+    body.final(mine);
+    delivery.deliver(body, mine);
   }
 };
 

@@ -24,7 +24,8 @@ struct ThreadLanes {
 
   COHORT_FORCEINLINE bool is_leader() const { return rank == 0; }
   COHORT_FORCEINLINE void sync() const {
-    if (count > 1) now().sync();
+    // Each vector loop ends here, and one test is quicker than the two of `now`.
+    if (count > 1) WarpLanes{first, count, rank, vendor::whole_warp_is_here()}.sync();
   }
   template <class T>
   COHORT_FORCEINLINE void broadcast(T& value, int from) const {
@@ -49,7 +50,9 @@ struct ThreadLanes {
  private:
   /// The warp's other threads may be anywhere, but often they are making this call too.
   COHORT_FORCEINLINE WarpLanes now() const {
-    return {first, count, rank, count == vendor::warp_size() || vendor::whole_warp_is_here()};
+    // Asking first, whatever the count, saves a branch.
+    const bool all_here = vendor::whole_warp_is_here();
+    return {first, count, rank, all_here || count == vendor::warp_size()};
   }
 };
 

@@ -13,7 +13,7 @@ struct TeamLayout {
               Divisor::of(plan.vector_length), Divisor::of(plan.team_size * plan.vector_length)},
         teams_per_block(plan.teams_per_block),
         grid_teams(plan.blocks * plan.teams_per_block),
-        first_pool(static_cast<unsigned>(plan.workspace_bytes)),
+        first_pool(static_cast<unsigned>(plan.workspace_bytes + plan.array_bytes)),
         level1_offset(room_on_chip(plan.pool_bytes[0])),
         pool_stride(level1_offset + (plan.level1_on_chip ? room_on_chip(plan.pool_bytes[1]) : 0)),
         level1_on_chip(plan.level1_on_chip),

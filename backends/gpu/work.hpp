@@ -1,8 +1,8 @@
 // How a grid goes through a policy's iterations. A Work has:
 //
 //     Where<Body>                           the arguments that the body gets before its values
-//     block(workspace)                      the block's threads; a team thread's lanes are one
-//     member run(body, value, memory, workspace)   runs this thread's share
+//     block(workspace)                      for a reduce, the block's threads; lanes count as one
+//     run(body, value, memory, workspace)   runs this thread's share
 #pragma once
 
 #include <cohort/backends/gpu/block.hpp>
@@ -17,24 +17,46 @@ COHORT_FORCEINLINE BlockThreads flat_block(unsigned threads, Workspace workspace
   return {static_cast<int>(threads), static_cast<int>(vendor::thread_index().x), 1, workspace};
 }
 
+/// A for over a range. Each block has a run of its own, so that neighbours run at about one time.
 template <class Offered>
-struct RangeWork {
+struct RangeRuns {
+  template <class Body>
+  using Where = TypeList<LoopIndex<Body, Offered>>;
+
+  Offered begin;
+  unsigned block_threads;
+  std::uint64_t length;
+  std::uint64_t run_length;
+
+  template <class Body>
+  COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& /*value*/,
+                              const LaunchMemory& /*memory*/, Workspace /*workspace*/) const {
+    using Index = LoopIndex<Body, Offered>;
+    const auto each = static_cast<Length<Index>>(run_length);
+    const Length<Index> done = vendor::block_index() * each;
+    visit_strided<1>(advance(static_cast<Index>(begin), done),
+                     smaller(static_cast<Length<Index>>(length) - done, each),
+                     vendor::thread_index().x, block_threads, [&](Index i) { body(Index{i}); });
+  }
+};
+
+/// A reduce over a range, whose iterations the grid's threads take in turn.
+template <class Offered>
+struct RangeTurns {
   template <class Body>
   using Where = TypeList<LoopIndex<Body, Offered>>;
 
   Offered begin;
   unsigned block_threads;
   unsigned grid_threads;
-  std::uint64_t length;
   /// Every thread runs `rounds` iterations, and the first `extra` threads one more.
   unsigned extra;
   std::uint64_t rounds;
 
-  static RangeWork of(Offered begin, Offered end, const GridPlan& grid) {
-    const std::uint64_t length = length_of(begin, end);
-    const auto threads = static_cast<unsigned>(larger(grid.blocks, 1) * grid.threads);
-    return {begin,  static_cast<unsigned>(grid.threads),     threads,
-            length, static_cast<unsigned>(length % threads), length / threads};
+  static RangeTurns of(Offered begin, std::uint64_t length, const GridPlan& grid) {
+    const auto threads = static_cast<unsigned>(grid.blocks * grid.threads);
+    return {begin, static_cast<unsigned>(grid.threads), threads,
+            static_cast<unsigned>(length % threads), length / threads};
   }
 
   COHORT_FORCEINLINE BlockThreads block(Workspace workspace) const {
@@ -46,17 +68,10 @@ struct RangeWork {
                               const LaunchMemory& /*memory*/, Workspace /*workspace*/) const {
     using Index = LoopIndex<Body, Offered>;
     const unsigned id = vendor::block_index() * block_threads + vendor::thread_index().x;
-    if constexpr (Body::reduces) {
-      const auto count = static_cast<Length<Index>>(rounds + (id < extra ? 1 : 0));
-      Index i = advance(static_cast<Index>(begin), id);
-      for (Length<Index> done = 0; done < count; ++done, i = advance(i, grid_threads)) {
-        body.accumulate(value, i);
-      }
-    } else {
-      // A for has a thread for each iteration unless there are billions.
-      visit_strided<1>(static_cast<Index>(begin), static_cast<Length<Index>>(length), id,
-                       grid_threads, [&](Index i) { body(Index{i}); });
-    }
+    const auto count = static_cast<Length<Index>>(rounds + (id < extra ? 1 : 0));
+    if (count == 0) return;
+    visit_counted(step_within(static_cast<Index>(begin), id), count, grid_threads,
+                  [&](Index i) { body.accumulate(value, i); });
   }
 };
 
