@@ -1,12 +1,10 @@
 // The kernel of every for and reduce: run the work, then join the grid's values in a fixed order.
 #pragma once
 
-#include <cohort/backends/gpu/block.hpp>
-#include <cohort/backends/gpu/launch.hpp>
+#include <cohort/backends/gpu/array_reduce.hpp>
+#include <cohort/backends/gpu/delivery.hpp>
 #include <cohort/backends/gpu/post.hpp>
 #include <cohort/backends/gpu/strided.hpp>
-#include <cohort/core/atomic.hpp>
-#include <cohort/core/scratch_space.hpp>
 
 namespace cohort::detail {
 
@@ -34,47 +32,6 @@ COHORT_DEVICE void require_device_code(const Body& body, TypeList<Args...> /*whe
   };
   static_cast<void>(call);
 }
-
-/// What a kernel needs, beside its work, to deliver its results.
-template <class Body>
-struct Delivery {
-  typename Body::reducer_type reducer;
-  TargetsOf<Body> targets;
-  unsigned blocks;
-  unsigned half_workspace_bytes;
-  bool has_room_for_arrays;
-  LaunchMemory memory{};
-
-  /// Whether this block is the last to finish, and so sees all that the others wrote. The caller
-  /// has passed a barrier since the block's writes, and its leader made any after that.
-  COHORT_FORCEINLINE bool is_last(const BlockThreads& block) const {
-    if (blocks == 1) return true;
-    int last = 0;
-    if (block.is_leader()) {
-      // A polling host reads the kernel's other writes as soon as it sees the result.
-      memory.done != nullptr ? vendor::system_fence() : cohort::store_fence<Body>();
-      last = cohort::atomic_fetch_add(memory.ticket, 1U) == blocks - 1 ? 1 : 0;
-      if (last != 0) {
-        cohort::load_fence<Body>();
-        *memory.ticket = 0;
-      }
-    }
-    block.broadcast(last, 0);
-    return last != 0;
-  }
-
-  /// For one thread of the grid.
-  COHORT_FORCEINLINE void deliver(const Body& body, typename Body::value_type& total) const {
-    store_results(body, total, targets);
-    signal_done();
-  }
-
-  COHORT_FORCEINLINE void signal_done() const {
-    if (memory.done == nullptr) return;
-    vendor::system_fence();
-    *static_cast<volatile unsigned*>(memory.done) = 1;
-  }
-};
 
 template <class Body, class Work>
 struct Job {
@@ -112,8 +69,7 @@ struct Job {
   /// The device memory for the values of a grid.
   std::size_t partial_bytes(std::size_t block_threads) const {
     if constexpr (Body::is_array) {
-      const std::size_t arrays = delivery.blocks * (arrays_are_on_chip() ? 1 : 1 + block_threads);
-      return multiply_sizes(arrays, delivery.reducer.spacing() * sizeof(Element));
+      return ArrayReduce<Body>{delivery}.device_bytes(block_threads);
     } else {
       return Body::reduces ? delivery.blocks * sizeof(ValueWords<Value>) : 0;
     }
@@ -126,7 +82,7 @@ struct Job {
     unsigned turn = 0;
     const Workspace workspace{delivery.half_workspace_bytes, &turn};
     if constexpr (Body::is_array) {
-      reduce_arrays(body, workspace);
+      ArrayReduce<Body>{delivery}.run(body, work, workspace);
     } else {
       Value value = identity_of(body);
       work.run(body, value, delivery.memory, workspace);
@@ -135,8 +91,6 @@ struct Job {
   }
 
  private:
-  using Element = std::remove_pointer_t<Value>;
-
   COHORT_FORCEINLINE Posts<Value> posts() const {
     return {delivery.memory.posts, delivery.memory.stamp};
   }
@@ -172,60 +126,6 @@ struct Job {
     if (!block.is_leader()) return;
     body.final(value);
     delivery.deliver(body, value);
-  }
-
-  COHORT_FORCEINLINE bool arrays_are_on_chip() const {
-    return delivery.has_room_for_arrays && alignof(Element) <= scratch_alignment;
-  }
-
-  /// Device memory holds an array for each block's total, then the threads' if those are not on
-  /// chip.
-  COHORT_DEVICE void reduce_arrays(const Body& body, Workspace workspace) const {
-    const auto totals = reinterpret_cast<Value>(delivery.memory.partials);
-    // Two copies of the code, since loads can pass stores only where those are known to be on chip.
-    if (arrays_are_on_chip()) {
-      char* const after_workspace = vendor::shared_memory() + 2 * workspace.half_bytes;
-      reduce_arrays_at(reinterpret_cast<Value>(after_workspace), totals, body, workspace);
-    } else {
-      const std::size_t first =
-          delivery.blocks + std::size_t{vendor::block_index()} * work.block(workspace).threads;
-      reduce_arrays_at(totals + first * body.reducer.spacing(), totals, body, workspace);
-    }
-  }
-
-  /// As reduce_grid, but pairs of the block's `arrays` are joined in place.
-  COHORT_FORCEINLINE void reduce_arrays_at(Value arrays, Value totals, const Body& body,
-                                           Workspace workspace) const {
-    const BlockThreads block = work.block(workspace);
-    const std::size_t spacing = body.reducer.spacing();
-    Value mine = arrays + block.id * spacing;
-    body.init(mine);
-    work.run(body, mine, delivery.memory, workspace);
-
-    int step = block.stride;
-    COHORT_DEVICE_UNROLL(1)
-    for (bool whole_grid = delivery.blocks == 1;; whole_grid = true, step = 1) {
-      for (; step < block.threads; step *= 2) {
-        block.sync("a reduce");  // Between one level's joins and the next.
-        if ((block.id & (2 * step - 1)) == 0 && block.id + step < block.threads) {
-          body.join(mine, mine + step * spacing);
-        }
-      }
-      if (whole_grid) break;
-      block.sync("a reduce");  // The total is whole before it is copied.
-      for (std::size_t i = block.id; i < body.reducer.count; i += block.threads) {
-        totals[vendor::block_index() * spacing + i] = arrays[i];
-      }
-      block.sync("a reduce");  // It is copied before the block counts as finished.
-      if (!delivery.is_last(block)) return;
-
-      body.init(mine);
-      visit_strided<1>(0U, delivery.blocks, block.id, block.threads,
-                       [&](unsigned other) { body.join(mine, totals + other * spacing); });
-    }
-    if (!block.is_leader()) return;
-    body.final(mine);
-    delivery.deliver(body, mine);
   }
 };
 

@@ -7,17 +7,11 @@
 namespace cohort::detail {
 
 template <class Loop>
-struct BoxWork {
+struct BoxWork : FlatGrid {
   template <class Body>
   using Where = typename Loop::Where;
 
   Walks walks;
-  unsigned block_threads;
-  unsigned grid_threads;
-
-  COHORT_FORCEINLINE BlockThreads block(Workspace workspace) const {
-    return flat_block(block_threads, workspace);
-  }
 
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
@@ -27,8 +21,7 @@ struct BoxWork {
     [[maybe_unused]] constexpr int unroll =
         Body::reduces && !Body::is_array && fits_registers<typename Body::value_type> ? 4 : 1;
     COHORT_DEVICE_UNROLL(1)
-    for (std::uint64_t walk = vendor::block_index() * block_threads + vendor::thread_index().x;
-         walk < walks.count; walk += grid_threads) {
+    for (std::uint64_t walk = thread(); walk < walks.count; walk += grid_threads) {
       Index at[Loop::rank] = {};
       const int steps = walks.start(walk, at);
       const Index first = at[Loop::rank - 1];
@@ -52,10 +45,8 @@ void run_box(GpuBackend<Space> /*backend*/, Loop /*loop*/, std::string_view labe
   const Walks walks =
       Walks::over(box.axis, Loop::rank, Body::reduces, policy.space().concurrency());
   GpuBackend<Space>::run_items(
-      label, policy, walks.count, body, targets, [&](const GridPlan& grid) {
-        return BoxWork<Loop>{walks, static_cast<unsigned>(grid.threads),
-                             static_cast<unsigned>(grid.blocks * grid.threads)};
-      });
+      label, policy, walks.count, body, targets,
+      [&](const GridPlan& grid) { return BoxWork<Loop>{FlatGrid(grid), walks}; });
 }
 
 /// The members take the points in turn. The box is known only here, so each divides once, to write

@@ -39,7 +39,7 @@ COHORT_FORCEINLINE GpuWorkers workers_of(const GpuMember<Execution>& team) {
 /// The Work (backends/gpu/work.hpp) in which warps take tiles in turn. With `Even`, all rows are
 /// one tile, and a warp takes a row for each `2^log_lanes` of its lanes.
 template <class Walk, bool Even>
-struct RaggedWork {
+struct RaggedWork : FlatGrid {
   template <class Body>
   using Where = typename Walk::template Where<Body>;
 
@@ -49,12 +49,6 @@ struct RaggedWork {
   int log_lanes;
   /// The threads that it would take to run everything at once.
   std::uint64_t seats;
-  unsigned block_threads;
-  unsigned grid_threads;
-
-  COHORT_FORCEINLINE BlockThreads block(Workspace workspace) const {
-    return flat_block(block_threads, workspace);
-  }
 
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
@@ -62,7 +56,7 @@ struct RaggedWork {
     // Only the memory that long arrays take makes a block narrower than a warp.
     const unsigned width =
         Body::is_array ? smaller(block_threads, vendor::warp_size()) : vendor::warp_size();
-    const unsigned id = vendor::block_index() * block_threads + vendor::thread_index().x;
+    const unsigned id = thread();
     const auto lane = static_cast<int>(id & (width - 1));
     COHORT_DEVICE_UNROLL(1)
     for (std::uint64_t seat = id; seat < seats; seat += grid_threads) {
@@ -107,13 +101,9 @@ struct RaggedBackend<Space> {
     const auto launch = [&]<bool Even>(std::bool_constant<Even> /*even*/, int log_lanes,
                                        std::uint64_t seats) {
       GpuBackend<Space>::run_items(label, policy, seats, body, targets, [&](const GridPlan& grid) {
-        return RaggedWork<Walk, Even>{walk,
-                                      partition.cuts(),
-                                      {partition.start(), partition.finish()},
-                                      log_lanes,
-                                      seats,
-                                      static_cast<unsigned>(grid.threads),
-                                      static_cast<unsigned>(grid.blocks * grid.threads)};
+        return RaggedWork<Walk, Even>{FlatGrid(grid),   walk,
+                                      partition.cuts(), {partition.start(), partition.finish()},
+                                      log_lanes,        seats};
       });
     };
     if (partition.tiles > 0) return launch(std::false_type{}, 0, partition.tiles * width);

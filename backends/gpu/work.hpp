@@ -17,6 +17,23 @@ COHORT_FORCEINLINE BlockThreads flat_block(unsigned threads, Workspace workspace
   return {static_cast<int>(threads), static_cast<int>(vendor::thread_index().x), 1, workspace};
 }
 
+/// What each Work has whose threads take the items in turn.
+struct FlatGrid {
+  unsigned block_threads;
+  unsigned grid_threads;
+
+  explicit FlatGrid(const GridPlan& grid)
+      : block_threads(grid.threads), grid_threads(grid.blocks * grid.threads) {}
+
+  COHORT_FORCEINLINE BlockThreads block(Workspace workspace) const {
+    return flat_block(block_threads, workspace);
+  }
+
+  COHORT_FORCEINLINE unsigned thread() const {
+    return vendor::block_index() * block_threads + vendor::thread_index().x;
+  }
+};
+
 /// A for over a range. Each block has a run of its own, so that neighbours run at about one time.
 template <class Offered>
 struct RangeRuns {
@@ -42,32 +59,26 @@ struct RangeRuns {
 
 /// A reduce over a range, whose iterations the grid's threads take in turn.
 template <class Offered>
-struct RangeTurns {
+struct RangeTurns : FlatGrid {
   template <class Body>
   using Where = TypeList<LoopIndex<Body, Offered>>;
 
   Offered begin;
-  unsigned block_threads;
-  unsigned grid_threads;
   /// Every thread runs `rounds` iterations, and the first `extra` threads one more.
   unsigned extra;
   std::uint64_t rounds;
 
   static RangeTurns of(Offered begin, std::uint64_t length, const GridPlan& grid) {
-    const auto threads = static_cast<unsigned>(grid.blocks * grid.threads);
-    return {begin, static_cast<unsigned>(grid.threads), threads,
-            static_cast<unsigned>(length % threads), length / threads};
-  }
-
-  COHORT_FORCEINLINE BlockThreads block(Workspace workspace) const {
-    return flat_block(block_threads, workspace);
+    const FlatGrid flat(grid);
+    return {flat, begin, static_cast<unsigned>(length % flat.grid_threads),
+            length / flat.grid_threads};
   }
 
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
                               const LaunchMemory& /*memory*/, Workspace /*workspace*/) const {
     using Index = LoopIndex<Body, Offered>;
-    const unsigned id = vendor::block_index() * block_threads + vendor::thread_index().x;
+    const unsigned id = thread();
     const auto count = static_cast<Length<Index>>(rounds + (id < extra ? 1 : 0));
     if (count == 0) return;
     visit_counted(step_within(static_cast<Index>(begin), id), count, grid_threads,

@@ -1,0 +1,85 @@
+// A reduce into an array of run-time length. Each thread has an array, on chip if the plan has
+// room.
+#pragma once
+
+#include <cohort/backends/gpu/delivery.hpp>
+#include <cohort/backends/gpu/strided.hpp>
+#include <cohort/core/scratch_space.hpp>
+
+#include <type_traits>
+
+namespace cohort::detail {
+
+template <class Body>
+struct ArrayReduce {
+  using Element = std::remove_pointer_t<typename Body::value_type>;
+
+  const Delivery<Body>& delivery;
+
+  /// An array for each block's total, and then the threads' unless those are on chip.
+  std::size_t device_bytes(std::size_t block_threads) const {
+    return multiply_sizes(delivery.blocks * (is_on_chip() ? 1 : 1 + block_threads),
+                          delivery.reducer.spacing() * sizeof(Element));
+  }
+
+  template <class Work>
+  COHORT_DEVICE void run(const Body& body, const Work& work, Workspace workspace) const {
+    // Two copies of the code, since loads can pass only stores that are known to be on chip.
+    if (is_on_chip()) {
+      char* const after_workspace = vendor::shared_memory() + std::size_t{2} * workspace.half_bytes;
+      run_in(reinterpret_cast<Element*>(after_workspace), body, work, workspace);
+    } else {
+      const std::size_t first = std::size_t{vendor::block_index()} * work.block(workspace).threads;
+      run_in(in_device_memory(delivery.blocks + first), body, work, workspace);
+    }
+  }
+
+ private:
+  COHORT_FORCEINLINE bool is_on_chip() const {
+    return delivery.has_room_for_arrays && alignof(Element) <= scratch_alignment;
+  }
+
+  COHORT_FORCEINLINE Element* in_device_memory(std::size_t array) const {
+    return reinterpret_cast<Element*>(delivery.memory.partials) +
+           array * delivery.reducer.spacing();
+  }
+
+  /// Pairs of the block's `arrays` are joined in place: first its own, then, if last, the grid's.
+  template <class Work>
+  COHORT_FORCEINLINE void run_in(Element* arrays, const Body& body, const Work& work,
+                                 Workspace workspace) const {
+    const BlockThreads block = work.block(workspace);
+    const std::size_t spacing = body.reducer.spacing();
+    Element* mine = arrays + block.id * spacing;
+    body.init(mine);
+    work.run(body, mine, delivery.memory, workspace);
+
+    int step = block.stride;
+    COHORT_DEVICE_UNROLL(1)
+    for (bool whole_grid = delivery.blocks == 1;; whole_grid = true, step = 1) {
+      for (; step < block.threads; step *= 2) {
+        block.sync("a reduce");  // Between one level's joins and the next.
+        if ((block.id & (2 * step - 1)) == 0 && block.id + step < block.threads) {
+          body.join(mine, mine + step * spacing);
+        }
+      }
+      if (whole_grid) break;
+      block.sync("a reduce");  // The total is whole before it is copied.
+      Element* const total = in_device_memory(vendor::block_index());
+      for (std::size_t i = block.id; i < body.reducer.count; i += block.threads) {
+        total[i] = arrays[i];
+      }
+      block.sync("a reduce");  // It is copied before the block counts as finished.
+      if (!delivery.is_last(block)) return;
+
+      body.init(mine);
+      visit_strided<1>(0U, delivery.blocks, block.id, block.threads,
+                       [&](unsigned other) { body.join(mine, in_device_memory(other)); });
+    }
+    if (!block.is_leader()) return;
+    body.final(mine);
+    delivery.deliver(body, mine);
+  }
+};
+
+}  // namespace cohort::detail
