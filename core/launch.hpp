@@ -53,7 +53,9 @@ template <class Body>
 void describe_values(const Body& body, KernelFacts& facts) {
   facts.reduces = Body::reduces;
   if constexpr (Body::is_array) {
-    facts.array_bytes = body.reducer.spacing() * sizeof(*typename Body::value_type{});
+    using Element = std::remove_pointer_t<typename Body::value_type>;
+    facts.array_bytes = body.reducer.spacing() * sizeof(Element);
+    facts.array_alignment = alignof(Element);
   } else {
     facts.value_bytes = body.value_bytes();
   }

@@ -1,6 +1,7 @@
 #include <cohort/core/occupancy.hpp>
 
 #include <cohort/core/arithmetic.hpp>
+#include <cohort/core/scratch_space.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -49,6 +50,10 @@ std::size_t workspace_for(const KernelFacts& kernel, const DeviceLimits& device)
   // It does not depend on the team size, so that taking all scratch never forces narrow teams.
   return std::clamp(multiply_sizes(kernel.value_bytes, 32), least_workspace_bytes,
                     most_workspace_bytes);
+}
+
+bool has_arrays_for_chip(const KernelFacts& kernel, const DeviceLimits& device) {
+  return device.is_gpu && kernel.array_bytes > 0 && kernel.array_alignment <= scratch_alignment;
 }
 
 std::uint64_t blocks_within(std::size_t share, std::size_t bytes, const DeviceLimits& device) {

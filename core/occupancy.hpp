@@ -27,6 +27,8 @@ int block_threads_among(int resident, const DeviceLimits& device);
 
 int thread_limit(const KernelFacts& kernel, const DeviceLimits& device);
 std::size_t workspace_for(const KernelFacts& kernel, const DeviceLimits& device);
+/// Whether the kernel has arrays that on-chip memory is aligned enough for.
+bool has_arrays_for_chip(const KernelFacts& kernel, const DeviceLimits& device);
 
 /// How many blocks that each take `bytes` fit in a share of memory; one always runs.
 std::uint64_t blocks_within(std::size_t share, std::size_t bytes, const DeviceLimits& device);

@@ -32,7 +32,7 @@ class ShapePlanner {
     LaunchPlan plan = with_bytes(shape);
     if (plan.fits()) fit_block(plan);
     if (plan.fits() && may_pack(plan)) pack(plan);
-    if (plan.fits() && device_.is_gpu && kernel_.array_bytes > 0) place_arrays(plan);
+    if (plan.fits() && has_arrays_for_chip(kernel_, device_)) place_arrays(plan);
     if (plan.fits()) size_grid(plan);
     return plan;
   }

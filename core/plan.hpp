@@ -145,6 +145,7 @@ struct KernelFacts {
   std::size_t value_bytes = 0;
   /// From one thread's accumulator to the next, where those are arrays in memory.
   std::size_t array_bytes = 0;
+  std::size_t array_alignment = 1;
   bool reduces = false;
   /// The user's own __global__ function, which has no workspace and is never packed.
   bool is_native = false;

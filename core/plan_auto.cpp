@@ -127,12 +127,13 @@ class Chooser {
   }
 
   /// Any share of the possible threads will do for a small league, and half for a team that brings
-  /// level 1 on chip. Where scratch limits the teams, more threads in each come almost free.
+  /// level 1 on chip. Where scratch limits narrow teams, more threads in each come almost free.
   bool leaves_threads_idle(const LaunchPlan& plan, int most_resident, bool gains_chip) const {
     if (waves(plan) <= 1) return false;
     const double share = static_cast<double>(resident_threads(plan)) / most_resident;
     if (gains_chip) return share < 0.5;
-    return plan.limited_by == OccupancyLimit::scratch ? share < 0.85 : share <= 0.5;
+    const bool is_narrow = threads_of(plan) < schedulers * device_.warp_size;
+    return is_narrow && plan.limited_by == OccupancyLimit::scratch ? share < 0.85 : share <= 0.5;
   }
 
   /// The narrowest team that fills the device and keeps enough threads resident, or a wider one if

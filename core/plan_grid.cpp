@@ -17,12 +17,12 @@ std::size_t fixed_bytes(const KernelFacts& kernel, const DeviceLimits& device) {
          (kernel.reduces ? workspace_for(kernel, device) : 0);
 }
 
-/// How many threads' arrays a block can have on chip. Fewer than a warp's count as none.
+/// How many threads' arrays a block can have on chip. Too few to use every scheduler count as none.
 std::size_t arrays_on_chip(const KernelFacts& kernel, const DeviceLimits& device) {
+  if (!has_arrays_for_chip(kernel, device)) return 0;
   const std::size_t taken = std::min(fixed_bytes(kernel, device), device.shared_per_block);
-  const std::size_t arrays =
-      kernel.array_bytes > 0 ? (device.shared_per_block - taken) / kernel.array_bytes : 0;
-  return arrays >= static_cast<std::size_t>(device.warp_size) ? arrays : 0;
+  const std::size_t arrays = (device.shared_per_block - taken) / kernel.array_bytes;
+  return arrays >= std::size_t{schedulers} * device.warp_size ? arrays : 0;
 }
 
 std::size_t array_bytes(int threads, const KernelFacts& kernel, const DeviceLimits& device) {

@@ -1,5 +1,6 @@
 #include <cohort/core/tuning.hpp>
 
+#include <cohort/core/arithmetic.hpp>
 #include <cohort/core/backend_hooks.hpp>
 #include <cohort/core/runtime.hpp>
 #include <cohort/core/shape_search.hpp>
@@ -225,9 +226,10 @@ LaunchPlan Trial::plan_teams(const TunedKernel& which, const TeamRequest& reques
   return tuned.fits() ? tuned : usual;
 }
 
-GridPlan Trial::plan_grid(const TunedKernel& which, std::uint64_t items, const KernelFacts& kernel,
-                          const DeviceLimits& device) {
-  const GridPlan usual = detail::plan_grid(items, kernel, device);
+GridPlan Trial::plan_grid(const TunedKernel& which, std::uint64_t items, std::uint64_t each,
+                          const KernelFacts& kernel, const DeviceLimits& device) {
+  const std::uint64_t seats = divide_up(items, each);
+  const GridPlan usual = detail::plan_grid(seats, kernel, device);
   if (!tunes_everything || items == 0) return usual;
   const auto shapes = [&] { return shapes_to_try(usual, kernel, device); };
   const auto shape =
@@ -235,7 +237,7 @@ GridPlan Trial::plan_grid(const TunedKernel& which, std::uint64_t items, const K
   // Flat kernels need whole warps, in a power of two.
   const bool is_usable =
       shape && shape->threads >= device.warp_size && (shape->threads & (shape->threads - 1)) == 0;
-  return is_usable ? detail::plan_grid(items, kernel, device, shape->threads) : usual;
+  return is_usable ? detail::plan_grid(seats, kernel, device, shape->threads) : usual;
 }
 
 void Trial::finish() noexcept {

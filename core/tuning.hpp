@@ -39,8 +39,9 @@ class Trial {
 
   LaunchPlan plan_teams(const TunedKernel& which, const TeamRequest& request,
                         const KernelFacts& kernel, const DeviceLimits& device);
-  GridPlan plan_grid(const TunedKernel& which, std::uint64_t items, const KernelFacts& kernel,
-                     const DeviceLimits& device);
+  /// The grid has a thread for every `each` of the items.
+  GridPlan plan_grid(const TunedKernel& which, std::uint64_t items, std::uint64_t each,
+                     const KernelFacts& kernel, const DeviceLimits& device);
 
   struct Timing;
 

@@ -80,6 +80,8 @@ TEST(Planner, AutoWidensATeamWhoseScratchLeavesThreadsIdle) {
   // Warps would be three quarters of the threads that can be resident.
   request.scratch[0].per_team = 4400;
   EXPECT_EQ(plan_teams(request, light, h100).team_size, 64);
+  // Wide teams stay as they are, so three can still share all that is on chip.
+  EXPECT_EQ(most_scratch(request, light, h100, 0, &ScratchRequest::per_team, 3), 75'776U);
 }
 
 TEST(Planner, ATeamsArraysTakeOnlyTheRoomThatIsLeftOnChip) {
@@ -206,14 +208,14 @@ TEST(Planner, AFlatKernelsBlockFollowsItsRegistersItsLengthAndTheDevice) {
   EXPECT_EQ(threads(1 << 26, 16, larger), 512);
 }
 
-TEST(Planner, AFlatKernelsArraysAreOnChipWhileAWarpsFit) {
+TEST(Planner, AFlatKernelsArraysAreOnChipWhileFourWarpsFit) {
   const auto grid = [](std::size_t bytes) {
     return plan_grid(1 << 26, {.registers = 32, .array_bytes = bytes, .reduces = true}, h100);
   };
   EXPECT_EQ(grid(88).array_bytes, 256U * 88);
-  constexpr std::size_t most = (h100.shared_per_block - least_workspace_bytes) / 32;
-  EXPECT_EQ(grid(most).threads, 32);
-  EXPECT_EQ(grid(most).array_bytes, 32 * most);
+  constexpr std::size_t most = (h100.shared_per_block - least_workspace_bytes) / 128;
+  EXPECT_EQ(grid(most).threads, 128);
+  EXPECT_EQ(grid(most).array_bytes, 128 * most);
   EXPECT_EQ(grid(most + 1).array_bytes, 0U);
 }
 

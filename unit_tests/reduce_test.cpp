@@ -166,8 +166,8 @@ struct Histogram {
 };
 
 TEST(Reduce, AnArrayMayHaveARunTimeLength) {
-  // A GPU has the first four on chip, in ever narrower blocks.
-  for (const int bins : {1, 3, 100, 1500, 2500}) {
+  // A GPU has the short ones on chip, and the last in device memory.
+  for (const int bins : {1, 3, 100, 400, 1500}) {
     std::vector<int> expected(bins);
     for (int i = 0; i < 700; ++i) ++expected[mix(i) % bins];
 

@@ -150,6 +150,25 @@ TEST(TeamReduce, TakesARunTimeArrayATagAndOtherTraits) {
   }
 }
 
+/// `final` counts the marks that the lanes have left.
+struct MarkByLane {
+  using value_type = int[];
+  View<int*> marks;
+  int value_count = 1;
+  COHORT_FUNCTION void operator()(const Member& team, int* /*count*/) const {
+    parallel_for(TeamVectorRange(team, marks.extent(0)), [&](int i) { marks(i) = 1; });
+  }
+  COHORT_FUNCTION void final(int* count) const {
+    for (std::size_t i = 0; i < marks.extent(0); ++i) count[0] += marks(i);
+  }
+};
+
+TEST(TeamReduce, AnArraysFinalFollowsEveryLaneOfALoneThread) {
+  int count[1] = {};
+  parallel_reduce(Teams(1, 1, 8), MarkByLane{View<int*>("marks", 8)}, count);
+  EXPECT_EQ(count[0], 8);
+}
+
 /// Each thread passes its number through both levels of scratch, to its neighbour's array.
 struct CountThroughScratch {
   using value_type = int[];

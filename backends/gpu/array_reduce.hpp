@@ -4,7 +4,6 @@
 
 #include <cohort/backends/gpu/delivery.hpp>
 #include <cohort/backends/gpu/strided.hpp>
-#include <cohort/core/scratch_space.hpp>
 
 #include <type_traits>
 
@@ -18,14 +17,14 @@ struct ArrayReduce {
 
   /// An array for each block's total, and then the threads' unless those are on chip.
   std::size_t device_bytes(std::size_t block_threads) const {
-    return multiply_sizes(delivery.blocks * (is_on_chip() ? 1 : 1 + block_threads),
+    return multiply_sizes(delivery.blocks * (delivery.arrays_on_chip ? 1 : 1 + block_threads),
                           delivery.reducer.spacing() * sizeof(Element));
   }
 
   template <class Work>
   COHORT_DEVICE void run(const Body& body, const Work& work, Workspace workspace) const {
     // Two copies of the code, since loads can pass only stores that are known to be on chip.
-    if (is_on_chip()) {
+    if (delivery.arrays_on_chip) {
       char* const after_workspace = vendor::shared_memory() + std::size_t{2} * workspace.half_bytes;
       run_in(reinterpret_cast<Element*>(after_workspace), body, work, workspace);
     } else {
@@ -35,10 +34,6 @@ struct ArrayReduce {
   }
 
  private:
-  COHORT_FORCEINLINE bool is_on_chip() const {
-    return delivery.has_room_for_arrays && alignof(Element) <= scratch_alignment;
-  }
-
   COHORT_FORCEINLINE Element* in_device_memory(std::size_t array) const {
     return reinterpret_cast<Element*>(delivery.memory.partials) +
            array * delivery.reducer.spacing();
@@ -57,14 +52,14 @@ struct ArrayReduce {
     int step = block.stride;
     COHORT_DEVICE_UNROLL(1)
     for (bool whole_grid = delivery.blocks == 1;; whole_grid = true, step = 1) {
-      for (; step < block.threads; step *= 2) {
-        block.sync("a reduce");  // Between one level's joins and the next.
+      for (;; step *= 2) {
+        block.sync("a reduce");  // Between one level's joins and the next, and after the last.
+        if (step >= block.threads) break;
         if ((block.id & (2 * step - 1)) == 0 && block.id + step < block.threads) {
           body.join(mine, mine + step * spacing);
         }
       }
       if (whole_grid) break;
-      block.sync("a reduce");  // The total is whole before it is copied.
       Element* const total = in_device_memory(vendor::block_index());
       for (std::size_t i = block.id; i < body.reducer.count; i += block.threads) {
         total[i] = arrays[i];

@@ -106,16 +106,17 @@ struct GpuBackend {
     return facts;
   }
 
-  /// Runs a for or a reduce with about a thread to each of `items`; `make_work(grid)` says how.
+  /// Runs a for or a reduce with about a thread to every `each` of `items`; `make_work(grid)`
+  /// says how.
   template <class Policy, class Body, class MakeWork>
   static void run_items(std::string_view label, const Policy& policy, std::uint64_t items,
-                        const Body& body, const TargetsOf<Body>& targets,
-                        const MakeWork& make_work) {
+                        const Body& body, const TargetsOf<Body>& targets, const MakeWork& make_work,
+                        std::uint64_t each = 1) {
     using Work = decltype(make_work(GridPlan{}));
     using Kernel = KernelFor<Policy, Body, Work>;
     GpuInstance* const instance = instance_of(policy.space());
     Trial trial;
-    const GridPlan grid = trial.plan_grid(TunedKernel::of<Body>(label, instance), items,
+    const GridPlan grid = trial.plan_grid(TunedKernel::of<Body>(label, instance), items, each,
                                           Kernel::facts_with(body), gpu_limits());
     Job<Body, Work> job{delivery_for(body, targets, grid), make_work(grid)};
     Kernel::submit(instance, flat_launch(label, grid, job.partial_bytes(grid.threads)), body, job);
@@ -132,10 +133,11 @@ struct GpuBackend {
       });
     } else {
       const std::uint64_t each = iterations_per_thread(length, gpu_limits());
-      run_items(label, policy, divide_up(length, each), body, targets, [&](const GridPlan& grid) {
+      const auto make_runs = [&](const GridPlan& grid) {
         return RangeRuns<Offered>{policy.begin(), static_cast<unsigned>(grid.threads), length,
                                   each * grid.threads};
-      });
+      };
+      run_items(label, policy, length, body, targets, make_runs, each);
     }
   }
 

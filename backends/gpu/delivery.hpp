@@ -14,7 +14,7 @@ struct Delivery {
   TargetsOf<Body> targets;
   unsigned blocks;
   unsigned half_workspace_bytes;
-  bool has_room_for_arrays;
+  bool arrays_on_chip;
   LaunchMemory memory{};
 
   /// Whether this block is the last to finish, and so sees all that the others wrote. The caller
