@@ -137,7 +137,7 @@ class Chooser {
   }
 
   /// The narrowest team that fills the device and keeps enough threads resident, or a wider one if
-  /// that brings level 1 on chip.
+  /// that brings level 1 on chip or leaves as many teams resident.
   LaunchPlan gpu_team(const LaunchPlan& least) const {
     const int lanes = least.vector_length;
     const std::int64_t hint = team_hint();
@@ -153,7 +153,9 @@ class Chooser {
     for (const LaunchPlan& plan : plans) {
       const bool gains_chip = chosen != nullptr && plan.level1_on_chip && !chosen->level1_on_chip;
       if (leaves_threads_idle(plan, most_resident, gains_chip)) continue;
-      if (!filled || gains_chip) chosen = &plan;
+      const bool is_free = chosen != nullptr && chosen->limited_by == OccupancyLimit::scratch &&
+                           plan.resident_teams == chosen->resident_teams;
+      if (!filled || gains_chip || is_free) chosen = &plan;
       // Long loops in few waves would leave most of the device waiting for the last.
       const bool has_long_tail = hint >= 2 * ample_iterations * plan.team_size && waves(plan) < 4;
       filled = filled || (threads_of(plan) >= least_threads && fills_device(plan, most_resident) &&

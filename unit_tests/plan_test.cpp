@@ -84,6 +84,15 @@ TEST(Planner, AutoWidensATeamWhoseScratchLeavesThreadsIdle) {
   EXPECT_EQ(most_scratch(request, light, h100, 0, &ScratchRequest::per_team, 3), 75'776U);
 }
 
+TEST(Planner, AutoWidensATeamWhileAsManyStayResident) {
+  TeamRequest request = automatic(4096);
+  request.scratch[1].per_team = 96'000;
+  const LaunchPlan plan = plan_teams(request, light, h100);
+  EXPECT_TRUE(plan.level1_on_chip);
+  EXPECT_EQ(plan.team_size, 1024);
+  EXPECT_EQ(plan.resident_teams, 2);
+}
+
 TEST(Planner, ATeamsArraysTakeOnlyTheRoomThatIsLeftOnChip) {
   KernelFacts kernel = light;
   kernel.reduces = true;
