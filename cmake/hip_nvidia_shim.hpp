@@ -36,3 +36,5 @@ struct textureReference;
 #define cudaStreamUpdateCaptureDependencies(...) cudaErrorNotSupported
 #include <hip/hip_runtime.h>
 #undef cudaDeviceProp
+// HIP 5.2 has this for AMD alone.
+#define hipStreamIsCapturing(...) hipCUDAErrorTohipError(cudaStreamIsCapturing(__VA_ARGS__))
