@@ -79,16 +79,7 @@
 
 // Stops the running kernel; `message` and what follows are printf's arguments.
 #if COHORT_DEVICE_PASS && defined(__NVCC__)
-namespace cohort::detail {
-/// Out of line, or printf's arguments would cost the calling kernel a stack and two registers.
-template <class... Arguments>
-[[noreturn]] __device__ __noinline__ void stop_kernel(const char* message, Arguments... arguments) {
-  ::printf(message, arguments...);
-  __trap();
-  __builtin_unreachable();
-}
-}  // namespace cohort::detail
-#define COHORT_STOP_KERNEL(...) ::cohort::detail::stop_kernel(__VA_ARGS__)
+#define COHORT_STOP_KERNEL(...) (::printf(__VA_ARGS__), __trap(), __builtin_unreachable())
 #elif COHORT_DEVICE_PASS
 #define COHORT_STOP_KERNEL(...) (::printf(__VA_ARGS__), __builtin_trap())
 #else
