@@ -43,7 +43,7 @@ template <class How, class D, class... P, class... Sizes>
 void resize(const How& how, View<D, P...>& view, Sizes... sizes) {
   using V = View<D, P...>;
   if (detail::has_shape(view, detail::ViewAccess::mapping_for<V>(sizes...).shape())) return;
-  const auto given = detail::options_for(how, view);
+  auto given = detail::options_for(how, view);
   // A blocking call on a GPU queues the zeros and the copy together, and so waits only once.
   constexpr bool queues = !AnyExecutionSpace<decltype(given.instance)> &&
                           detail::runs_on_gpu<typename V::execution_space> &&
