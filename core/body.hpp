@@ -33,10 +33,12 @@ struct PlainSum {
 template <class T>
 struct ArraySum {
   using value_type = T*;
+  using element_type = T;
   std::size_t count;
 
   /// Arrays an odd number of elements apart start in different banks of a GPU's on-chip memory.
   COHORT_FORCEINLINE std::size_t spacing() const { return count | 1; }
+  std::size_t spacing_bytes() const { return spacing() * sizeof(T); }
   COHORT_FORCEINLINE void init(T* values) const {
     for (std::size_t i = 0; i < count; ++i) PlainSum<T>{}.init(values[i]);
   }
@@ -247,7 +249,7 @@ struct Body {
   /// The bytes of one accumulator.
   COHORT_FORCEINLINE std::size_t value_bytes() const {
     if constexpr (is_array) {
-      return reducer.count * sizeof(std::remove_pointer_t<value_type>);
+      return reducer.count * sizeof(typename Reducer::element_type);
     } else {
       return reduces ? sizeof(value_type) : 0;
     }

@@ -53,9 +53,8 @@ template <class Body>
 void describe_values(const Body& body, KernelFacts& facts) {
   facts.reduces = Body::reduces;
   if constexpr (Body::is_array) {
-    using Element = std::remove_pointer_t<typename Body::value_type>;
-    facts.array_bytes = body.reducer.spacing() * sizeof(Element);
-    facts.array_alignment = alignof(Element);
+    facts.array_bytes = body.reducer.spacing_bytes();
+    facts.array_alignment = alignof(typename Body::reducer_type::element_type);
   } else {
     facts.value_bytes = body.value_bytes();
   }

@@ -5,20 +5,18 @@
 #include <cohort/backends/gpu/delivery.hpp>
 #include <cohort/backends/gpu/strided.hpp>
 
-#include <type_traits>
-
 namespace cohort::detail {
 
 template <class Body>
 struct ArrayReduce {
-  using Element = std::remove_pointer_t<typename Body::value_type>;
+  using Element = typename Body::reducer_type::element_type;
 
   const Delivery<Body>& delivery;
 
   /// An array for each block's total, and then the threads' unless those are on chip.
   std::size_t device_bytes(std::size_t block_threads) const {
     return multiply_sizes(delivery.blocks * (delivery.arrays_on_chip ? 1 : 1 + block_threads),
-                          delivery.reducer.spacing() * sizeof(Element));
+                          delivery.reducer.spacing_bytes());
   }
 
   template <class Work>
