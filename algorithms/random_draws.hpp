@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/macros.hpp>
+#include <cohort/core/number_traits.hpp>
 
 #include <cmath>
 #include <cstdint>
@@ -105,7 +106,7 @@ concept HasRealAndImag = requires(const T z) {
 /// What `rand` does for numbers and complex numbers.
 template <class Generator, class T>
 struct UniformNumbers {
-  static_assert(std::is_arithmetic_v<T> || HasRealAndImag<T>,
+  static_assert(is_number<T> || HasRealAndImag<T>,
                 "cohort: for a type that is not a number, specialise rand<Generator, T>");
 
   /// An integer draw without a range can reach this, and a real one stays below it.
@@ -141,7 +142,7 @@ struct UniformNumbers {
       return T(real, Part::draw(generator, start.imag(), end.imag()));
     } else if constexpr (std::is_same_v<T, float>) {
       return generator.frand(start, end);
-    } else if constexpr (std::is_floating_point_v<T>) {
+    } else if constexpr (is_floating<T>) {
       return generator.drand(start, end);
     } else if constexpr (sizeof(T) > 4) {
       return static_cast<T>(generator.urand64(start, end));

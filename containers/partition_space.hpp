@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/error.hpp>
+#include <cohort/core/number_traits.hpp>
 #include <cohort/core/spaces.hpp>
 
 #include <array>
@@ -13,7 +14,7 @@ namespace detail {
 
 template <class Space, class Weight>
 Space instance_for(Weight weight) {
-  static_assert(std::is_arithmetic_v<Weight>, "cohort: partition_space takes numbers as weights.");
+  static_assert(detail::is_number<Weight>, "cohort: partition_space takes numbers as weights.");
   if (!(static_cast<double>(weight) >= 0)) {
     fail("cohort: partition_space was given the weight %g. Weights must not be negative.",
          static_cast<double>(weight));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/cohort.hpp>
+#include <cohort/core/number_traits.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -82,7 +83,7 @@ Graph create_staticcrsgraph(const std::string& label, const std::vector<Row>& ro
   const View<Size*, HostSpace> offsets(label + "_rows", rows.size() + 1);
   std::size_t total = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if constexpr (std::is_arithmetic_v<Row>) {
+    if constexpr (detail::is_number<Row>) {
       total = detail::add_sizes(total, detail::to_size(rows[i]));
     } else {
       total += rows[i].size();
@@ -90,7 +91,7 @@ Graph create_staticcrsgraph(const std::string& label, const std::vector<Row>& ro
     offsets(i + 1) = detail::checked_bound<Size>(total);
   }
   const typename Graph::entries_type entries(label, total);
-  if constexpr (!std::is_arithmetic_v<Row>) {
+  if constexpr (!detail::is_number<Row>) {
     const auto on_host = cohort::create_mirror_view(entries);
     for (std::size_t i = 0; i < rows.size(); ++i) {
       std::copy(rows[i].begin(), rows[i].end(), on_host.data() + offsets(i));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/macros.hpp>
+#include <cohort/core/number_traits.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -61,7 +62,7 @@ struct Array {
  private:
   template <class Index>
   COHORT_FORCEINLINE static constexpr std::size_t position(Index i) {
-    static_assert(!std::is_floating_point_v<Index>,
+    static_assert(!detail::is_floating<Index>,
                   "cohort: index an Array with an integer or an enumerator.");
     return static_cast<std::size_t>(i);
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cohort/core/macros.hpp>
+#include <cohort/core/number_traits.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -23,7 +24,7 @@ template <class T>
 struct PlainSum {
   using value_type = T;
   // A class's += may be any operation at all.
-  static constexpr bool joins_in_any_order = std::is_arithmetic_v<T>;
+  static constexpr bool joins_in_any_order = is_number<T>;
 
   COHORT_ANY_CALLEE COHORT_FORCEINLINE void init(T& value) const { value = T(); }
   COHORT_ANY_CALLEE COHORT_FORCEINLINE void join(T& into, const T& from) const { into += from; }

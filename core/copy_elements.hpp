@@ -4,6 +4,7 @@
 
 #include <cohort/core/allocation.hpp>
 #include <cohort/core/loop_nest.hpp>
+#include <cohort/core/number_traits.hpp>
 #include <cohort/core/runtime.hpp>
 
 #include <cstdint>
@@ -57,7 +58,7 @@ struct AssignElement {
 
   COHORT_ANY_CALLEE
   COHORT_FORCEINLINE void operator()(std::size_t to, std::size_t from) const {
-    if constexpr (std::is_arithmetic_v<To>) {
+    if constexpr (is_number<To>) {
       destination[to] = static_cast<To>(source[from]);
     } else {
       destination[to] = source[from];

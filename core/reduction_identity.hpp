@@ -58,7 +58,7 @@ struct NumericIdentity {
 /// A layer whose users specialise a trait in another namespace derives that trait's primary from
 /// detail::NumericIdentity, and routes the reducers to it with one partial specialisation:
 ///
-///     template <class T> requires(!std::is_arithmetic_v<T>)
+///     template <class T> requires(!cohort::detail::is_number<T>)
 ///     struct cohort::reduction_identity<T> : other::reduction_identity<T> {};
 ///
 /// The reducers then need no wrappers there, and keep their deduction guides.

@@ -3,6 +3,7 @@
 
 #include <cohort/core/allocation.hpp>
 #include <cohort/core/atomic_reference.hpp>
+#include <cohort/core/number_traits.hpp>
 #include <cohort/core/scratch_space.hpp>
 #include <cohort/core/view_alloc.hpp>
 #include <cohort/core/view_elements.hpp>
@@ -145,7 +146,7 @@ class View : public ViewTraits<DataType, Properties...> {
   template <class... Indices>
   COHORT_FORCEINLINE reference_type operator()(Indices... indices) const {
     constexpr bool valid =
-        sizeof...(Indices) == traits::rank && (... && !std::is_floating_point_v<Indices>);
+        sizeof...(Indices) == traits::rank && (... && !detail::is_floating<Indices>);
     static_assert(valid, "Index a View with one integer for each dimension.");
     std::ptrdiff_t offset = 0;
     if constexpr (valid) {

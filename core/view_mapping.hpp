@@ -4,6 +4,7 @@
 #include <cohort/core/arithmetic.hpp>
 #include <cohort/core/error.hpp>
 #include <cohort/core/layout.hpp>
+#include <cohort/core/number_traits.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -37,8 +38,8 @@ concept Extent = std::is_convertible_v<T, std::size_t> || std::is_enum_v<T>;
 /// Negative values, and those out of range, come out with the top bit set.
 template <Extent T>
 COHORT_FORCEINLINE constexpr std::size_t to_size(const T& n) {
-  if constexpr (std::is_floating_point_v<T>) {
-    constexpr T limit = 0x1p63;
+  if constexpr (is_floating<T>) {
+    constexpr float limit = 0x1p63F;
     return n > -limit && n < limit ? static_cast<std::size_t>(static_cast<std::ptrdiff_t>(n))
                                    : std::size_t{1} << 63;
   } else {

@@ -126,7 +126,7 @@ struct reduction_identity : cohort::detail::NumericIdentity<T> {};
 }  // namespace Kokkos
 
 template <class T>
-  requires(!std::is_arithmetic_v<T>)
+  requires(!cohort::detail::is_number<T>)
 struct cohort::reduction_identity<T> : Kokkos::reduction_identity<T> {};
 
 // As a policy's argument, a hint would be taken for the work tag.

@@ -15,5 +15,5 @@ struct rand : cohort::detail::UniformNumbers<Generator, T> {};
 }  // namespace Kokkos
 
 template <class Generator, class T>
-  requires(!std::is_arithmetic_v<T>)
+  requires(!cohort::detail::is_number<T>)
 struct cohort::rand<Generator, T> : Kokkos::rand<Generator, T> {};

@@ -3,6 +3,7 @@
 
 #include <cohort/algorithms/std/entry.hpp>
 #include <cohort/algorithms/std/sources.hpp>
+#include <cohort/core/number_traits.hpp>
 
 #include <type_traits>
 
@@ -34,7 +35,7 @@ struct Fold {
 
 /// With no init and join of its own, a kernel gets the backends' fastest sums.
 template <class T>
-  requires(std::is_arithmetic_v<T> && !std::is_same_v<T, bool>)
+  requires(is_number<T> && !std::is_same_v<T, bool>)
 struct Fold<T, Plus> {
   using value_type = T;
   Plus op;
@@ -53,7 +54,7 @@ struct Reduce : Fold<T, Op> {
   COHORT_FORCEINLINE void share(Index i, Index end, value_type& sum) const {
     // Compilers reorder integers by themselves, but floating-point numbers vectorise only with
     // several accumulators.
-    if constexpr (std::is_floating_point_v<T>) {
+    if constexpr (is_floating<T>) {
       constexpr Index count = 128 / sizeof(T);
       if (end - i >= 2 * count) {
         T partial[count];

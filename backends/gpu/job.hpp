@@ -5,6 +5,7 @@
 #include <cohort/backends/gpu/delivery.hpp>
 #include <cohort/backends/gpu/post.hpp>
 #include <cohort/backends/gpu/strided.hpp>
+#include <cohort/core/number_traits.hpp>
 
 namespace cohort::detail {
 
@@ -39,7 +40,7 @@ struct Job {
 
   /// The library's own joins of numbers are sure to run on the host too.
   static constexpr bool host_can_join =
-      Body::joins_in_any_order && !Body::has_own_final && std::is_arithmetic_v<Value>;
+      Body::joins_in_any_order && !Body::has_own_final && is_number<Value>;
 
   Delivery<Body> delivery;
   Work work;

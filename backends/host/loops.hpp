@@ -4,6 +4,7 @@
 #include <cohort/backends/host/accumulators.hpp>
 #include <cohort/core/arithmetic.hpp>
 #include <cohort/core/body.hpp>
+#include <cohort/core/number_traits.hpp>
 #include <cohort/core/spaces.hpp>
 
 #include <type_traits>
@@ -48,7 +49,7 @@ COHORT_FORCEINLINE void run_rounds(const Body& body, Index& begin, Index end,
   Sums<Body, Few> some(body);
   // One vector register's worth for short loops, and four to hide the latency in long ones.
   constexpr int many = 4 * Few;
-  if constexpr (std::is_floating_point_v<typename Body::value_type>) {
+  if constexpr (is_floating<typename Body::value_type>) {
     if (length_of(begin, end) >= 2 * many) {
       Sums<Body, many> more(body);
       for (auto left = length_of(begin, end) / many; left > 0; --left, begin += many) {
