@@ -41,6 +41,10 @@ T scatter_identity() {
     return reduction_identity<T>::max();
 }
 
+/// A complex number whose parts can be updated in place.
+template <class T>
+concept HasParts = requires(T& value) { &value.real(); };
+
 /// One element, which can be updated but not read.
 template <AtomicOp Op, class T>
 class ScatterValue {
@@ -86,7 +90,7 @@ class ScatterValue {
 
  private:
   COHORT_FORCEINLINE void update_atomically(const T& value) const {
-    if constexpr (Op == AtomicOp::add && requires { &element_.real(); }) {
+    if constexpr (Op == AtomicOp::add && HasParts<T>) {
       // Nobody reads a sum in progress, so a complex needs no lock.
       cohort::atomic_add(&element_.real(), value.real());
       cohort::atomic_add(&element_.imag(), value.imag());

@@ -19,6 +19,7 @@ namespace detail {
 /// std::complex, known by its shape: <complex> is among the slowest headers to compile.
 template <class Z>
 concept ForeignComplex = !std::same_as<Z, complex<typename Z::value_type>> &&
+                         requires(const Z z) { z.imag(); } &&  // nvcc 12.0 needs this asked first.
                          requires(const Z z) { Z(z.real(), z.imag()); };
 
 template <class T>

@@ -346,7 +346,8 @@ TEST(CollectiveModel, TeamsThatShareABlockKeepApart) {
 }
 
 TEST(CollectiveModel, TeamsThatShareAWarpKeepApart) {
-  for (const auto& [hint, lanes] : {std::pair{1, 1}, {3, 1}, {7, 1}, {2, 4}, {1, 8}}) {
+  for (const auto& [hint, lanes] :
+       {std::pair{1, 1}, std::pair{3, 1}, std::pair{7, 1}, std::pair{2, 4}, std::pair{1, 8}}) {
     const Teams policy = Teams(37, AUTO, lanes).set_work_hint(hint);
     if (on_gpu) {
       ASSERT_LT(plan(policy, Interpreter(), ParallelForTag()).team_size * lanes, 32);

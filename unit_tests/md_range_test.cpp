@@ -96,12 +96,9 @@ TEST(MDRange, VisitsEachOfMillionsOfPointsOnce) {
 }
 
 TEST(MDRange, TilesOfAnySizeCoverTheBox) {
-  for (const Point<3>& tile : {Point<3>{1, 1, 1},
-                               {2, 3, 4},
-                               {0, 0, 5},
-                               {3, 0, 0},
-                               {999, 999, 999},
-                               {INT64_MAX, 1, INT64_MAX}}) {
+  for (const Point<3>& tile :
+       {Point<3>{1, 1, 1}, Point<3>{2, 3, 4}, Point<3>{0, 0, 5}, Point<3>{3, 0, 0},
+        Point<3>{999, 999, 999}, Point<3>{INT64_MAX, 1, INT64_MAX}}) {
     expect_each_once<Cube>({-2, 0, 1}, {5, 8, 14}, tile);
   }
   expect_each_once<Tagged>({0, 0, 0, 0}, {5, 4, 3, 7}, {2, 3, 2, 4});
@@ -268,7 +265,8 @@ KERNEL_TEST(MDRange, AFloatSumRepeatsBitForBit) {
 
 KERNEL_TEST(MDRange, CountsMoreThanFourBillionPoints) {
   if (!on_gpu || on_emulated_gpu()) GTEST_SKIP() << "too slow without a GPU";
-  for (const Point<3>& n : {Point<3>{1700, 1701, 1703}, {1, 70'001, 70'003}, {2, 1, 5LL << 30}}) {
+  for (const Point<3>& n :
+       {Point<3>{1700, 1701, 1703}, Point<3>{1, 70'001, 70'003}, Point<3>{2, 1, 5LL << 30}}) {
     std::int64_t sum = 0;
     parallel_reduce(
         Cube({0, 0, 0}, n),
@@ -337,7 +335,7 @@ struct NestedVisits {
 
 TEST(TeamMDRange, VisitsEachPointOnce) {
   for (const Shape& shape : shapes_for(NestedVisits{{{}, {}}, {{}, {}}}, ParallelForTag())) {
-    for (const Point<4>& n : {Point<4>{3, 5, 2, 7}, {1, 37, 35, 1}}) {
+    for (const Point<4>& n : {Point<4>{3, 5, 2, 7}, Point<4>{1, 37, 35, 1}}) {
       const NestedVisits visits{{{}, n}, {{}, n}};
       parallel_for("nested", shape.policy(1), visits);
       EXPECT_TRUE(visits.split.saw_each_once()) << shape;

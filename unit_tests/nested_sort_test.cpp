@@ -59,8 +59,8 @@ void expect_sorted_rows(How how) {
               [&](int a, int b) { return by_key ? a > b : a < b; });
   }
 
-  for (const Shape wanted :
-       {Shape{1, 1}, {2, 1}, {3, 4}, {33, 2}, {2, 32}, {Shape::automatic, 1}}) {
+  for (const Shape wanted : {Shape{1, 1}, Shape{2, 1}, Shape{3, 4}, Shape{33, 2}, Shape{2, 32},
+                             Shape{Shape::automatic, 1}}) {
     const auto values = to_view(places);
     const SortRows kernel{to_view(offsets), to_view(input),
                           View<int* [2], LayoutRight>(values.data(), total), how};

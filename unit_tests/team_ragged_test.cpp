@@ -42,8 +42,8 @@ TEST(TeamRagged, EveryFormGivesWhatTwoPlainLoopsGive) {
     const auto expected = rows.row_sums();
     kernel.bounds.rows = to_view(rows.rows);
     deep_copy(kernel.total, rows.sum());
-    for (const Shape& wanted :
-         {Shape{1, 1}, {3, 1}, {5, 4}, {32, 1}, {33, 2}, {127, 1}, {24, 16}}) {
+    for (const Shape& wanted : {Shape{1, 1}, Shape{3, 1}, Shape{5, 4}, Shape{32, 1}, Shape{33, 2},
+                                Shape{127, 1}, Shape{24, 16}}) {
       const Shape shape = wanted.clamped(kernel, ParallelForTag());
       Teams policy = shape.policy(1);
       kernel.per_row = View<std::uint64_t* [2]>("per row", expected.size());
