@@ -1,4 +1,7 @@
-// The table of keys behind an UnorderedMap: linear probing, where an entry never moves.
+// The table of keys behind an UnorderedMap: separate chaining, where an entry never moves.
+//
+// Each slot is both the head of one chain and room for one entry. An entry is placed near its
+// chain's head, so that most searches read one cache line, and they stay short in a full table.
 #pragma once
 
 #include <cohort/containers/waiting.hpp>
@@ -29,19 +32,31 @@ class UnorderedMapInsertResult {
 
 namespace detail {
 
-/// A slot's state. One that has a key holds 30 bits of its hash above `writing` or `filled`.
-enum SlotState : std::uint32_t {
-  empty_slot = 0,
-  erased = 1,
-  writing = 2,
-  filled = 3,
-  bridging = 4
+/// The values of a slot's `head` and `next`.
+struct HashLink {
+  /// As `head`, an empty chain. As `next`, a slot with no entry.
+  static constexpr std::uint32_t unused = 0;
+  /// The entry is being written.
+  static constexpr std::uint32_t claimed = 1;
+  /// The same, for the first entry of the slot's own chain. It locks that chain too.
+  static constexpr std::uint32_t claimed_by_head = 2;
+  static constexpr std::uint32_t chain_end = 3;
+  /// The end of a chain to which a thread is adding an entry.
+  static constexpr std::uint32_t locked = 4;
+  /// This plus an index leads to that slot.
+  static constexpr std::uint32_t to_slot = 5;
+  /// A bit in `next`. The entry stays in its chain until the erase phase ends.
+  static constexpr std::uint32_t erased = 1U << 31;
+
+  COHORT_FORCEINLINE static constexpr bool belongs_to_entry(std::uint32_t next) {
+    return next >= chain_end && next < erased;
+  }
 };
 
-/// The state beside the key, so that a probe reads one cache line.
 template <class Key>
 struct HashSlot {
-  std::uint32_t state;
+  std::uint32_t head;
+  std::uint32_t next;
   Key key;
 };
 
@@ -50,128 +65,177 @@ struct HashTable {
   using Slot = HashSlot<Key>;
 
   Slot* slots = nullptr;
+  /// A multiple of `group_size`.
   std::uint32_t capacity = 0;
-  /// The most slots that a search looks at.
-  std::uint32_t reach = 0;
   Hasher hasher;
   EqualTo equal;
 
-  struct Probe {
-    std::uint32_t at;
-    /// The state of a slot that holds the key.
-    std::uint32_t match;
-  };
-
-  COHORT_FORCEINLINE Probe start(const Key& key) const {
-    // The product spreads a user's hash that varies only in its low bits.
-    const std::uint32_t hash = static_cast<std::uint32_t>(hasher(key)) * 0x9E3779B1U;
-    return {static_cast<std::uint32_t>(std::uint64_t{hash} * capacity >> 32), hash << 2 | filled};
-  }
-
-  COHORT_FORCEINLINE std::uint32_t after(std::uint32_t at) const {
-    return at + 1 == capacity ? 0 : at + 1;
-  }
-
-  /// On a GPU this may come from a cache, and so miss what the running kernel has inserted.
-  COHORT_FORCEINLINE std::uint32_t state_at(std::uint32_t at) const {
-#if COHORT_DEVICE_PASS
-    return slots[at].state;
-#else
-    return __atomic_load_n(&slots[at].state, __ATOMIC_ACQUIRE);
-#endif
-  }
-
   COHORT_FORCEINLINE bool is_filled(std::uint32_t at) const {
-    return at < capacity && (state_at(at) & filled) == filled;
+    return at < capacity && HashLink::belongs_to_entry(cached_load(slots[at].next));
   }
 
   COHORT_FORCEINLINE std::uint32_t find(const Key& key) const {
-    Probe probe = start(key);
-    for (std::uint32_t left = reach; left > 0; --left, probe.at = after(probe.at)) {
-      const std::uint32_t state = state_at(probe.at);
-      if (state == probe.match && equal(slots[probe.at].key, key)) return probe.at;
-      if (state == empty_slot) break;
+    std::uint32_t link = cached_load(slots[scaled(hash_of(key))].head);
+    while (link >= HashLink::to_slot) {
+      const std::uint32_t at = link - HashLink::to_slot;
+      const std::uint32_t next = cached_load(slots[at].next);
+      if (HashLink::belongs_to_entry(next) && equal(slots[at].key, key)) return at;
+      link = next & ~HashLink::erased;
     }
     return UnorderedMapInvalidIndex;
   }
 
-  /// Calls `fill(index)` before any other thread can see a new key. Threads with one key all try
-  /// the first free slot on its path, and no slot becomes free meanwhile, so just one adds it.
+  /// Calls `fill(index)` before any other thread can see a new key. A thread takes a slot only
+  /// while it holds the end of the chain, so no slot is ever spent on a key that is there already.
+  /// `cursor` is for claim_slot.
   template <class Fill>
-  COHORT_FORCEINLINE UnorderedMapInsertResult insert(const Key& key, const unsigned* overflowed,
+  COHORT_FORCEINLINE UnorderedMapInsertResult insert(const Key& key, std::uint32_t* cursor,
                                                      const Fill& fill) const {
+    const std::uint32_t hash = hash_of(key);
+    const std::uint32_t chain = scaled(hash);
+    std::uint32_t* tail = &slots[chain].head;
     UnorderedMapInsertResult result;
-    Probe probe = start(key);
-    const std::uint32_t claim = probe.match - filled + writing;
-    std::uint32_t left = reach;
-    const auto advance = [&] {
-      probe.at = after(probe.at);
-      // Once one insert has failed, the others need not search far to learn the same.
-      if (--left % 64 == 0 && cohort::atomic_load(overflowed) != 0) left = 0;
-    };
+    bool searching = true;
     do {
       // A loop of its own, so that the lanes of a warp come to the costly part together.
-      std::uint32_t state = 0;
-      for (; left > 0; advance()) {
-        state = state_at(probe.at);
-        if (state <= erased || state == claim || state == probe.match) break;
-      }
-      if (left == 0) continue;
-      Slot& slot = slots[probe.at];
-      // A stale state can only be a free one or `claim`, and both lead to a fresh look.
-      if (state == claim) state = cohort::atomic_load(&slot.state);
-      if (state == erased) result = {find(key), false};  // The key may lie beyond the hole.
-      if (state <= erased && result.failed()) {
-        const std::uint32_t free = state;
-        state = cohort::atomic_compare_exchange(&slot.state, free, claim);
-        if (state == free) {
-          slot.key = key;
-          fill(probe.at);
-          cohort::store_fence();
-          cohort::atomic_store(&slot.state, probe.match);
-          result = {probe.at, true};
+      std::uint32_t link = searching ? coherent_load(*tail) : HashLink::locked;
+      while (link >= HashLink::to_slot) {
+        const std::uint32_t at = link - HashLink::to_slot;
+        link = coherent_load(slots[at].next);
+        if (link < HashLink::chain_end) break;
+        if (equal(coherent_key(slots[at]), key)) {
+          result = {at, false};
+          searching = false;
+          break;
         }
+        tail = &slots[at].next;
       }
-      if (state == probe.match && equal(published_key(slot), key)) result = {probe.at, false};
-      if (!result.failed()) {
-        left = 0;
-      } else if (state != claim) {
-        advance();
+      // Half of all keys start a chain whose own slot is free, and take both in one step.
+      bool at_head = false;
+      if (link == HashLink::unused) {
+        std::uint32_t& next = slots[chain].next;
+        std::uint32_t state = coherent_load(next);
+        if (state == HashLink::unused) {
+          state = cohort::atomic_compare_exchange(&next, state, HashLink::claimed_by_head);
+        }
+        at_head = state == HashLink::unused;
+        if (at_head) cohort::atomic_store(tail, HashLink::locked);
+        if (state == HashLink::claimed_by_head) link = HashLink::locked;
       }
-    } while (anyone_waits(left > 0));
+      const bool is_end = searching && (link == HashLink::unused || link == HashLink::chain_end);
+      if (at_head ||
+          (is_end && cohort::atomic_compare_exchange(tail, link, HashLink::locked) == link)) {
+        const std::uint32_t at = at_head ? chain : claim_slot(hash, cursor);
+        if (at != UnorderedMapInvalidIndex) {
+          slots[at].key = key;
+          fill(at);
+          cohort::store_fence();
+          cohort::atomic_store(&slots[at].next, HashLink::chain_end);
+          link = HashLink::to_slot + at;
+          result = {at, true};
+        }
+        cohort::atomic_store(tail, link);
+        searching = false;
+      }
+    } while (anyone_waits(searching));
     return result;
   }
 
   COHORT_FORCEINLINE bool erase(const Key& key) const {
     const std::uint32_t at = find(key);
     return at != UnorderedMapInvalidIndex &&
-           cohort::atomic_exchange(&slots[at].state, erased) != erased;
+           cohort::atomic_fetch_or(&slots[at].next, HashLink::erased) < HashLink::erased;
   }
 
-  /// Marks the erased slots that a search for this entry has to pass.
-  COHORT_FUNCTION void mark_path_to(std::uint32_t entry) const {
-    if ((cohort::atomic_load(&slots[entry].state) & filled) != filled) return;
-    for (std::uint32_t at = start(slots[entry].key).at; at != entry; at = after(at)) {
-      if (cohort::atomic_load(&slots[at].state) == erased)
-        cohort::atomic_store(&slots[at].state, bridging);
+  /// Frees the slots of one chain's erased entries.
+  COHORT_FUNCTION void unlink_erased(std::uint32_t chain) const {
+    for (std::uint32_t* link = &slots[chain].head; *link >= HashLink::to_slot;) {
+      std::uint32_t& next = slots[*link - HashLink::to_slot].next;
+      if (next < HashLink::erased) {
+        link = &next;
+      } else {
+        *link = next - HashLink::erased;
+        next = HashLink::unused;
+      }
     }
-  }
-
-  /// Empties an erased slot that no path crosses, so that searches stay short under churn.
-  COHORT_FUNCTION void settle(std::uint32_t at) const {
-    std::uint32_t& state = slots[at].state;
-    if (state == erased || state == bridging) state = state == erased ? empty_slot : erased;
   }
 
  private:
-  /// The key of a slot that the running kernel may have filled.
-  COHORT_FORCEINLINE static Key published_key(const Slot& slot) {
-    if constexpr (COHORT_DEVICE_PASS && is_atomic_word<Key>) {
-      return cohort::atomic_load(&slot.key);  // Passes the cache, where a fence would empty it.
-    } else {
-      cohort::load_fence();
-      return slot.key;
+  /// Slots whose states are read together, so that their latencies overlap.
+  static constexpr std::uint32_t group_size = 4;
+
+  COHORT_FORCEINLINE static std::uint32_t scrambled(std::uint32_t x) { return x * 0x9E3779B1U; }
+
+  /// Spreads a user's hash that varies only in its low bits.
+  COHORT_FORCEINLINE std::uint32_t hash_of(const Key& key) const {
+    return scrambled(static_cast<std::uint32_t>(hasher(key)));
+  }
+
+  COHORT_FORCEINLINE std::uint32_t scaled(std::uint32_t hash) const {
+    return static_cast<std::uint32_t>(std::uint64_t{hash} * capacity >> 32);
+  }
+
+  COHORT_FORCEINLINE bool try_claim(std::uint32_t at) const {
+    return cohort::atomic_compare_exchange(&slots[at].next, HashLink::unused, HashLink::claimed) ==
+           HashLink::unused;
+  }
+
+  /// Takes a free slot, and fails only if every slot is taken or about to be. It looks near the
+  /// chain's head, then in a few other places, and then goes on with a pass over the whole table
+  /// that all threads share: `cursor` hands each slot to one of them.
+  COHORT_FORCEINLINE std::uint32_t claim_slot(std::uint32_t hash, std::uint32_t* cursor) const {
+    constexpr int places = 4;
+    constexpr int groups_per_place = 4;
+    std::uint32_t group = 0;
+    COHORT_DEVICE_UNROLL(1)
+    for (int round = 0; round < places * groups_per_place; ++round) {
+      if (round % groups_per_place == 0) {
+        group = scaled(hash) / group_size * group_size;
+        hash = scrambled(hash + 1);
+      } else {
+        group = group + group_size == capacity ? 0 : group + group_size;
+      }
+      // Selects, where a branch for each slot would be mispredicted.
+      std::uint32_t at = UnorderedMapInvalidIndex;
+      for (std::uint32_t k = 0; k < group_size; ++k) {
+        at = cohort::atomic_load(&slots[group + k].next) == HashLink::unused ? group + k : at;
+      }
+      if (at != UnorderedMapInvalidIndex && try_claim(at)) return at;
     }
+    while (cohort::atomic_load(cursor) < capacity) {
+      const std::uint32_t at = cohort::atomic_fetch_inc(cursor);
+      if (at < capacity && try_claim(at)) return at;
+    }
+    return UnorderedMapInvalidIndex;
+  }
+
+  /// Sees what the running kernel has written. A GPU orders the loads that depend on its result.
+  COHORT_FORCEINLINE static std::uint32_t coherent_load(const std::uint32_t& link) {
+#if COHORT_DEVICE_PASS
+    return cohort::atomic_load(&link);
+#else
+    return __atomic_load_n(&link, __ATOMIC_ACQUIRE);
+#endif
+  }
+
+  /// On a GPU this may come from a cache, and so miss what other threads have just inserted.
+  COHORT_FORCEINLINE static std::uint32_t cached_load(const std::uint32_t& link) {
+    return COHORT_DEVICE_PASS ? link : coherent_load(link);
+  }
+
+  /// The key of a slot that the running kernel may have filled.
+  COHORT_FORCEINLINE static decltype(auto) coherent_key(const Slot& slot) {
+#if COHORT_DEVICE_PASS
+    // Atomic loads pass the cache, where a fence would empty it. A slot ends on a whole word.
+    std::uint32_t words[(sizeof(Key) + 3) / 4];
+    const auto* source = reinterpret_cast<const std::uint32_t*>(&slot.key);
+    for (std::uint32_t& word : words) word = cohort::atomic_load(source++);
+    AtomicCopy<Key> copy;
+    copy.fill(words);
+    return Key(copy.value);
+#else
+    return (slot.key);
+#endif
   }
 };
 
@@ -179,18 +243,15 @@ template <class Table>
 struct CountEntries {
   Table table;
   COHORT_FUNCTION void operator()(std::uint32_t at, std::uint32_t& count) const {
-    count += (table.slots[at].state & filled) == filled ? 1 : 0;
+    count += HashLink::belongs_to_entry(table.slots[at].next) ? 1 : 0;
   }
 };
 
-/// Runs twice after erasing: to mark, and then to settle.
 template <class Table>
-struct SweepErased {
+struct UnlinkErased {
   Table table;
-  bool marks;
-  COHORT_FUNCTION void operator()(std::int64_t at) const {
-    const auto slot = static_cast<std::uint32_t>(at);
-    marks ? table.mark_path_to(slot) : table.settle(slot);
+  COHORT_FUNCTION void operator()(std::int64_t chain) const {
+    table.unlink_erased(static_cast<std::uint32_t>(chain));
   }
 };
 

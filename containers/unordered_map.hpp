@@ -34,7 +34,16 @@ struct MapStatus {
   unsigned changed, overflowed, erasing;
   /// Right unless `changed`.
   std::uint32_t size;
+  /// No slot before this one is free.
+  std::uint32_t cursor;
 };
+
+/// Kokkos's rule, since programs size arrays by the capacity and grow a map by asking for it.
+inline std::uint32_t map_capacity_for(std::size_t hint) {
+  constexpr std::size_t most = INT_MAX - 63;
+  const std::size_t entries = checked_count("an UnorderedMap's capacity hint", hint, 0, most);
+  return static_cast<std::uint32_t>(smaller(round_up(larger(entries * 7 / 6, 1), 128), most));
+}
 
 template <class Map>
 struct Reinsert {
@@ -100,13 +109,8 @@ class UnorderedMap {
   template <class Instance, class Memory, detail::Initialize How>
   UnorderedMap(const detail::AllocOptions<Instance, Memory, How>& options, std::size_t entries = 0,
                Hasher hasher = {}, EqualTo equal = {})
-      : table_{nullptr, 0, 0, hasher, equal} {
-    // A table that is at most half full keeps nearly every search within one cache line.
-    const size_type wanted =
-        detail::checked_count("an UnorderedMap's capacity hint", entries, 0, INT_MAX - 63);
-    allocate(
-        detail::labelled(options, "UnorderedMap"),
-        static_cast<size_type>(detail::round_up(2 * std::size_t{detail::larger(wanted, 1)}, 128)));
+      : table_{nullptr, 0, hasher, equal} {
+    allocate(detail::labelled(options, "UnorderedMap"), detail::map_capacity_for(entries));
   }
 
   /// Shares the entries, with as much const as before or more.
@@ -120,12 +124,12 @@ class UnorderedMap {
 
   // In kernels.
 
-  /// The number of indices. Those for which `valid_at` holds have entries.
+  /// The most entries, and the number of indices. Those for which `valid_at` holds have entries.
   COHORT_FORCEINLINE size_type capacity() const { return table_.capacity; }
   COHORT_FORCEINLINE size_type hash_capacity() const { return capacity(); }
   COHORT_FORCEINLINE bool is_allocated() const { return slots_.is_allocated(); }
 
-  /// Fails, changing no entry, if there is no room or the map is between begin_erase and end_erase.
+  /// Fails, changing no entry, if the map is full, or between begin_erase and end_erase.
   template <class Op = default_op_type>
   COHORT_FORCEINLINE insert_result insert(const key_type& key, const Stored& value = Stored(),
                                           [[maybe_unused]] Op on_existing = Op()) const {
@@ -135,7 +139,7 @@ class UnorderedMap {
     Status& status = status_();
     if (status.erasing != 0) return {};
     const insert_result result =
-        table_.insert(key, &status.overflowed, [&]([[maybe_unused]] size_type at) {
+        table_.insert(key, &status.cursor, [&]([[maybe_unused]] size_type at) {
           if constexpr (!is_set) values_(at) = value;
         });
     if (result.existing()) {
@@ -194,43 +198,42 @@ class UnorderedMap {
 
   bool end_erase() {
     if (!erasable()) return false;
-    for (const bool marks : {true, false}) {
-      detail::for_each_index("cohort::UnorderedMap::end_erase", execution_space(), capacity(),
-                             detail::SweepErased<Table>{table_, marks});
-    }
+    detail::for_each_index("cohort::UnorderedMap::end_erase", execution_space(), capacity(),
+                           detail::UnlinkErased<Table>{table_});
+    set_flag(&Status::cursor, false);
     set_flag(&Status::erasing, false);
     return true;
   }
 
   void clear() {
     cohort::fence();
-    fill(slots_.data(), 0, slots_.size() * sizeof(typename Table::Slot));
+    if constexpr (std::is_trivially_copyable_v<key_type>) {
+      fill(slots_.data(), 0, slots_.size() * sizeof(typename Table::Slot));
+    } else {
+      cohort::deep_copy(slots_, typename Table::Slot{});
+    }
     fill(status_.data(), 0, sizeof(Status));
     cohort::fence();
   }
 
-  /// Moves this handle to a new table with all the entries, and room for `entries`. Unless
-  /// `bounded`, inserts search the whole table before they fail.
-  bool rehash(std::size_t entries, bool bounded) {
+  /// Moves this handle to a new table with all the entries, and room for `entries`. The flag is
+  /// Kokkos's limit on an insert's search, which is never cut short here.
+  bool rehash(std::size_t entries = 0, bool /*bounded*/ = true) {
     if constexpr (is_insertable_map) {
       const size_type count = size();
-      UnorderedMap larger(view_alloc(slots_.label()), detail::larger(entries, count), table_.hasher,
-                          table_.equal);
-      if (!bounded) larger.table_.reach = larger.capacity();
+      // A capacity already includes spare room. Only a map that needs more gets that added again.
+      const bool same = entries == capacity() && count < capacity() / 2;
+      UnorderedMap moved = *this;
+      moved.allocate(view_alloc(slots_.label()),
+                     same ? capacity() : detail::map_capacity_for(detail::larger(entries, count)));
       if (count > 0) {
         detail::for_each_index("cohort::UnorderedMap::rehash", execution_space(), capacity(),
-                               detail::Reinsert<UnorderedMap>{larger, *this});
-        if (larger.failed_insert()) return rehash(entries, false);
+                               detail::Reinsert<UnorderedMap>{moved, *this});
+        cohort::fence();
       }
-      *this = larger;
+      *this = moved;
     }
     return is_insertable_map;
-  }
-
-  /// A failure in a table with room is the hash's fault, and only a longer search mends that.
-  bool rehash(std::size_t entries = 0) {
-    return rehash(entries,
-                  table_.reach <= usual_reach && !(failed_insert() && size() < capacity() / 2));
   }
 
   /// Moves this handle to a new, empty table of the same capacity as `other`'s.
@@ -262,8 +265,6 @@ class UnorderedMap {
   template <class, class, class, class, class>
   friend class UnorderedMap;
 
-  static constexpr size_type usual_reach = 1024;
-
   template <class Options>
   void allocate(const Options& options, size_type slots) {
     // No member changes until all three allocations have been made.
@@ -274,7 +275,6 @@ class UnorderedMap {
     status_ = new_status;
     table_.slots = slots_.data();
     table_.capacity = slots;
-    table_.reach = detail::smaller(slots, usual_reach);
   }
 
   /// Most threads only read, and so do not fight over the cache line.

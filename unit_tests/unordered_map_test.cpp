@@ -54,7 +54,7 @@ std::vector<int> random_keys(int count, int distinct, int seed) {
 }
 
 TEST(UnorderedMap, FollowsStdMapThroughInsertsErasesAndRehashes) {
-  Map map(500);
+  Map map(700);
   Model model;
   for (int round = 0; round < 12; ++round) {
     const auto added = random_keys(1000, 800, round);
@@ -88,7 +88,7 @@ TEST(UnorderedMap, AFullMapSaysSoAndKeepsItsEntries) {
   EXPECT_TRUE(map.failed_insert());
   const Model kept = entries_of(map);
   EXPECT_EQ(std::ssize(kept), added);
-  EXPECT_GE(added, 10);
+  EXPECT_EQ(added, 128);
   map.reset_failed_insert_flag();
   EXPECT_FALSE(map.failed_insert());
   EXPECT_THAT([&] { map.rehash(std::size_t{1} << 32); }, throws_error_with("4294967296"));
@@ -99,6 +99,45 @@ TEST(UnorderedMap, AFullMapSaysSoAndKeepsItsEntries) {
   EXPECT_EQ(entries_of(map), model);
 }
 
+std::vector<int> keys_from(int first, int count, int copies = 1) {
+  std::vector<int> keys;
+  for (int i = 0; i < count * copies; ++i) keys.push_back(7919 * (first + i % count));
+  return keys;
+}
+
+TEST(UnorderedMap, EveryInsertUpToTheCapacitySucceeds) {
+  for (const int hint : {0, 1000, 20000}) {
+    Map map(hint);
+    const auto room = static_cast<int>(map.capacity());
+    // Threads that race to add one key must not use up the room of another.
+    EXPECT_EQ(change(map, keys_from(0, room, 3)), room);
+    EXPECT_FALSE(map.failed_insert());
+    EXPECT_EQ(change(map, keys_from(0, room + 50)), 0);
+    EXPECT_TRUE(map.failed_insert());
+    Model model;
+    for (const int key : keys_from(0, room)) model[key] = 4;
+    ASSERT_EQ(entries_of(map), model);
+
+    map.begin_erase();
+    EXPECT_EQ(change(map, keys_from(0, 20, 2), true), 20);
+    map.end_erase();
+    EXPECT_EQ(change(map, keys_from(room, 20)), 20);
+    EXPECT_EQ(std::ssize(entries_of(map)), room);
+  }
+}
+
+TEST(UnorderedMap, RehashingToItsOwnCapacityGrowsOnlyAMapThatIsFillingUp) {
+  EXPECT_EQ(Map(0).capacity(), 128U);
+  EXPECT_EQ(Map(1000).capacity(), 1280U);
+  Map map(100);
+  change(map, keys_from(0, 100));
+  for (int round = 0; round < 12; ++round) {
+    map.rehash(map.capacity());
+    EXPECT_EQ(map.capacity(), 256U);
+  }
+  EXPECT_EQ(entries_of(map).size(), 100U);
+}
+
 struct OneBucket {
   COHORT_FUNCTION unsigned operator()(const Array<int, 3>& /*key*/) const { return 7; }
 };
@@ -106,10 +145,7 @@ struct OneBucket {
 KERNEL_TEST(UnorderedMap, ASetOfWideKeysSurvivesTheWorstHash) {
   constexpr int distinct = 1100;
   UnorderedMap<Array<int, 3>, void, Space, OneBucket> set(distinct);
-  for (int attempt = 0; attempt < 2; ++attempt) {
-    set.rehash(distinct);
-    parallel_for(2 * distinct, COHORT_LAMBDA(int i) { set.insert({1, 2, i / 2}); });
-  }
+  parallel_for(2 * distinct, COHORT_LAMBDA(int i) { set.insert({1, 2, i / 2}); });
   EXPECT_FALSE(set.failed_insert());
   EXPECT_EQ(set.size(), unsigned{distinct});
 }
