@@ -23,6 +23,7 @@ namespace cohort::detail::vendor {
 template <class Call>
 std::int64_t run_rocprim_select(const Selection& selection, const Call& call) {
   return run_selection(selection, [&](void* temporary, std::size_t& bytes, std::int64_t* kept) {
+    static_cast<void>(hipGetLastError());  // rocPRIM would take an old failure for its own.
     hipError_t status = hipSetDevice(gpu_id());
     if (status == hipSuccess) {
       status = call(temporary, bytes, kept, static_cast<hipStream_t>(selection.stream));

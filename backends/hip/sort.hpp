@@ -27,6 +27,7 @@ void run_rocprim_sort(Stream stream, std::size_t count, const Call& call) {
     fail("cohort: rocPRIM cannot sort %zu elements: the limit is %u. Sort them in parts.", count,
          UINT_MAX);
   }
+  static_cast<void>(hipGetLastError());  // rocPRIM would take an old failure for its own.
   hipError_t status = hipSetDevice(gpu_id());
   if (status == hipSuccess) status = call(static_cast<hipStream_t>(stream));
   if (status == hipSuccess) return;
