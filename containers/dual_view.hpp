@@ -136,8 +136,8 @@ class DualView : public ViewTraits<DataType, Properties...> {
   template <class How, class... Sizes>
     requires(!detail::Extent<How>)
   void resize(const How& how, Sizes... sizes) {
-    if (detail::has_shape(d_view, detail::ViewAccess::mapping_for<t_dev>(sizes...).shape())) return;
     const auto options = detail::options_for(how, d_view);
+    if (detail::has_shape(d_view, detail::checked_shape<t_dev>(options.label, sizes...))) return;
     DualView resized = *this;
     resized.own_record();
     if constexpr (detail::in_host_order<decltype(options)>) {
@@ -169,7 +169,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
       *this = DualView(options, sizes...);
     } else {
       // With the same shape the arrays stay, and so does the record that other copies share.
-      if (!detail::has_shape(d_view, detail::ViewAccess::mapping_for<t_dev>(sizes...).shape()))
+      if (!detail::has_shape(d_view, detail::checked_shape<t_dev>(options.label, sizes...)))
         own_record();
       cohort::realloc(options, d_view, sizes...);
       if constexpr (one_memory) {

@@ -179,9 +179,9 @@ class ScatterView {
   template <class How, detail::Extent... Sizes>
     requires(!detail::Extent<How>)
   void resize(const How& how, Sizes... sizes) {
-    const auto wanted = detail::ViewAccess::mapping_for<original_view_type>(sizes...).shape();
-    if (detail::has_shape(first_, wanted)) return;
     const auto options = detail::options_for(how, first_);
+    const auto wanted = detail::checked_shape<original_view_type>(options.label, sizes...);
+    if (detail::has_shape(first_, wanted)) return;
     const ScatterView resized(options, sizes...);
     auto to = detail::elements_of<T>(resized.first_);
     auto from = detail::elements_of<const T>(first_);
@@ -230,7 +230,8 @@ class ScatterView {
   template <class Instance, class... Sizes>
   void allocate(const Instance& instance, const std::string& label, const Sizes&... sizes) {
     const auto map = detail::ViewAccess::mapping_for<original_view_type>(sizes...);
-    stride_ = detail::checked_span(label, map.shape(), sizeof(T));
+    stride_ = detail::checked_span(
+        label, detail::checked_shape<original_view_type>(label, sizes...), sizeof(T));
     if constexpr (duplicated) {
       copies_ = execution_space().concurrency();
       // The gap keeps neighbours out of each other's cache lines.

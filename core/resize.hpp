@@ -4,10 +4,31 @@
 #include <cohort/core/deep_copy.hpp>
 #include <cohort/core/view.hpp>
 
+#include <string_view>
 #include <type_traits>
 
 namespace cohort {
 namespace detail {
+
+/// The shape of a V with these extents or this layout. Throws if no V can have it, so call it
+/// before anything is changed.
+template <class V, class... Sizes>
+Shape checked_shape(std::string_view label, const Sizes&... sizes) {
+  const auto check_fixed = [&](const std::size_t* given, std::size_t count) {
+    for (std::size_t r = V::traits::rank_dynamic; r < smaller(count, V::traits::rank); ++r) {
+      check_static_extent(label, r, given[r], V::static_extent(r));
+    }
+  };
+  if constexpr ((... && Extent<Sizes>)) {
+    const std::size_t given[] = {to_size(sizes)..., 0};
+    check_fixed(given, sizeof...(Sizes));
+  } else {
+    check_fixed(sizes.dimension..., max_rank);
+  }
+  const Shape shape = ViewAccess::mapping_for<V>(sizes...).shape();
+  checked_span(label, shape, sizeof(typename V::value_type));
+  return shape;
+}
 
 /// Whether `view` already has memory of this shape.
 template <class V>
@@ -42,8 +63,8 @@ inline constexpr bool initializes<AllocOptions<Instance, Memory, Initialize::nev
 template <class How, class D, class... P, class... Sizes>
 void resize(const How& how, View<D, P...>& view, Sizes... sizes) {
   using V = View<D, P...>;
-  if (detail::has_shape(view, detail::ViewAccess::mapping_for<V>(sizes...).shape())) return;
   auto given = detail::options_for(how, view);
+  if (detail::has_shape(view, detail::checked_shape<V>(given.label, sizes...))) return;
   // A blocking call on a GPU queues the zeros and the copy together, and so waits only once.
   constexpr bool queues = !AnyExecutionSpace<decltype(given.instance)> &&
                           detail::runs_on_gpu<typename V::execution_space> &&
@@ -76,15 +97,14 @@ void resize(View<D, P...>& view, Sizes... sizes) {
   cohort::resize(view_alloc(), view, sizes...);
 }
 
-/// Discards the values. The old memory is freed first, so that both need not fit at once.
+/// Discards the values. The old memory is freed first, so that both need not fit at once: `view` is
+/// empty if memory runs out, and unchanged if the shape is refused.
 template <class How, class D, class... P, class... Sizes>
 void realloc(const How& how, View<D, P...>& view, Sizes... sizes) {
   using V = View<D, P...>;
   using T = typename V::non_const_value_type;
   auto options = detail::options_for(how, view);
-  const detail::Shape shape = detail::ViewAccess::mapping_for<V>(sizes...).shape();
-  if (!detail::has_shape(view, shape)) {
-    detail::checked_span(options.label, shape, sizeof(T));  // Bad extents must lose nothing.
+  if (!detail::has_shape(view, detail::checked_shape<V>(options.label, sizes...))) {
     view = V();
     view = V(options, sizes...);
   } else if constexpr (detail::initializes<decltype(options)>) {
