@@ -77,12 +77,21 @@ COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, Offered>& ran
   }
 }
 
-/// Writes the parts of a finished value to the results that they belong to.
-template <class Reducer, class... Results>
-COHORT_FORCEINLINE void assign_results(typename Reducer::value_type& value, Results&... results) {
+template <class Reducer>
+COHORT_FORCEINLINE void assign_results(typename Reducer::value_type& /*value*/) {}
+
+/// Writes the parts of a finished value to the results that they belong to. It recurses because
+/// nvcc 12.0 mismatches two packs that are expanded together in a lambda.
+COHORT_ANY_CALLEE
+template <class Reducer, class Result, class... Rest>
+COHORT_FORCEINLINE void assign_results(typename Reducer::value_type& value, Result& result,
+                                       Rest&... rest) {
   static_assert(!is_array_sum<Reducer>, "cohort: a nested range needs a value of fixed size");
-  if constexpr (sizeof...(Results) > 0) {
-    spread<Reducer>(value, [&](auto&... parts) { ((place_of(results) = parts), ...); });
+  if constexpr (is_both<Reducer>) {
+    place_of(result) = value.first;
+    detail::assign_results<decltype(Reducer::rest)>(value.rest, rest...);
+  } else {
+    place_of(result) = value;
   }
 }
 

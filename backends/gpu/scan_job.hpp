@@ -36,7 +36,7 @@ struct ScanJob {
   COHORT_DEVICE void run(const Argument& argument) const {
     const Body body{functor_from<typename Body::functor_type>(argument), delivery.reducer};
     require_device_code(body, TypeList<Index>{}, typename Body::Parts{}, false);
-    unsigned turn = 0;
+    [[maybe_unused]] unsigned turn = 0;  // nvcc 12.0 does not see its use.
     const unsigned threads =
         WholeWarps ? block_threads & ~(vendor::warp_size() - 1U) : block_threads;
     const BlockThreads block = flat_block(threads, {delivery.half_workspace_bytes, &turn});
