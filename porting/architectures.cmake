@@ -1,7 +1,7 @@
 # Translates between Kokkos's names for processors and the compilers'.
 
-set(cohort_nvidia_names PASCAL60 PASCAL61 VOLTA70 VOLTA72 TURING75 AMPERE80 AMPERE86 AMPERE87 ADA89
-  HOPPER90 BLACKWELL100 BLACKWELL120)
+set(cohort_nvidia_names VOLTA70 VOLTA72 TURING75 AMPERE80 AMPERE86 AMPERE87 ADA89 HOPPER90
+  BLACKWELL100 BLACKWELL120)
 
 set(cohort_cpu_flags
   NATIVE:-march=native AMDAVX:-mavx SNB:-march=sandybridge HSW:-march=haswell BDW:-march=broadwell
@@ -55,7 +55,8 @@ function(cohort_read_kokkos_architectures cuda hip flags)
     elseif(name MATCHES "^(AMD_GFX|VEGA|NAVI)([0-9A-F]+)(_APU)?$")
       string(TOLOWER gfx${CMAKE_MATCH_2} target)
       list(APPEND ${hip} ${target})
-    elseif(name IN_LIST cohort_nvidia_names)
+    elseif(name IN_LIST cohort_nvidia_names OR name MATCHES "^(KEPLER|MAXWELL|PASCAL)[0-9]+$")
+      # The old ones are passed on to be refused, where ignoring them would build for another GPU.
       string(REGEX MATCH "[0-9]+" target ${name})
       list(APPEND ${cuda} ${target})
     elseif(cohort_cpu_flags MATCHES "(^|;)${name}:([^;]+)")

@@ -63,4 +63,7 @@ else()
   expect_flags("the GPU's name reaches the program" "-DKOKKOS_ARCH_AMPERE86 ")
   expect_flags("device code is relocatable" "-rdc=true")
   expect_refusal("SharedSpace" -DKokkos_ENABLE_CUDA=ON -DKokkos_ENABLE_CUDA_UVM=ON)
+  expect_refusal("capability 7.0.*architecture 60" -DKokkos_ENABLE_CUDA=ON -DKokkos_ARCH_PASCAL60=ON)
+  expect_refusal("capability 7.0.*architecture 52-real"
+    -DKokkos_ENABLE_CUDA=ON -DCMAKE_CUDA_ARCHITECTURES=52-real)
 endif()
