@@ -27,7 +27,6 @@ nvcc_flags=(-ccbin "$cxx")
 for target in ${targets//+/ }; do
   number=${target%-*}
   case $target in
-    native | all | all-major) nvcc_flags+=("-arch=$target") ;;
     *-real) nvcc_flags+=("-gencode=arch=compute_$number,code=sm_$number") ;;
     *-virtual) nvcc_flags+=("-gencode=arch=compute_$number,code=compute_$number") ;;
     *) nvcc_flags+=("-gencode=arch=compute_$number,code=[sm_$number,compute_$number]") ;;
@@ -85,12 +84,15 @@ pass_to_host() {
 }
 
 compile() {
-  local standard=c++20
+  local standard=c++20 object='' quiet=''
   while (($#)); do
     case $1 in
-      -c | -o | -MT | -MF | -include) nvcc_flags+=("$1" "$2") && shift ;;
+      -o) object=$2 && nvcc_flags+=("$1" "$2") && shift ;;
+      -c | -MT | -MF | -include) nvcc_flags+=("$1" "$2") && shift ;;
       --include=*) nvcc_flags+=(-include "${1#*=}") ;;
-      -MD | -MMD | -MP | -w) nvcc_flags+=("$1") ;;
+      -MD | -MMD | -MP) nvcc_flags+=("$1") ;;
+      # The check for host calls reads nvcc's warnings, so they are hidden and not turned off.
+      -w) quiet=1 && pass_to_host "$1" ;;
       -std=*) standard=c++${1##*+} && pass_to_host "$1" ;;
       -x) shift ;;
       # These would report the code that nvcc generates, not the user's.
@@ -104,8 +106,28 @@ compile() {
   done
   # By default ccache compares preprocessed text, which from nvcc lacks the host-only code.
   export CCACHE_DEPEND=1
-  exec "${chain[@]}" "$nvcc" "-std=${standard/2a/20}" --extended-lambda --expt-relaxed-constexpr \
-    -x cu "${nvcc_flags[@]}"
+  compile_and_check "$object.nvcc" "-std=${standard/2a/20}" --extended-lambda \
+    --expt-relaxed-constexpr -x cu "${nvcc_flags[@]}" || { rm -f "$object" && exit 1; }
+}
+
+# compile_and_check FOLDER FLAG...: fails too if nvcc's intermediate files, which go in the folder,
+# show a kernel that calls a host function.
+compile_and_check() {
+  local folder=$1 listing status=0
+  shift
+  # A compiler cache would return the object that was refused, without those files.
+  [[ ! -e $folder/refused ]] || chain=()
+  rm -rf "$folder" && mkdir -p "$folder" || return
+  "${chain[@]}" "$nvcc" "$@" --keep "--keep-dir=$folder" 2>"$folder/messages" || status=$?
+  [[ $quiet && $status == 0 ]] || cat "$folder/messages" >&2
+  for listing in "$folder"/*.gpu; do
+    [[ $status == 0 && -e $listing ]] || break
+    awk -f "${BASH_SOURCE[0]%/*}/nvcc_host_calls.awk" "$folder/messages" "$listing" >&2 && continue
+    touch "$folder/refused"
+    return 1
+  done
+  [[ " $* " == *" --keep "* ]] || rm -rf "$folder"
+  return $status
 }
 
 case $step in
