@@ -27,7 +27,8 @@ Occupancy occupancy(int threads, std::size_t shared_bytes, int registers,
           OccupancyLimit::registers);
   }
   if (const std::size_t taken = shared_bytes + device.reserved_shared_per_block; taken > 0) {
-    limit(device.shared_per_multiprocessor / round_up(taken, shared_step), OccupancyLimit::scratch);
+    const std::size_t allocated = divide_up(taken, device.shared_step) * device.shared_step;
+    limit(device.shared_per_multiprocessor / allocated, OccupancyLimit::scratch);
   }
   return result;
 }

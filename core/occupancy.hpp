@@ -5,8 +5,6 @@
 
 namespace cohort::detail {
 
-/// Hardware hands out shared memory in these steps.
-inline constexpr std::size_t shared_step = 128;
 /// A multiprocessor has this many schedulers, each with a register file of its own.
 inline constexpr int schedulers = 4;
 /// Arrays of run-time length take at most this share of total memory.

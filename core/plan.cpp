@@ -12,12 +12,14 @@
 namespace cohort::detail {
 namespace {
 
-/// A for-kernel's grid is this many times what is resident: enough for the hardware to even out
-/// unequal teams, and few enough that short teams share the cost of starting a block.
+/// A packed for-kernel's grid is this many times what is resident: enough for the hardware to even
+/// out unequal teams, and few enough that short teams share the cost of starting a block.
 constexpr int grid_waves = 8;
 /// The shares of total memory for one team's level 1, and for all teams' together.
 constexpr std::size_t level1_team_share = 2;
 constexpr std::size_t level1_grid_share = 8;
+/// Level 1 pools are a multiple of this apart, so that no two share a cache line.
+constexpr std::size_t level1_step = 128;
 
 Arrangement arrangement_of(const LaunchPlan& plan) {
   return plan.buffers.arrange(plan.team_size, plan.carved_bytes[0], plan.pool_limit[0]);
@@ -68,10 +70,11 @@ class ShapePlanner {
       plan.refusal = Refusal::league_size;
     } else if (shape.threads < 1) {
       plan.refusal = Refusal::team_size;
-    } else if (shape.lanes < 1 || !std::has_single_bit<unsigned>(shape.lanes)) {
+    } else if (shape.lanes < 1) {
       plan.refusal = Refusal::vector_length;
     } else {
-      if (device_.is_gpu) plan.vector_length = std::min(shape.lanes, device_.warp_size);
+      plan.vector_length = static_cast<int>(std::bit_floor<unsigned>(shape.lanes));
+      if (device_.is_gpu) plan.vector_length = std::min(plan.vector_length, device_.warp_size);
       if (threads_of(plan) > plan.thread_limit) plan.refusal = too_many_threads(plan.thread_limit);
     }
     if (plan.fits()) add_pools(plan);
@@ -94,13 +97,19 @@ class ShapePlanner {
     }
   }
 
+  /// Bytes that a kernel carves itself may go to instructions that work only on device memory.
+  bool may_move_level1(const LaunchPlan& plan) const {
+    return device_.is_gpu && plan.pool_bytes[1] > 0 &&
+           (request_.is_relaxed || plan.carved_bytes[1] == 0);
+  }
+
   void fit_block(LaunchPlan& plan) const {
     plan.level1_on_chip = false;
     if (!place(plan, plan.pool_bytes[0])) {
       plan.refusal = Refusal::level0;
     } else if (multiply_sizes(plan.pool_bytes[1], plan.teams_per_block) > plan.pool_limit[1]) {
       plan.refusal = Refusal::level1;
-    } else if (device_.is_gpu && plan.pool_bytes[1] > 0) {
+    } else if (may_move_level1(plan)) {
       LaunchPlan on_chip = plan;
       on_chip.level1_on_chip = true;
       // Half the threads are enough to keep memory busy, once scratch no longer loads it.
@@ -132,8 +141,10 @@ class ShapePlanner {
 
   /// Teams in one block would share its static shared variables.
   bool may_pack(const LaunchPlan& plan) const {
-    return device_.is_gpu && device_.pack_teams && request_.auto_team_size &&
-           !request_.one_team_per_block && !kernel_.is_native && kernel_.static_bytes == 0 &&
+    const bool is_wanted = device_.packing == Packing::always ||
+                           (device_.packing == Packing::on_request && request_.is_relaxed);
+    return device_.is_gpu && is_wanted && request_.auto_team_size && !request_.one_team_per_block &&
+           !kernel_.is_native && kernel_.static_bytes == 0 &&
            device_.warp_size % threads_of(plan) == 0;
   }
 
@@ -170,20 +181,37 @@ class ShapePlanner {
     plan.dynamic_bytes += bytes;
   }
 
+  /// A GPU's for has a block for each team, as in Kokkos. A thread that returns then exits, so that
+  /// barriers no longer count it, and `blockIdx.x` is the league rank.
+  std::uint64_t most_blocks(const LaunchPlan& plan, std::uint64_t resident) const {
+    // Partial results belong to blocks, as do the pools of packed teams.
+    if (!device_.is_gpu || kernel_.reduces) return resident;
+    if (plan.teams_per_block > 1) {
+      return has_level1_in_memory(plan) ? resident : resident * grid_waves;
+    }
+    return device_.threads_per_axis > 0 ? device_.threads_per_axis / plan.vector_length : INT_MAX;
+  }
+
+  static bool has_level1_in_memory(const LaunchPlan& plan) {
+    return plan.pool_bytes[1] > 0 && !plan.level1_on_chip && plan.league_size > 0;
+  }
+
   void size_grid(LaunchPlan& plan) const {
     const std::size_t level1_block_bytes =
-        plan.level1_on_chip ? 0 : round_up(plan.pool_bytes[1], shared_step) * plan.teams_per_block;
-    // Partial results and level 1 slices belong to blocks, so those kernels get a resident grid.
-    const bool resident = kernel_.reduces || level1_block_bytes > 0 || !device_.is_gpu;
-    const std::uint64_t at_once =
-        std::uint64_t{1} * plan.resident_teams / plan.teams_per_block * device_.multiprocessors;
+        has_level1_in_memory(plan)
+            ? round_up(plan.pool_bytes[1], level1_step) * plan.teams_per_block
+            : 0;
+    const std::uint64_t resident = std::min(
+        {std::uint64_t{1} * plan.resident_teams / plan.teams_per_block * device_.multiprocessors,
+         blocks_within(level1_grid_share, level1_block_bytes, device_),
+         blocks_within(array_share, device_.is_gpu ? array_block_bytes(plan) : 0, device_)});
     // An empty reduce still has its identity to write.
     const auto teams = std::max<std::uint64_t>(plan.league_size, kernel_.reduces ? 1 : 0);
-    plan.blocks = static_cast<int>(std::min(
-        {divide_up(teams, plan.teams_per_block), resident ? at_once : at_once * grid_waves,
-         blocks_within(level1_grid_share, level1_block_bytes, device_),
-         blocks_within(array_share, device_.is_gpu ? array_block_bytes(plan) : 0, device_)}));
-    plan.level1_total_bytes = plan.league_size > 0 ? level1_block_bytes * plan.blocks : 0;
+    const std::uint64_t blocks =
+        std::min(divide_up(teams, plan.teams_per_block), most_blocks(plan, resident));
+    plan.blocks = static_cast<int>(blocks);
+    plan.level1_blocks = level1_block_bytes > 0 ? static_cast<int>(std::min(blocks, resident)) : 0;
+    plan.level1_total_bytes = level1_block_bytes * plan.level1_blocks;
   }
 
   const TeamRequest& request_;

@@ -4,6 +4,7 @@
 
 #include <cohort/core/buffer_list.hpp>
 #include <cohort/core/function_ref.hpp>
+#include <cohort/core/recommendations.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -53,9 +54,9 @@ struct LaunchPlan {
   std::int64_t league_size = 0;
   int team_size = 0;
   int vector_length = 0;
-  /// Above 1 when AUTO packs teams of a warp or less.
+  /// Above 1 when teams of a warp or less are packed, which a program has to ask for.
   int teams_per_block = 1;
-  /// Each block runs teams one after another until the league is done.
+  /// If they are too few for the league, each runs teams one after another.
   int blocks = 0;
   /// The most threads, lanes included on a GPU, that a team of this kernel can have.
   int thread_limit = 0;
@@ -81,7 +82,8 @@ struct LaunchPlan {
   std::size_t dynamic_bytes = 0;
   /// Level 1 was small enough to live beside level 0.
   bool level1_on_chip = false;
-  /// The level 1 pools of all blocks together, when they are not on chip.
+  /// The level 1 pools that are not on chip: for how many blocks at once, and their bytes in all.
+  int level1_blocks = 0;
   std::size_t level1_total_bytes = 0;
 
   int resident_teams = 0;
@@ -105,9 +107,12 @@ std::ostream& operator<<(std::ostream& out, const LaunchPlan& plan);
 
 namespace detail {
 
+/// When several AUTO teams may share a block, which a kernel's own CUDA code can see.
+enum class Packing : std::uint8_t { never, on_request, always };
+
 struct DeviceLimits {
   bool is_gpu = false;
-  bool pack_teams = true;
+  Packing packing = Packing::on_request;
   /// A lane that waits for a lock does not hold up the rest of its warp.
   bool lanes_run_alone = false;
   int warp_size = 1;
@@ -122,6 +127,8 @@ struct DeviceLimits {
   std::size_t shared_per_multiprocessor = 0;
   /// What the driver takes for each resident block.
   std::size_t reserved_shared_per_block = 0;
+  /// A block's shared memory is allocated in multiples of this.
+  std::size_t shared_step = 128;
   /// Total, never free, memory: a plan must not depend on what else is allocated.
   std::size_t memory_bytes = 0;
   int grid_extents[3] = {};
@@ -167,6 +174,10 @@ struct TeamRequest {
   bool one_team_per_block = false;
   /// The typical length of the inner loop, or 0.
   std::int64_t work_hint = 0;
+  /// The program gave a work hint or TUNED, which Kokkos lacks. Only then may the launch differ
+  /// from Kokkos's in ways that a kernel can see: packed teams, and level 1 on chip.
+  bool is_relaxed = false;
+  Recommendations recommended;
   ScratchRequest scratch[2];
   /// The functor's team_shmem_size, if it has one.
   FunctionRef<std::size_t(int)> functor_bytes;

@@ -180,7 +180,18 @@ class Chooser {
 
 LaunchPlan plan_teams(const TeamRequest& request, const KernelFacts& kernel,
                       const DeviceLimits& device) {
-  return Chooser(request, kernel, device).plan();
+  const Recommendations given = request.recommended;
+  if (!request.auto_team_size || given.smallest == 0) {
+    return Chooser(request, kernel, device).plan();
+  }
+  // As in Kokkos, AUTO is then the recommended size. Scratch that was added after the question may
+  // have changed that, and must not make the team wider than the program was told.
+  const int size = recommended_team_size(request, kernel, device);
+  const bool was_given = std::has_single_bit<unsigned>(size) && (given.powers_of_two & size) != 0;
+  TeamRequest fixed = request;
+  fixed.auto_team_size = false;
+  fixed.team_size = was_given ? size : std::clamp(size, 1, given.smallest);
+  return Chooser(fixed, kernel, device).plan();
 }
 
 int recommended_team_size(TeamRequest request, const KernelFacts& kernel,
@@ -190,7 +201,7 @@ int recommended_team_size(TeamRequest request, const KernelFacts& kernel,
                                   device.is_gpu ? 2 * schedulers * device.warp_size : 1);
   request.auto_team_size = true;
   request.one_team_per_block = true;
-  const LaunchPlan plan = plan_teams(request, kernel, device);
+  const LaunchPlan plan = Chooser(request, kernel, device).plan();
   return plan.fits() ? plan.team_size : 0;
 }
 

@@ -143,7 +143,7 @@ std::string reason(const LaunchPlan& plan) {
       return format_text("the team size is %d, but must be at least 1. Use AUTO to have it chosen.",
                          plan.team_size);
     case Refusal::vector_length:
-      return format_text("the vector length is %d, but must be a power of two: 1, 2, 4 and so on.",
+      return format_text("the vector length is %d, but must be positive, or AUTO.",
                          plan.vector_length);
     case Refusal::device_threads:
       return too_many_threads(plan, "is all that this execution space has for one team", "");

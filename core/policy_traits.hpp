@@ -32,7 +32,7 @@ struct LaunchBounds {
   static constexpr unsigned minBperSM = MinBlocks;
 };
 
-/// For kernels that call __syncthreads() themselves: AUTO never packs their teams.
+/// For kernels that call __syncthreads() themselves: a work hint or TUNED never packs their teams.
 struct OneTeamPerBlock {};
 
 struct ChunkSize {

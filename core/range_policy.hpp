@@ -58,14 +58,17 @@ class RangePolicy : public detail::PolicyTraits<Traits...> {
 
   template <class... Others>
   RangePolicy(const RangePolicy<Others...>& other)
-      : RangePolicy(other.space(), other.begin(), other.end(), ChunkSize(other.chunk_size())) {}
+      : RangePolicy(other.space(), other.begin(), other.end(), ChunkSize(given_chunk_size(other))) {
+  }
 
   const execution_space& space() const { return space_; }
   COHORT_FUNCTION index_type begin() const { return begin_; }
   COHORT_FUNCTION index_type end() const { return end_; }
 
-  /// How many iterations a host thread takes at a time; 0 leaves that to the library.
-  int chunk_size() const { return chunk_size_; }
+  /// A host thread takes a multiple of this many iterations at a time.
+  int chunk_size() const { return detail::larger(chunk_size_, 1); }
+  /// 0 if the program left it to the library.
+  friend int given_chunk_size(const RangePolicy& policy) { return policy.chunk_size_; }
   RangePolicy& set_chunk_size(int size) {
     chunk_size_ = size;
     return *this;

@@ -1,6 +1,7 @@
 // The handle from which a team carves its scratch memory.
 #pragma once
 
+#include <cohort/core/arithmetic.hpp>
 #include <cohort/core/error.hpp>
 #include <cohort/core/spaces.hpp>
 
@@ -21,18 +22,41 @@ struct ScratchRun {
   COHORT_FORCEINLINE void* or_null() const { return fits ? start : nullptr; }
 };
 
+/// The length of each run to carve, and a number of which the first one's address is a multiple.
+struct ScratchCut {
+  std::size_t bytes;
+  std::size_t alignment;
+};
+
+/// Where a scratch View starts, as in Kokkos. Programs count on it to read floats in pairs.
+template <class T>
+inline constexpr std::size_t scratch_view_alignment = sizeof(T) > 8 ? sizeof(T) : 8;
+
 /// What is left of one team's scratch at one level.
 struct ScratchPool {
   char* next = nullptr;
   std::size_t left = 0;
 
-  /// Takes `parts` runs of `bytes`, if they fit, and finds run number `part`.
-  COHORT_FORCEINLINE ScratchRun take(std::size_t bytes, std::size_t alignment, unsigned parts,
-                                     unsigned part) {
-    const std::size_t padding = (0 - reinterpret_cast<std::uintptr_t>(next)) & (alignment - 1);
-    const std::size_t total = padding + bytes * parts;
+  COHORT_FORCEINLINE std::size_t padding_for(std::size_t alignment) const {
+    const auto address = reinterpret_cast<std::uintptr_t>(next);
+    if ((alignment & (alignment - 1)) == 0) return (0 - address) & (alignment - 1);
+    return (alignment - address % alignment) % alignment;
+  }
+
+  COHORT_FORCEINLINE bool has_room(ScratchCut cut, unsigned parts) const {
     // The first test keeps the product from overflowing unseen.
-    const bool fits = bytes <= left && total <= left;
+    return cut.bytes <= left && padding_for(cut.alignment) + cut.bytes * parts <= left;
+  }
+
+  /// Takes `parts` runs, if they fit, and finds run number `part`.
+  COHORT_FORCEINLINE ScratchRun take(ScratchCut wanted, ScratchCut least, unsigned parts,
+                                     unsigned part) {
+    const bool is_roomy = has_room(wanted, parts);
+    const bool fits = is_roomy || has_room(least, parts);
+    const std::size_t padding =
+        is_roomy ? padding_for(wanted.alignment) : padding_for(least.alignment);
+    const std::size_t bytes = is_roomy ? wanted.bytes : least.bytes;
+    const std::size_t total = padding + bytes * parts;
     const ScratchRun run{next + (fits ? padding + bytes * part : 0), fits};
     next += fits ? total : 0;
     left -= fits ? total : 0;
@@ -61,19 +85,22 @@ class ScratchMemorySpace {
 
   /// Adds no padding, and returns null when the pool has run out.
   COHORT_FORCEINLINE void* get_shmem(std::size_t bytes, int level = -1) const {
-    return take(bytes, 1, level).or_null();
+    return take({bytes, 1}, {bytes, 1}, level).or_null();
   }
 
-  /// Aligns to the largest power of two that divides `alignment`, and rounds per-thread runs to it.
+  /// Starts at a multiple of `alignment`. So does each thread's run, if there is room to pad them.
   COHORT_FORCEINLINE void* get_shmem_aligned(std::size_t bytes, std::size_t alignment,
                                              int level = -1) const {
-    return take(bytes, alignment != 0 ? alignment & (0 - alignment) : 1, level).or_null();
+    if (alignment == 0) alignment = 1;
+    const std::size_t rounded =
+        parts_ > 1 ? detail::divide_up(bytes, alignment) * alignment : bytes;
+    return take({detail::larger(rounded, bytes), alignment}, {bytes, alignment}, level).or_null();
   }
 
-  /// For a View: one that does not fit stops the kernel.
+  /// For a View. Short of room it gets the `least` alignment, and failing that it stops the kernel.
   COHORT_FORCEINLINE friend void* carve_or_stop(const ScratchMemorySpace& space, std::size_t bytes,
-                                                std::size_t alignment) {
-    const detail::ScratchRun run = space.take(bytes, alignment, -1);
+                                                std::size_t alignment, std::size_t least) {
+    const detail::ScratchRun run = space.take({bytes, alignment}, {bytes, least}, -1);
     if (!run.fits && bytes != 0) [[unlikely]] {
       COHORT_STOP_KERNEL(
           "cohort: a scratch View of %llu bytes does not fit in what is left of level %d. Add the "
@@ -94,13 +121,11 @@ class ScratchMemorySpace {
 
  private:
   // Two members and a branch, since an array indexed at run time would leave a GPU's registers.
-  COHORT_FORCEINLINE detail::ScratchRun take(std::size_t bytes, std::size_t alignment,
+  COHORT_FORCEINLINE detail::ScratchRun take(detail::ScratchCut wanted, detail::ScratchCut least,
                                              int level) const {
-    const std::size_t rounded = (bytes + alignment - 1) & ~(alignment - 1);
-    if (parts_ > 1 && rounded > bytes) bytes = rounded;
     if (level == -1) level = level_;
-    if (level == 0) return level0_.take(bytes, alignment, parts_, part_);
-    if (level == 1) return level1_.take(bytes, alignment, parts_, part_);
+    if (level == 0) return level0_.take(wanted, least, parts_, part_);
+    if (level == 1) return level1_.take(wanted, least, parts_, part_);
     return {level0_.next, false};
   }
 

@@ -34,6 +34,7 @@ struct Scanned {
 ///
 ///     is_leader()                     true for one lane of the group
 ///     sync()                          a barrier
+///     team_barrier()                  the same, but threads that have returned do not count
 ///     broadcast(value, rank)
 ///     reduce(reducer, value)          in rank order
 ///     scan(reducer, value) -> Scanned
@@ -70,10 +71,12 @@ class TeamHandle {
     return select_pool(scratch_, level, self().team_size(), self().team_rank());
   }
 
-  COHORT_FORCEINLINE void team_barrier() const { threads("team_barrier").sync(); }
+  COHORT_FORCEINLINE void team_barrier() const { threads("team_barrier").team_barrier(); }
 
+  /// A team of one keeps its value, whatever the rank.
   template <class Value>
   COHORT_FORCEINLINE void team_broadcast(Value& value, int from_rank) const {
+    if (self().team_size() == 1) from_rank = 0;
     if (static_cast<unsigned>(from_rank) >= static_cast<unsigned>(self().team_size()))
         [[unlikely]] {
       COHORT_STOP_KERNEL("cohort: team_broadcast was given a rank that its team does not have.\n");
@@ -83,12 +86,15 @@ class TeamHandle {
     settle_result(members);
   }
 
-  /// Calls `prepare(value)` on every thread first.
+  /// Calls `prepare(value)` first: as in Kokkos, on a GPU in every thread, and on a host in the
+  /// source alone.
   COHORT_ANY_CALLEE
   template <class Prepare, class Value>
   COHORT_FORCEINLINE void team_broadcast(const Prepare& prepare, Value& value,
                                          int from_rank) const {
-    prepare(value);
+    if (runs_on_gpu<Execution> || self().team_size() == 1 || self().team_rank() == from_rank) {
+      prepare(value);
+    }
     team_broadcast(value, from_rank);
   }
 

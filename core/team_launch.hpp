@@ -40,7 +40,7 @@ struct TeamQuery {
     facts.launch_bound = launch_bound;
     describe_values(body, facts);
 
-    TeamRequest request = request_of(policy);
+    TeamRequest request = request_of(policy, mangled_name<typename Body::functor_type>());
     const auto functor_bytes = [&](int team_size) { return own_scratch(body.functor, team_size); };
     if constexpr (!std::is_void_v<decltype(functor_bytes(1))>)
       request.functor_bytes = functor_bytes;
@@ -68,14 +68,15 @@ struct TeamQuery {
 
   template <class Question>
   static auto ask_any_kernel(const Policy& policy, const Question& question) {
-    return question(request_of(policy), any_kernel(launch_bound),
+    return question(request_of(policy, nullptr), any_kernel(launch_bound),
                     Backend<Space>::limits(policy.space()));
   }
 
  private:
-  static TeamRequest request_of(const Policy& policy) {
+  static TeamRequest request_of(const Policy& policy, const char* functor) {
     TeamRequest request = policy.request_;
     request.one_team_per_block = Policy::one_team_per_block;
+    settle_auto(request, functor, runs_on_gpu<Space>);
     return request;
   }
 

@@ -4,6 +4,7 @@
 #include <cohort/core/launch.hpp>
 #include <cohort/core/plan.hpp>
 #include <cohort/core/policy_traits.hpp>
+#include <cohort/core/recommendations.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -27,12 +28,16 @@ struct PerThreadBytes {
   std::size_t value;
 };
 
-/// A team size or vector length, or AUTO or TUNED.
+/// A team size or vector length, or AUTO or TUNED. -1 is how a policy reports AUTO.
 struct SizeOrAuto {
   SizeOrAuto(AUTO_t /*tag*/) {}
   SizeOrAuto(TUNED_t /*tag*/) : is_tuned(true) {}
   template <std::convertible_to<std::int64_t> Size>
-  SizeOrAuto(Size size) : value(static_cast<std::int64_t>(size)), is_auto(false) {}
+  SizeOrAuto(Size size) {
+    const auto given = static_cast<std::int64_t>(size);
+    is_auto = given == -1;
+    if (!is_auto) value = given;
+  }
   std::int64_t value = 1;
   bool is_auto = true;
   bool is_tuned = false;
@@ -63,7 +68,9 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
     request_.league_size = league_size;
     request_.team_size = team_size.value;
     request_.auto_team_size = team_size.is_auto;
-    request_.vector_length = detail::checked_bound<int>(vector_length.value);
+    // A length that was worked out from short rows may well be 0, which Kokkos takes as 1.
+    const int lanes = detail::checked_bound<int>(vector_length.value);
+    request_.vector_length = lanes == 0 ? 1 : lanes;
     request_.auto_vector_length = vector_length.is_auto;
     request_.tunes_team_size = team_size.is_tuned;
     request_.tunes_vector_length = vector_length.is_tuned;
@@ -79,14 +86,18 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
 
   const execution_space& space() const { return space_; }
   int league_size() const { return static_cast<int>(request_.league_size); }
-  /// -1 for AUTO; plan() shows what that becomes.
+  /// -1 if it is left to the launch; plan() shows what it becomes. A host's plain AUTO is 1.
   int team_size() const {
-    return request_.auto_team_size ? -1 : static_cast<int>(request_.team_size);
+    const bool is_open =
+        detail::runs_on_gpu<execution_space> || request_.work_hint > 0 || request_.tunes_team_size;
+    return request_.auto_team_size && is_open ? -1 : static_cast<int>(request_.team_size);
   }
   int vector_length() const { return request_.auto_vector_length ? -1 : request_.vector_length; }
 
-  /// How many teams a host takes at a time; 0 leaves that to the library.
-  int chunk_size() const { return chunk_size_; }
+  /// A host thread takes a multiple of this many teams at a time.
+  int chunk_size() const { return detail::larger(chunk_size_, 1); }
+  /// 0 if the program left it to the library.
+  friend int given_chunk_size(const TeamPolicy& policy) { return policy.chunk_size_; }
   TeamPolicy& set_chunk_size(int size) {
     chunk_size_ = size;
     return *this;
@@ -152,10 +163,12 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
     return Query::ask(*this, detail::most_team_size, functor, rest...);
   }
 
-  /// A good explicit team size for any league.
+  /// A good team size for any league. From then on it is also what AUTO gives this functor.
   template <class Functor, class... Rest>
   int team_size_recommended(const Functor& functor, const Rest&... rest) const {
-    return Query::ask(*this, detail::recommended_team_size, functor, rest...);
+    const int size = Query::ask(*this, detail::recommended_team_size, functor, rest...);
+    detail::add_recommendation(detail::mangled_name<Functor>(), size);
+    return size;
   }
 
   /// A size that suits tiles: at level 0, what any kernel gets without the opt-in.

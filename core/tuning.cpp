@@ -188,21 +188,30 @@ Digest digest_of(const KernelFacts& kernel) {
 
 }  // namespace
 
+void settle_auto(TeamRequest& request, const char* functor, bool on_gpu) {
+  // A host's AUTO is 1, and so is its recommended size, unless something more is asked for.
+  const bool may_vary = on_gpu || request.work_hint > 0 || tunes_everything;
+  if (request.auto_team_size && !request.tunes_team_size && may_vary) {
+    request.recommended = recommendations_for(functor);
+    request.tunes_team_size = tunes_everything && request.recommended.smallest == 0;
+  }
+  if (request.auto_vector_length && tunes_everything) request.tunes_vector_length = true;
+  // Code outside vector loops runs once for each lane, and Kokkos's AUTO gives one.
+  if (!request.tunes_vector_length && request.work_hint == 0) request.auto_vector_length = false;
+  request.is_relaxed =
+      request.work_hint > 0 || request.tunes_team_size || request.tunes_vector_length;
+}
+
 LaunchPlan Trial::plan_teams(const TunedKernel& which, const TeamRequest& request,
                              const KernelFacts& kernel, const DeviceLimits& device) {
-  if (!tunes_everything && !request.tunes_team_size && !request.tunes_vector_length) {
+  if (!request.tunes_team_size && !request.tunes_vector_length) {
     return plan_launch(request, kernel, device);
   }
   LaunchPlan usual = plan_launch(request, kernel, device);
+  if (!usual.fits() || usual.league_size == 0) return usual;
   TeamRequest open = request;
-  if (!tunes_everything) {
-    open.auto_team_size = request.auto_team_size && request.tunes_team_size;
-    open.auto_vector_length = request.auto_vector_length && request.tunes_vector_length;
-  }
-  if (!(open.auto_team_size || open.auto_vector_length) || !usual.fits() ||
-      usual.league_size == 0) {
-    return usual;
-  }
+  open.auto_team_size = request.tunes_team_size;
+  open.auto_vector_length = request.tunes_vector_length;
   Digest digest = digest_of(kernel);
   digest.add(open.auto_team_size ? 0 : usual.team_size)
       .add(open.auto_vector_length ? 0 : usual.vector_length)

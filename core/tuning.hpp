@@ -12,6 +12,9 @@ namespace cohort::detail {
 /// Set by initialize: every AUTO stands for TUNED, and flat GPU kernels are tuned too.
 extern bool tunes_everything;
 
+/// Works out what a policy's AUTO sizes leave open, for the functor whose type has this name.
+void settle_auto(TeamRequest& request, const char* functor, bool on_gpu);
+
 /// Which kernel a launch runs, and where.
 struct TunedKernel {
   template <class Body>

@@ -129,7 +129,8 @@ class View : public ViewTraits<DataType, Properties...> {
       : state_(nullptr, mapping_for(sizes...)) {
     const std::size_t elements = (... && detail::Extent<Sizes>) ? size() : span();
     state_.data = static_cast<pointer_type>(
-        carve_or_stop(scratch, elements * sizeof(value_type), alignof(value_type)));
+        carve_or_stop(scratch, elements * sizeof(value_type),
+                      detail::scratch_view_alignment<value_type>, alignof(value_type)));
   }
 
   template <class D, class... P>
@@ -236,7 +237,8 @@ class View : public ViewTraits<DataType, Properties...> {
   template <class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   COHORT_FUNCTION static constexpr std::size_t shmem_size(Sizes... sizes) {
-    return detail::add_sizes(required_allocation_size(sizes...), alignof(value_type));
+    return detail::add_sizes(required_allocation_size(sizes...),
+                             detail::scratch_view_alignment<value_type>);
   }
 
  private:

@@ -45,13 +45,11 @@ TEST(LaunchError, ALeagueThatDoesNotFitAnInt) {
 
 TEST(LaunchError, ATeamSizeBelowOne) {
   expect_refused(Teams(2, 0), "team size", "AUTO");
-  expect_refused(Teams(2, -1), "team size", "-1", "AUTO");
+  expect_refused(Teams(2, -2), "team size", "-2", "AUTO");
 }
 
-TEST(LaunchError, AVectorLengthThatIsNoPowerOfTwo) {
-  for (const int lanes : {3, 0, -4, 100}) {
-    expect_refused(Teams(2, 1, lanes), "vector length", to_string(lanes), "power of two");
-  }
+TEST(LaunchError, ANegativeVectorLength) {
+  expect_refused(Teams(2, 1, -4), "vector length", "-4", "positive");
 }
 
 TEST(LaunchError, ARangeThatEndsBeforeItBegins) {

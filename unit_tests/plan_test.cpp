@@ -28,9 +28,11 @@ constexpr DeviceLimits h100{.is_gpu = true,
 
 constexpr KernelFacts light{.registers = 32, .warp_team_registers = 32};
 
+/// As under TUNED, before any trial.
 TeamRequest automatic(std::int64_t league) {
   TeamRequest request;
   request.league_size = league;
+  request.is_relaxed = true;
   return request;
 }
 
@@ -121,8 +123,32 @@ TEST(Planner, PacksOnlyTeamsThatItChoseAndThatShareNothingStatic) {
   EXPECT_EQ(plan_teams(alone, light, h100).teams_per_block, 1);
 
   DeviceLimits switched_off = h100;
-  switched_off.pack_teams = false;
+  switched_off.packing = Packing::never;
   EXPECT_EQ(plan_teams(automatic(1 << 20), light, switched_off).teams_per_block, 1);
+}
+
+TEST(Planner, UnaskedAForHasABlockForEachTeamAndLevel1InDeviceMemory) {
+  TeamRequest request = automatic(1 << 20);
+  request.is_relaxed = false;
+  request.scratch[1].per_team = 128;
+  const LaunchPlan plan = plan_teams(request, light, h100);
+  EXPECT_EQ(plan.blocks, 1 << 20);
+  EXPECT_FALSE(plan.level1_on_chip);
+  EXPECT_EQ(plan.level1_total_bytes, std::size_t{128} * plan.resident_teams * 132);
+
+  DeviceLimits switched_on = h100;
+  switched_on.packing = Packing::always;
+  EXPECT_GT(plan_teams(request, light, switched_on).teams_per_block, 1);
+}
+
+TEST(Planner, ResidentTeamsCountsSharedMemoryInTheDevicesSteps) {
+  // A V100: five blocks would have 19,660 bytes each, but can take only 76 steps of 256.
+  DeviceLimits device = h100;
+  device.shared_per_block = device.shared_per_multiprocessor = 98'304;
+  device.reserved_shared_per_block = 0;
+  device.shared_step = 256;
+  EXPECT_EQ(most_scratch(fixed(1, 128), light, device, 0, &ScratchRequest::per_team, 5),
+            76U * 256 - least_workspace_bytes);
 }
 
 TEST(Planner, NamesWhatLimitsResidentTeams) {
@@ -282,6 +308,7 @@ TEST(Planner, MaximaAreTightAndPlansStayWithinRandomDevices) {
     TeamRequest request = pick(0, 1) == 0 ? automatic(league) : fixed(league, pick(1, 32));
     request.vector_length = 1 << pick(0, 3);
     request.auto_vector_length = pick(0, 3) == 0;
+    request.is_relaxed = trial % 2 == 0;
     request.work_hint = pick(0, 1) * pick(1, 1 << pick(0, 12));
     request.scratch[0].per_thread = pick(0, 100);
     request.scratch[1].per_team = pick(0, 1) * pick(1, 50'000);

@@ -203,11 +203,12 @@ Teams teams_of(int league, int team, const Kernel&... kernel) {
   return Shape{team, 1}.clamped(kernel...).policy(league);
 }
 
-/// A league that AUTO packs on a GPU, and whose last block is not full. Unused scratch leaves room
-/// for only four warps on a multiprocessor, so that a league of modest size counts as large.
+/// A league that its work hint packs on a GPU, and whose last block is not full. Unused scratch
+/// leaves room for only four warps on a multiprocessor, so that a league of modest size counts as
+/// large.
 inline Teams packed_teams(int lanes) {
   Teams policy(1201, AUTO, lanes);
-  if (lanes > 1) policy.set_work_hint(3 * Teams::vector_length_max() / lanes);
+  policy.set_work_hint(3 * Teams::vector_length_max() / lanes);
   const std::size_t for_a_warp = (policy.team_scratch_max(0) - 4096) / 4;
   return policy.set_scratch_size(0, PerThread(for_a_warp * lanes / Teams::vector_length_max()));
 }

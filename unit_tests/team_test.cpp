@@ -248,13 +248,18 @@ TEST(TeamReduce, TakesAFunctorOver32KiB) {
   EXPECT_TRUE(total == HandCopied::of(699 + 1399 + 2099));
 }
 
-KERNEL_TEST(Team, OneTeamPerBlockKeepsAutoFromPacking) {
+KERNEL_TEST(Team, OnlyAHintOrTunedPacksTeamsAndOneTeamPerBlockForbidsIt) {
   if (!on_gpu) GTEST_SKIP() << "Only a GPU has blocks.";
   const auto kernel = COHORT_LAMBDA(const Member&){};
-  EXPECT_GT(plan(Teams(1'000'000, AUTO), kernel, ParallelForTag()).teams_per_block, 1);
-  EXPECT_EQ(plan(Teams(1'000'000, 32), kernel, ParallelForTag()).teams_per_block, 1);
-  const TeamPolicy<OneTeamPerBlock> alone(1'000'000, AUTO);
-  EXPECT_EQ(plan(alone, kernel, ParallelForTag()).teams_per_block, 1);
+  const auto packed = [&](const auto& policy) {
+    return plan(policy, kernel, ParallelForTag()).teams_per_block > 1;
+  };
+  constexpr int league = 1'000'000;
+  EXPECT_FALSE(packed(Teams(league, AUTO)));
+  EXPECT_TRUE(packed(Teams(league, AUTO).set_work_hint(100)));
+  EXPECT_TRUE(packed(Teams(league, TUNED)));
+  EXPECT_FALSE(packed(Teams(league, 32).set_work_hint(100)));
+  EXPECT_FALSE(packed(TeamPolicy<OneTeamPerBlock>(league, TUNED)));
 }
 
 KERNEL_TEST(Team, ThePlanShowsWhatAutoBecomes) {

@@ -33,7 +33,21 @@ COHORT_FORCEINLINE char* shared_memory() {
   return cohort_shared_memory;
 }
 
-COHORT_FORCEINLINE void block_barrier(const char* /*purpose*/) { __syncthreads(); }
+COHORT_FORCEINLINE void block_barrier(const char* /*purpose*/, int /*needed*/ = every_thread) {
+  __syncthreads();
+}
+
+/// Not __syncthreads_or, whose instruction needs each warp's threads at one and the same call.
+COHORT_FORCEINLINE bool block_any(bool vote, unsigned* /*spare*/) {
+  unsigned any = vote ? 1 : 0;
+  asm volatile(
+      "{ .reg .pred p; setp.ne.u32 p, %0, 0; barrier.red.or.pred p, 0, p; selp.u32 %0, 1, 0, p; }"
+      : "+r"(any)
+      :
+      : "memory");
+  return any != 0;
+}
+
 COHORT_FORCEINLINE void lanes_barrier(LaneMask mask) { __syncwarp(mask); }
 COHORT_FORCEINLINE bool whole_warp_is_here() { return __activemask() == ~LaneMask{0}; }
 

@@ -25,7 +25,8 @@ char* shared_memory();
 /// This thread has found `times` times that it must wait for another.
 void let_others_run(unsigned times);
 
-void block_barrier(const char* purpose);
+void block_barrier(const char* purpose, int needed = every_thread);
+bool block_any(bool vote, unsigned* spare);
 void lanes_barrier(LaneMask mask);
 constexpr bool whole_warp_is_here() { return false; }
 

@@ -41,6 +41,8 @@ struct Thread {
   int league_rank = -1;
   // What it waits for, and with lanes, what it offers and wants.
   const char* purpose = "";
+  /// The thread that must not have exited, or every_thread.
+  int needed = vendor::every_thread;
   LaneMask mask = 0;
   std::uint32_t word = 0;
   std::uint32_t received = 0;
@@ -91,10 +93,11 @@ class Machine {
     current->state = State::finished;
   }
 
-  void wait(State state, const char* purpose) {
+  void wait(State state, const char* purpose, int needed = vendor::every_thread) {
     Thread& thread = *current;
     thread.state = state;
     thread.purpose = purpose;
+    thread.needed = needed;
     thread.fibre.pause();
     if (error_) throw Cancelled{};
   }
@@ -174,7 +177,9 @@ class Machine {
     const int stop =
         whole_block ? count_ : std::min(first + std::popcount(waiting.mask), warp_start + width);
     for (int id = first; id < stop; ++id) {
-      if (!same_call(waiting, threads_[id])) return &threads_[id];
+      const bool is_excused = threads_[id].state == State::finished &&
+                              waiting.needed != vendor::every_thread && waiting.needed != id;
+      if (!is_excused && !same_call(waiting, threads_[id])) return &threads_[id];
     }
     return nullptr;
   }
@@ -184,20 +189,20 @@ class Machine {
     bool released = false;
     for (int id = first; id < stop; ++id) {
       const Thread& leader = threads_[id];
-      if (leader.state != State::at_lanes || std::countr_zero(leader.mask) != id - first ||
-          missing_for(leader) != nullptr) {
-        continue;
-      }
-      const int end = std::min(id + std::popcount(leader.mask), first + width);
+      if (leader.state != State::at_lanes || missing_for(leader) != nullptr) continue;
+      const int begin = first + std::countr_zero(leader.mask);
+      const int end = std::min(begin + std::popcount(leader.mask), first + width);
       LaneMask votes = 0;
-      for (int lane = id; lane < end; ++lane) {
-        votes |= LaneMask{threads_[lane].word != 0 ? 1U : 0U} << (lane - first);
+      for (int lane = begin; lane < end; ++lane) {
+        const bool vote = threads_[lane].state == State::at_lanes && threads_[lane].word != 0;
+        votes |= LaneMask{vote ? 1U : 0U} << (lane - first);
       }
-      for (int lane = id; lane < end; ++lane) {
+      for (int lane = begin; lane < end; ++lane) {
         Thread& thread = threads_[lane];
+        if (thread.state == State::finished) continue;
         thread.votes = votes;
         const int source = first + thread.source;
-        thread.received = source >= id && source < end ? threads_[source].word : ~0U;
+        thread.received = source >= begin && source < end ? threads_[source].word : ~0U;
         thread.state = State::ready;
       }
       released = true;
@@ -253,7 +258,14 @@ class Machine {
       if (const Thread* const missing = missing_for(*waiting))
         report_divergence(*waiting, *missing);
       if (error_) break;
-      for (Thread& thread : in_block) thread.state = State::ready;
+      auto arrived = in_block | std::views::filter([](const Thread& thread) {
+                       return thread.state == State::at_barrier;
+                     });
+      const bool any = std::ranges::any_of(arrived, &Thread::word);
+      for (Thread& thread : arrived) {
+        thread.votes = any ? 1 : 0;
+        thread.state = State::ready;
+      }
     }
     for (Thread& thread : in_block) {
       if (thread.started && thread.state != State::finished) resume(thread);
@@ -279,12 +291,13 @@ void run_thread() { machine->run_current(); }
 
 Thread& current_thread() { return *machine->current; }
 
-std::uint32_t meet_lanes(const char* purpose, LaneMask mask, std::uint32_t word, int source) {
+std::uint32_t meet_lanes(const char* purpose, LaneMask mask, std::uint32_t word, int source,
+                         int needed = vendor::every_thread) {
   Thread& thread = current_thread();
   thread.mask = mask;
   thread.word = word;
   thread.source = source;
-  machine->wait(State::at_lanes, purpose);
+  machine->wait(State::at_lanes, purpose, needed);
   return thread.received;
 }
 
@@ -316,13 +329,14 @@ std::string who_is_running() { return machine->who_is_running(); }
 namespace cohort::detail::vendor {
 
 using emulated::current_lane;
+using emulated::current_thread;
 using emulated::machine;
 using emulated::meet_lanes;
 
 int warp_size() { return machine->width; }
-Dim3 thread_index() { return emulated::current_thread().index; }
+Dim3 thread_index() { return current_thread().index; }
 unsigned block_index() { return machine->block; }
-unsigned thread_seat() { return static_cast<unsigned>(emulated::current_thread().id); }
+unsigned thread_seat() { return static_cast<unsigned>(current_thread().id); }
 char* shared_memory() { return machine->shared; }
 
 void let_others_run(unsigned times) {
@@ -331,11 +345,21 @@ void let_others_run(unsigned times) {
   machine->wait(emulated::State::ready, "another thread");
 }
 
-void block_barrier(const char* purpose) { machine->wait(emulated::State::at_barrier, purpose); }
-void lanes_barrier(LaneMask mask) { meet_lanes("a barrier", mask, 0, 0); }
+void block_barrier(const char* purpose, int needed) {
+  machine->wait(emulated::State::at_barrier, purpose, needed);
+}
+
+bool block_any(bool vote, unsigned* /*spare*/) {
+  current_thread().word = vote ? 1 : 0;
+  block_barrier("team_barrier or the end of the team");
+  return current_thread().votes != 0;
+}
+
+void lanes_barrier(LaneMask mask) { meet_lanes("a barrier", mask, 0, 0, current_thread().id); }
 
 std::uint32_t shuffle(LaneMask mask, std::uint32_t word, int lane) {
-  return meet_lanes("a broadcast, reduce or scan", mask, word, lane);
+  return meet_lanes("a broadcast, reduce or scan", mask, word, lane,
+                    current_thread().id - current_lane() + lane);
 }
 std::uint32_t shuffle_xor(LaneMask mask, std::uint32_t word, int bits) {
   return meet_lanes("a reduce", mask, word, current_lane() ^ bits);
@@ -345,8 +369,9 @@ std::uint32_t shuffle_up(LaneMask mask, std::uint32_t word, int distance) {
 }
 
 LaneMask ballot(LaneMask mask, bool vote) {
-  meet_lanes("a ragged range", mask, vote ? 1 : 0, 0);
-  return emulated::current_thread().votes;
+  meet_lanes("team_barrier, the end of the team or a ragged range", mask, vote ? 1 : 0, 0,
+             current_thread().id);
+  return current_thread().votes;
 }
 
 void begin_team(int league_rank, ScratchPool level0, ScratchPool level1) {

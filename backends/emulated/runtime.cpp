@@ -38,6 +38,7 @@ constexpr DeviceLimits mi250x{.is_gpu = true,
                               .default_shared_per_block = 64 * kib,
                               .shared_per_block = 64 * kib,
                               .shared_per_multiprocessor = 64 * kib,
+                              .shared_step = 512,
                               .memory_bytes = 65'520 * mib,
                               .block_extents = {1024, 1024, 64}};
 

@@ -50,7 +50,10 @@ class GpuKernel {
     launch.targets = job.delivery.targets.each;
     launch.target_count = target_count<Body>;
     if constexpr (requires { requires Job::host_can_join; }) {
-      const auto join = [&] { job.join_posts(body); };
+      const auto join = [&] {
+        const vendor::Dim3 block = launch.call.block;
+        job.join_posts(body, smaller(block.x * block.y * block.z, gpu_limits().warp_size));
+      };
       launch.join_posts = join;
       job.offer_host_join(launch);
       detail::submit(instance, launch);
@@ -70,7 +73,7 @@ inline GpuLaunch flat_launch(std::string_view label, const GridPlan& grid,
                              std::size_t partial_bytes) {
   GpuLaunch launch;
   launch.call.label = label;
-  launch.call.block.x = static_cast<unsigned>(grid.threads);
+  launch.call.block.y = static_cast<unsigned>(grid.threads);
   launch.call.shared_bytes = grid.workspace_bytes + grid.array_bytes;
   launch.partial_bytes = partial_bytes;
   return launch;
@@ -176,7 +179,10 @@ struct GpuBackend {
                            layout.teams_per_block};
       launch.call.shared_bytes = plan.dynamic_bytes;
       launch.partial_bytes = job.partial_bytes(layout.shape.all.value * layout.teams_per_block);
-      launch.level1_bytes = layout.level1_stride * layout.grid_teams;
+      launch.level1_bytes = layout.level1_stride * plan.level1_blocks * plan.teams_per_block;
+      if (layout.passed_pools > 0) {
+        launch.counter_bytes = Level1Pools::counter_bytes(layout.passed_pools);
+      }
       KernelFor<Policy, Body, Work>::submit(instance_of(policy.space()), launch, body, job);
     };
     if (has_warp_teams(plan, gpu_limits())) {

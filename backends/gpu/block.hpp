@@ -16,6 +16,8 @@ struct Workspace {
   unsigned half_bytes;
   /// The offset of the half in turn. It lives outside, since users copy their team handles.
   unsigned* turn;
+  /// The kernel goes on with all of the block's threads after a team, so none of them can exit.
+  bool threads_stay = false;
 
   COHORT_FORCEINLINE char* next_half() const {
     *turn ^= half_bytes;
@@ -36,11 +38,21 @@ struct BlockThreads {
 
   COHORT_FORCEINLINE bool is_leader() const { return id == 0; }
 
-  COHORT_FORCEINLINE void sync(const char* purpose = "team_barrier") const {
+  COHORT_FORCEINLINE void sync(const char* purpose = "the end of a collective") const {
     if (spans_warps()) {
-      vendor::block_barrier(purpose);
+      vendor::block_barrier(purpose, id);
     } else {
       my_warp().sync();
+    }
+  }
+
+  /// Threads that have returned from the team do not count: they have exited, or are in end_team.
+  COHORT_FORCEINLINE void team_barrier() const { any_still_runs(true); }
+
+  /// For a thread that has returned from its team and cannot exit. It stands in at the barriers of
+  /// the others, until they have returned too.
+  COHORT_FORCEINLINE void end_team() const {
+    while (any_still_runs(false)) {
     }
   }
 
@@ -49,7 +61,7 @@ struct BlockThreads {
 
   template <class T>
   COHORT_FORCEINLINE void broadcast(T& value, int from) const {
-    if (spans_warps()) return publish(value, id == from * stride);
+    if (spans_warps()) return publish(value, from * stride);
     my_warp().sync();
     my_warp().broadcast(value, from * stride);
   }
@@ -109,7 +121,7 @@ struct BlockThreads {
     if constexpr (sizeof(ValueWords<T>) > Workspace::least_half_bytes) {
       for (int warp = 0; warp < warps; ++warp) {
         if (warp == warp_index()) part = mine;
-        publish(part, speaks && warp == warp_index());
+        publish(part, warp * vendor::warp_size());
         if (wanted) visit(warp, part);
       }
     } else {
@@ -137,6 +149,16 @@ struct BlockThreads {
   /// Up to this many, it is quicker for each thread to read all the warps' values than to shuffle.
   static constexpr int few_warps = 8;
 
+  COHORT_FORCEINLINE bool any_still_runs(bool runs) const {
+    if (!spans_warps()) return my_warp().sync_any(runs);
+    if (workspace.threads_stay) {
+      return vendor::block_any(runs, reinterpret_cast<unsigned*>(workspace.next_half()));
+    }
+    // The kernel's own __syncthreads() is the same barrier.
+    vendor::block_barrier("team_barrier", id);
+    return runs;
+  }
+
   COHORT_FORCEINLINE WarpLanes my_warp() const {
     const int width = vendor::warp_size();
     // A test that is the same for the whole block is cheaper than one for each warp.
@@ -158,9 +180,9 @@ struct BlockThreads {
     lanes.reduce(reducer, value, 1);
   }
 
-  /// Gives every thread the value of the one with `is_source`, in as many rounds as that takes.
+  /// Gives every thread the value of the one whose id is `source`, in as many rounds as that takes.
   template <class T>
-  COHORT_FORCEINLINE void publish(T& value, bool is_source) const {
+  COHORT_FORCEINLINE void publish(T& value, int source) const {
     constexpr int per_round = Workspace::least_half_bytes / 4;
     ValueWords<T> words = to_words(value);
     COHORT_DEVICE_UNROLL(1)
@@ -168,10 +190,10 @@ struct BlockThreads {
       auto* const half = reinterpret_cast<std::uint32_t*>(workspace.next_half());
       const int first = ValueWords<T>::count <= per_round ? 0 : done;
       const int count = smaller(per_round, ValueWords<T>::count - first);
-      if (is_source) {
+      if (id == source) {
         for (int i = 0; i < count; ++i) half[i] = words.word[first + i];
       }
-      vendor::block_barrier("a broadcast");  // Between writing the half and reading it.
+      vendor::block_barrier("a broadcast", source);  // Between writing the half and reading it.
       for (int i = 0; i < count; ++i) words.word[first + i] = half[i];
     }
     from_words(value, words);

@@ -64,13 +64,15 @@ void* try_allocate(MemoryKind kind, std::size_t bytes, std::string_view label) {
 }  // namespace
 
 int start_gpu(const InitializationSettings& settings) {
-  const bool pack_teams = environment_switch("COHORT_PACK_TEAMS", true);
+  const Packing packing = !environment_switch("COHORT_PACK_TEAMS", true)   ? Packing::never
+                          : environment_switch("COHORT_PACK_TEAMS", false) ? Packing::always
+                                                                           : Packing::on_request;
   const bool use_cache = environment_switch("COHORT_MEMORY_CACHE", true);
   const int device = choose_device(
       settings, vendor::device_count(), [](const char* name) { return environment_text(name); },
       std::random_device()());
   vendor::DeviceInfo info = vendor::open_device(device);
-  info.limits.pack_teams = pack_teams;
+  info.limits.packing = packing;
   const bool cache_pays = info.allocation_is_slow;
   gpu = new Gpu(device, std::move(info), use_cache && cache_pays);
   return device;

@@ -21,10 +21,18 @@ COHORT_INLINE unsigned thread_seat() { not_on_the_host(); }
 /// The block's dynamic shared memory, aligned to 16 bytes.
 COHORT_INLINE char* shared_memory() { not_on_the_host(); }
 
-/// `purpose` names the barrier in the emulated GPU's reports.
-COHORT_INLINE void block_barrier(const char* /*purpose*/) { not_on_the_host(); }
+/// Threads that have exited do not count. The arguments are for the emulated GPU's reports: what
+/// the barrier is for, and which thread must not have exited, unless all must be there.
+COHORT_INLINE void block_barrier(const char* /*purpose*/, int /*needed*/ = every_thread) {
+  not_on_the_host();
+}
 
-/// Every lane in the mask makes the same call. A barrier among them, which orders their memory.
+/// A barrier that a warp's threads may reach at different calls. Returns whether any passed true.
+/// It may use the `spare` word of shared memory, which must differ from that of the call before.
+COHORT_INLINE bool block_any(bool /*vote*/, unsigned* /*spare*/) { not_on_the_host(); }
+
+/// Every lane in the mask that has not exited makes such a call. A barrier among them, which orders
+/// their memory.
 COHORT_INLINE void lanes_barrier(LaneMask /*mask*/) { not_on_the_host(); }
 
 /// True only if all the warp's lanes are making this very call together.

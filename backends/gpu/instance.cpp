@@ -5,6 +5,7 @@
 #include <cohort/core/runtime.hpp>
 
 #include <algorithm>
+#include <cfenv>
 #include <chrono>
 #include <cstring>
 #include <span>
@@ -39,6 +40,21 @@ void drop_if_outsized(GpuBuffer& buffer, vendor::Stream stream) {
   vendor::wait(stream);
   buffer.clear();
 }
+
+/// Sets aside the calling thread's rounding mode, traps and flush-to-zero for as long as it lives.
+class DefaultRounding {
+ public:
+  DefaultRounding() {
+    std::fegetenv(&before_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  DefaultRounding(const DefaultRounding&) = delete;
+  DefaultRounding& operator=(const DefaultRounding&) = delete;
+  ~DefaultRounding() { std::fesetenv(&before_); }
+
+ private:
+  std::fenv_t before_{};
+};
 
 constinit thread_local bool lends_temporary = false;
 
@@ -139,10 +155,11 @@ void GpuInstance::reserve_for(const GpuLaunch& launch) {
   memory.level1 = level1_.reserve(launch.level1_bytes, stream_, label);
   memory.partials = partials_.reserve(launch.partial_bytes, stream_, label);
   functor_.reserve(launch.functor_bytes_to_copy, stream_, label);
-  if (launch.partial_bytes + launch.device_post_bytes > 0) {
-    constexpr std::size_t counter_bytes = 16;
+  if (launch.partial_bytes + launch.device_post_bytes + launch.counter_bytes > 0) {
+    const std::size_t counter_bytes = larger(launch.counter_bytes, 16);
+    if (counter_bytes > ticket_.size()) ticket_is_zero_ = false;
     memory.ticket = reinterpret_cast<unsigned*>(ticket_.reserve(counter_bytes, stream_, label));
-    if (!ticket_is_zero_) vendor::fill(stream_, memory.ticket, 0, counter_bytes);
+    if (!ticket_is_zero_) vendor::fill(stream_, memory.ticket, 0, ticket_.size());
     ticket_is_zero_ = true;
   }
   if (launch.device_post_bytes > 0) {
@@ -202,7 +219,10 @@ void GpuInstance::submit_for_posts(const GpuLaunch& launch) {
     return arrived == launch.post_count;
   };
   poll(all_arrived, stream_, launch.call.label);
-  launch.join_posts();
+  {
+    const DefaultRounding as_on_the_gpu;
+    launch.join_posts();
+  }
   return_slot(std::move(slot));
 }
 

@@ -48,23 +48,33 @@ struct Job {
   /// Has the host join a small grid's values, if it is waiting for them anyway. That saves the last
   /// block's round trips to memory, which are a fifth of the time of a short reduce.
   void offer_host_join(GpuLaunch& launch) const {
-    constexpr unsigned most_blocks = 320;
-    if (delivery.blocks > most_blocks) return;
+    if (delivery.blocks > most_blocks_for_a_warp) return;
     for (const Target& target : delivery.targets.each) {
       if (target.direct) return;
     }
     launch.post_count = std::size_t{delivery.blocks} * ValueWords<Value>::count;
   }
 
-  void join_posts(const Body& body) const {
-    Value total = identity_of(body);
-    Value part = total;
+  /// Joins in the order of the last block's first warp, which has `lanes`, to get the same bits.
+  void join_posts(const Body& body, unsigned lanes) const {
+    Value in_lane[vendor::widest_warp];
+    Value part = identity_of(body);
+    for (unsigned lane = 0; lane < lanes; ++lane) in_lane[lane] = part;
     for (unsigned block = 0; block < delivery.blocks; ++block) {
       posts().read(block, part);
-      body.join(total, part);
+      body.join(in_lane[block % lanes], part);
     }
-    body.final(total);
-    store_results(body, total, delivery.targets);
+    if (delivery.blocks == 1) {
+      in_lane[0] = part;  // A lone block joins nothing.
+      lanes = 1;
+    }
+    for (unsigned distance = 1; distance < lanes; distance *= 2) {
+      for (unsigned lane = 0; lane + distance < lanes; lane += 2 * distance) {
+        body.join(in_lane[lane], in_lane[lane + distance]);
+      }
+    }
+    body.final(in_lane[0]);
+    store_results(body, in_lane[0], delivery.targets);
   }
 
   /// The device memory for the values of a grid.
@@ -81,7 +91,7 @@ struct Job {
     const Body body{functor_from<typename Body::functor_type>(argument), delivery.reducer};
     require_device_code(body, typename Work::template Where<Body>{}, typename Body::Parts{});
     unsigned turn = 0;
-    const Workspace workspace{delivery.half_workspace_bytes, &turn};
+    const Workspace workspace{delivery.half_workspace_bytes, &turn, Body::reduces};
     if constexpr (Body::is_array) {
       ArrayReduce<Body>{delivery}.run(body, work, workspace);
     } else {
@@ -92,6 +102,10 @@ struct Job {
   }
 
  private:
+  /// One warp, or the host, joins the values of up to this many blocks. Past it, the host's reads
+  /// take longer than the last block would.
+  static constexpr unsigned most_blocks_for_a_warp = 320;
+
   COHORT_FORCEINLINE Posts<Value> posts() const {
     return {delivery.memory.posts, delivery.memory.stamp};
   }
@@ -116,6 +130,10 @@ struct Job {
       if (!delivery.is_last(block)) return;
 
       body.init(value);
+      if (host_can_join && delivery.blocks <= most_blocks_for_a_warp) {
+        if (block.warp_index() > 0) return;
+        block.threads = smaller(block.threads, vendor::warp_size());
+      }
       visit_strided<is_small_value<Value> ? 4 : 1>(0U, delivery.blocks, block.id, block.threads,
                                                    [&](unsigned other) {
                                                      Value part = value;

@@ -27,7 +27,7 @@ int gpu_id();
 struct LaunchMemory {
   char* partials = nullptr;
   char* level1 = nullptr;
-  /// Counts finished blocks. It and the 64-bit counter 8 bytes on are 0 between kernels.
+  /// Counts finished blocks. It and the counters after it are 0 between kernels.
   unsigned* ticket = nullptr;
   /// Set to 1 once the results are written. Null unless the host is polling.
   unsigned* done = nullptr;
@@ -45,6 +45,8 @@ struct GpuLaunch {
   vendor::KernelCall call;
   std::size_t partial_bytes = 0;
   std::size_t level1_bytes = 0;
+  /// For a kernel that needs more counters than the ticket and the 64-bit one 8 bytes on.
+  std::size_t counter_bytes = 0;
   /// For posts from block to block.
   std::size_t device_post_bytes = 0;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/backends/gpu/launch.hpp>
+#include <cohort/backends/gpu/level1_pools.hpp>
 #include <cohort/backends/gpu/member.hpp>
 
 namespace cohort::detail {
@@ -17,9 +18,11 @@ struct TeamLayout {
         level1_offset(room_on_chip(plan.pool_bytes[0])),
         pool_stride(level1_offset + (plan.level1_on_chip ? room_on_chip(plan.pool_bytes[1]) : 0)),
         level1_on_chip(plan.level1_on_chip),
-        hands_over(plan.pool_bytes[0] + plan.pool_bytes[1] + plan.static_bytes > 0),
-        level1_stride(plan.level1_total_bytes > 0
-                          ? plan.level1_total_bytes / grid_teams + vendor::guard_bytes
+        takes_turns(grid_teams < plan.league_size),
+        passed_pools(plan.level1_blocks < plan.blocks ? plan.level1_blocks : 0),
+        level1_stride(plan.level1_blocks > 0
+                          ? plan.level1_total_bytes / plan.level1_blocks / teams_per_block +
+                                vendor::guard_bytes
                           : 0),
         carved_bytes{plan.carved_bytes[0], plan.carved_bytes[1]},
         pool_bytes{plan.pool_bytes[0], plan.pool_bytes[1]},
@@ -38,8 +41,10 @@ struct TeamLayout {
   unsigned level1_offset;
   unsigned pool_stride;
   bool level1_on_chip;
-  /// A block's teams use the same memory one after another.
-  bool hands_over;
+  /// A block runs teams one after another.
+  bool takes_turns;
+  /// The number of level 1 pools, if there are fewer than blocks. Such a block has one team.
+  unsigned passed_pools;
   std::size_t level1_stride;
   std::size_t carved_bytes[2];
   std::size_t pool_bytes[2];
@@ -70,8 +75,11 @@ struct TeamWork {
     const unsigned in_grid = vendor::block_index() * layout.teams_per_block + index.z;
     char* const on_chip =
         vendor::shared_memory() + (layout.first_pool + index.z * layout.pool_stride);
+    const bool passes_pools = !Body::reduces && layout.passed_pools > 0;
+    const Level1Pools pools(memory.ticket, layout.passed_pools, layout.grid_teams);
+    const unsigned pool = passes_pools ? pools.acquire(block(workspace)) : in_grid;
     char* const level1 = layout.level1_on_chip ? on_chip + layout.level1_offset
-                                               : memory.level1 + in_grid * layout.level1_stride;
+                                               : memory.level1 + pool * layout.level1_stride;
     const TeamMemory scratch{
         {{aligned(on_chip), layout.carved_bytes[0]}, {aligned(level1), layout.carved_bytes[1]}},
         &layout.table};
@@ -82,10 +90,12 @@ struct TeamWork {
                          {level1, layout.pool_bytes[1]});
       const GpuMember<Execution> team(shape(), index, workspace, scratch, static_cast<int>(rank));
       body.accumulate(value, team);
-      // The next team must not write to scratch that a thread of this one is still reading.
-      if (layout.hands_over) group<Level::threads>(team).sync("the end of the team");
+      if (!Body::reduces && !layout.takes_turns) break;
+      // What comes next must not meet this team's barriers, nor write to scratch that it reads.
+      group<Level::threads>(team).end_team();
     }
     vendor::begin_team(-1, {}, {});
+    if (passes_pools) pools.release(pool, block(workspace));
   }
 
  private:

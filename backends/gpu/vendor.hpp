@@ -69,6 +69,9 @@ struct Dim3 {
   unsigned z = 1;
 };
 
+/// For block_barrier.
+inline constexpr int every_thread = -1;
+
 struct KernelCall {
   std::string_view label;
   const void* kernel = nullptr;

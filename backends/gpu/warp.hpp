@@ -24,6 +24,16 @@ struct WarpLanes {
     with_mask<int>([&](vendor::LaneMask mask, auto /*fast*/) { vendor::lanes_barrier(mask); });
   }
 
+  /// A barrier that the lanes may reach at different calls. Returns whether any passed true.
+  COHORT_FORCEINLINE bool sync_any(bool vote) const {
+    vendor::LaneMask votes = 0;
+    with_mask<int>([&](vendor::LaneMask mask, auto /*fast*/) {
+      votes = vendor::ballot(mask, vote);
+      vendor::lanes_barrier(mask);
+    });
+    return (votes & own_mask()) != 0;
+  }
+
   template <class T>
   COHORT_FORCEINLINE void broadcast(T& value, int from) const {
     with_mask<T>([&](vendor::LaneMask mask, auto /*fast*/) {

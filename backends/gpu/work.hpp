@@ -12,9 +12,11 @@
 
 namespace cohort::detail {
 
-/// The threads of a one-dimensional block.
+/// A flat block lies along y, where a kernel's own CUDA code finds it under Kokkos.
+COHORT_FORCEINLINE unsigned flat_thread() { return vendor::thread_index().y; }
+
 COHORT_FORCEINLINE BlockThreads flat_block(unsigned threads, Workspace workspace) {
-  return {static_cast<int>(threads), static_cast<int>(vendor::thread_index().x), 1, workspace};
+  return {static_cast<int>(threads), static_cast<int>(flat_thread()), 1, workspace};
 }
 
 /// What each Work has whose threads take the items in turn.
@@ -30,7 +32,7 @@ struct FlatGrid {
   }
 
   COHORT_FORCEINLINE unsigned thread() const {
-    return vendor::block_index() * block_threads + vendor::thread_index().x;
+    return vendor::block_index() * block_threads + flat_thread();
   }
 };
 
@@ -52,8 +54,8 @@ struct RangeRuns {
     const auto each = static_cast<Length<Index>>(run_length);
     const Length<Index> done = vendor::block_index() * each;
     visit_strided<1>(advance(static_cast<Index>(begin), done),
-                     smaller(static_cast<Length<Index>>(length) - done, each),
-                     vendor::thread_index().x, block_threads, [&](Index i) { body(Index{i}); });
+                     smaller(static_cast<Length<Index>>(length) - done, each), flat_thread(),
+                     block_threads, [&](Index i) { body(Index{i}); });
   }
 };
 

@@ -74,6 +74,10 @@ inline hipError_t describe(int /*device*/, const Properties& properties, DeviceI
   const bool is_pair = properties.major >= 10 && properties.sharedMemPerBlock == 65536 &&
                        info.limits.blocks_per_multiprocessor >= 64;
   info.limits.shared_per_multiprocessor = properties.sharedMemPerBlock * (is_pair ? 2 : 1);
+  // gfx950 has 160 KiB, in steps of 320 words. RDNA 2 and later round up to 256 words.
+  info.limits.shared_step = properties.sharedMemPerBlock > 65536 ? 1280
+                            : properties.major >= 10             ? 1024
+                                                                 : 512;
   info.limits.threads_per_axis = UINT32_MAX;
   return hipSuccess;
 }

@@ -43,7 +43,18 @@ COHORT_FORCEINLINE char* shared_memory() {
   return cohort_shared_memory;
 }
 
-COHORT_FORCEINLINE void block_barrier(const char* /*purpose*/) { __syncthreads(); }
+COHORT_FORCEINLINE void block_barrier(const char* /*purpose*/, int /*needed*/ = every_thread) {
+  __syncthreads();
+}
+
+/// Not __syncthreads_or, which would give the kernel static shared memory.
+COHORT_FORCEINLINE bool block_any(bool vote, unsigned* spare) {
+  *spare = 0;
+  __syncthreads();  // No vote is overwritten.
+  if (vote) *spare = 1;
+  __syncthreads();
+  return *spare != 0;
+}
 
 COHORT_FORCEINLINE void lanes_barrier(LaneMask /*mask*/) {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");

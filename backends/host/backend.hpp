@@ -152,7 +152,7 @@ struct HostBackend {
   template <class Body, class Policy>
   static Partition partition_of(const Policy& policy, std::uint64_t items, int workers) {
     return {items, workers, std::is_same_v<typename Policy::schedule_type, Schedule<Dynamic>>,
-            policy.chunk_size(), Body::reduces};
+            given_chunk_size(policy), Body::reduces};
   }
 };
 

@@ -41,6 +41,8 @@ struct HostThreads {
     COHORT_IF_ON_HOST((if (size > 1) [[unlikely]] team_wait(*shared);))
   }
 
+  COHORT_FORCEINLINE void team_barrier() const { sync(); }
+
   template <class Value>
   COHORT_FORCEINLINE void broadcast([[maybe_unused]] Value& value,
                                     [[maybe_unused]] int from) const {

@@ -17,11 +17,12 @@ void expect_a_sound_kernel_to_run() {
   EXPECT_EQ(teams, 5);
 }
 
-TEST(EmulatedFault, ABarrierThatOneThreadSkipsIsReported) {
+TEST(EmulatedFault, AReduceThatOneThreadSkipsIsReported) {
   for (const int size : {8, 256}) {
     const auto launch = [=] {
       parallel_for("skips", Teams(4, size), [](const Member& team) {
-        if (team.league_rank() != 2 || team.team_rank() != 5) team.team_barrier();
+        int one = 1;
+        if (team.league_rank() != 2 || team.team_rank() != 5) team.team_reduce(Sum<int>(one));
       });
     };
     EXPECT_THAT(launch, throws_error_with("\"skips\"", "team 2", "only some threads", "thread 5"));
@@ -29,15 +30,24 @@ TEST(EmulatedFault, ABarrierThatOneThreadSkipsIsReported) {
   }
 }
 
-TEST(EmulatedFault, ASkippedBarrierIsNotPairedWithALaterOne) {
+TEST(EmulatedFault, ABroadcastFromAThreadThatHasReturnedIsReported) {
+  for (const int size : {8, 256}) {
+    const auto launch = [=] {
+      parallel_for("gone", Teams(1, size), [](const Member& team) {
+        int value = 1;
+        if (team.team_rank() != 5) team.team_broadcast(value, 5);
+      });
+    };
+    EXPECT_THAT(launch, throws_error_with("\"gone\"", "thread 5 has left the team"));
+  }
+}
+
+TEST(EmulatedFault, ASkippedBarrierIsNotPairedWithACollective) {
   const auto launch = [] {
-    int sum = 0;
-    parallel_reduce(
-        "late", Teams(3, 256).set_scratch_size(0, PerTeam(8)),
-        [](const Member& team, int& /*sum*/) {
-          if (team.league_rank() == 1 && team.team_rank() < 128) team.team_barrier();
-        },
-        sum);
+    parallel_for("late", Teams(3, 256), [](const Member& team) {
+      if (team.league_rank() == 1 && team.team_rank() < 128) team.team_barrier();
+      team.team_scan(1);
+    });
   };
   EXPECT_THAT(launch, throws_error_with("\"late\"", "team 1", "team_barrier", "thread 128"));
   expect_a_sound_kernel_to_run();
