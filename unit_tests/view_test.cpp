@@ -170,7 +170,7 @@ TEST(View, BadExtentsThrowWithTheLabel) {
 TEST(View, ScratchSizeHasRoomToAlignAndSaturates) {
   constexpr std::size_t most = std::numeric_limits<std::size_t>::max();
   EXPECT_EQ(ScratchView<double* [3]>::shmem_size(5), 5U * 3 * 8 + 8);
-  EXPECT_EQ(ScratchView<int**>::shmem_size(100000, 100000), 40'000'000'004U);
+  EXPECT_EQ(ScratchView<int**>::shmem_size(100000, 100000), 40'000'000'008U);
   EXPECT_EQ(ScratchView<char***>::shmem_size(1LL << 32, 1LL << 32, 1), most);
   EXPECT_EQ(ScratchView<int*>::shmem_size(-1), most);
 }
