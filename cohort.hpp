@@ -30,6 +30,7 @@
 
 #include <cohort/backends/gpu/md_range.hpp>
 #include <cohort/backends/gpu/ragged.hpp>
+#include <cohort/core/half.hpp>
 #else
 namespace cohort {
 // Without a GPU, all memory is the host's.

@@ -1,6 +1,7 @@
 // Turns a generator's bits into integers, reals and normal deviates. Every range is half-open.
 #pragma once
 
+#include <cohort/core/half_math.hpp>
 #include <cohort/core/macros.hpp>
 #include <cohort/core/number_traits.hpp>
 
@@ -142,6 +143,9 @@ struct UniformNumbers {
       return T(real, Part::draw(generator, start.imag(), end.imag()));
     } else if constexpr (std::is_same_v<T, float>) {
       return generator.frand(start, end);
+    } else if constexpr (is_half<T>) {
+      const T nearest = generator.frand(static_cast<float>(start), static_cast<float>(end));
+      return nearest == end ? cohort::nextafter(end, start) : nearest;
     } else if constexpr (is_floating<T>) {
       return generator.drand(start, end);
     } else if constexpr (sizeof(T) > 4) {

@@ -72,12 +72,60 @@ class StagedColumn<KeysOnly> {
   void close(const DefaultExecutionSpace&, void*) const {}
 };
 
+/// Packs halves into words or back. A word's low 16 bits are in the order of the numbers, with both
+/// zeros equal so that a sort is stable, and its high 16 are the half itself.
+template <class Half>
+struct PackHalves {
+  SortColumn<Half> halves;
+  std::uint32_t* words;
+  bool back;
+
+  COHORT_FUNCTION void operator()(std::int64_t i) const {
+    if (back) {
+      halves(i) = Half::from_bits(static_cast<std::uint16_t>(words[i] >> 16));
+    } else {
+      constexpr std::uint32_t sign = 0x8000;
+      const std::uint32_t bits = halves(i).bits();
+      words[i] = bits << 16 | (bits < sign ? sign + bits : sign - (bits - sign));
+    }
+  }
+};
+
+/// A StagedColumn of keys that not every vendor can sort by their digits.
+template <class Half>
+class StagedHalves {
+ public:
+  StagedHalves(SortColumn<Half> column, std::size_t count, bool /*needs_spare*/, SortSpace& space)
+      : column_(column),
+        count_(count),
+        packed_(space.add(count, sizeof(std::uint32_t))),
+        spare_(space.add(count, sizeof(std::uint32_t))) {}
+
+  vendor::SortBuffers<std::uint32_t> open(const DefaultExecutionSpace& gpu, char* memory) const {
+    auto* const packed = reinterpret_cast<std::uint32_t*>(memory + packed_);
+    for_each_index("cohort::sort", gpu, count_, PackHalves<Half>{column_, packed, false});
+    return {packed, reinterpret_cast<std::uint32_t*>(memory + spare_)};
+  }
+
+  void close(const DefaultExecutionSpace& gpu, std::uint32_t* result) const {
+    for_each_index("cohort::sort", gpu, count_, PackHalves<Half>{column_, result, true});
+  }
+
+ private:
+  SortColumn<Half> column_;
+  std::size_t count_;
+  std::size_t packed_;
+  std::size_t spare_;
+};
+
 template <class Key, class Value, class Less>
 void sort_on_gpu(const DefaultExecutionSpace& gpu, const SortItems<Key, Value>& items,
                  std::size_t count, [[maybe_unused]] const Less& less) {
-  constexpr bool by_digits = RadixKey<Key> && std::is_same_v<Less, AscendingKeys>;
+  constexpr bool by_digits = (RadixKey<Key> || is_half<Key>) && std::is_same_v<Less, AscendingKeys>;
+  constexpr bool packs = by_digits && is_half<Key>;
+  using StagedKeys = std::conditional_t<packs, StagedHalves<Key>, StagedColumn<Key>>;
   const vendor::Stream stream = stream_of(instance_of(gpu));
-  vendor::SortBuffers<Key> keys;
+  vendor::SortBuffers<std::conditional_t<packs, std::uint32_t, Key>> keys;
   vendor::SortBuffers<std::conditional_t<has_values<Value>, Value, void>> values;
   std::size_t vendor_bytes = 0;
   const auto run = [&](void* temporary) {
@@ -92,7 +140,7 @@ void sort_on_gpu(const DefaultExecutionSpace& gpu, const SortItems<Key, Value>& 
 
   SortSpace space;
   space.add(larger(vendor_bytes, 1));
-  const StagedColumn<Key> staged_keys(items.keys, count, by_digits, space);
+  const StagedKeys staged_keys(items.keys, count, by_digits, space);
   const StagedColumn<Value> staged_values(items.values, count, by_digits, space);
   with_temporary(instance_of(gpu), space.bytes, "cohort::sort", [&](char* memory) {
     keys = staged_keys.open(gpu, memory);

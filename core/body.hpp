@@ -30,6 +30,18 @@ struct PlainSum {
   COHORT_ANY_CALLEE COHORT_FORCEINLINE void join(T& into, const T& from) const { into += from; }
 };
 
+/// A sum of halves, which is kept in a float: ones that are added to a half_t stop counting at
+/// 2048. The functor still gets a half, for one iteration's share.
+template <class Half>
+struct WideSum : PlainSum<float> {
+  using half_type = Half;
+};
+
+template <class Reducer>
+inline constexpr bool is_wide_sum = false;
+template <class Half>
+inline constexpr bool is_wide_sum<WideSum<Half>> = true;
+
 /// PlainSum for an array of run-time length, whose storage the backend provides.
 template <class T>
 struct ArraySum {
@@ -110,28 +122,47 @@ inline constexpr bool is_array_sum = false;
 template <class T>
 inline constexpr bool is_array_sum<ArraySum<T>> = true;
 
-/// Calls `use(before..., parts...)` with the value's parts, one for each result.
+/// Calls `use(before..., parts...)` with the value's parts, one for each result. `Adds` says that
+/// `use` adds to them, and does not want their totals.
 COHORT_ANY_CALLEE
-template <class Reducer, class Use, class... Before>
+template <class Reducer, bool Adds = false, class Use, class... Before>
 COHORT_FORCEINLINE void spread(typename Reducer::value_type& value, const Use& use,
                                Before&&... before) {
   if constexpr (is_both<Reducer>) {
-    spread<decltype(Reducer::rest)>(value.rest, use, before..., value.first);
+    using First = decltype(Reducer::first);
+    using Rest = decltype(Reducer::rest);
+    if constexpr (is_wide_sum<First>) {
+      spread<First, Adds>(value.first, [&](typename First::half_type& part) {
+        spread<Rest, Adds>(value.rest, use, before..., part);
+      });
+    } else {
+      spread<Rest, Adds>(value.rest, use, before..., value.first);
+    }
   } else if constexpr (std::is_same_v<Reducer, NoReducer>) {
     use(before...);
+  } else if constexpr (is_wide_sum<Reducer>) {
+    typename Reducer::half_type part;
+    if constexpr (!Adds) part = value;
+    use(before..., part);
+    if constexpr (Adds) value += part;
   } else {
     use(before..., value);
   }
 }
 
+template <class Reducer>
+struct PartOf : std::type_identity<typename Reducer::value_type> {};
+template <class Half>
+struct PartOf<WideSum<Half>> : std::type_identity<Half> {};
+
 /// The types of the parts that `spread` gives.
 template <class Reducer, class... Before>
-struct PartsOf : std::type_identity<TypeList<Before..., typename Reducer::value_type>> {};
+struct PartsOf : std::type_identity<TypeList<Before..., typename PartOf<Reducer>::type>> {};
 template <>
 struct PartsOf<NoReducer> : std::type_identity<TypeList<>> {};
 template <class First, class Rest, class... Before>
 struct PartsOf<Both<First, Rest>, Before...>
-    : PartsOf<Rest, Before..., typename First::value_type> {};
+    : PartsOf<Rest, Before..., typename PartOf<First>::type> {};
 
 COHORT_ANY_CALLEE
 template <class Reducer>
@@ -196,6 +227,8 @@ struct Body {
                                              !has_init<HookTag>;
 
   static constexpr bool has_own_final = has_final<> || has_final<HookTag>;
+  static constexpr bool has_own_hooks =
+      has_own_final || has_join<> || has_join<HookTag> || has_init<> || has_init<HookTag>;
 
   const Functor& functor;
   const Reducer& reducer;
@@ -203,6 +236,7 @@ struct Body {
   /// The functor itself, with the work tag in front.
   COHORT_ANY_CALLEE
   template <class... Args>
+    requires(!is_wide_sum<Reducer> || !(std::is_same_v<Args, float&> || ...))
   COHORT_FORCEINLINE void operator()(Args&&... args) const {
     if constexpr (std::is_void_v<Tag>) {
       functor(args...);
@@ -211,10 +245,22 @@ struct Body {
     }
   }
 
+  /// One iteration of a scan of halves. Its share would be lost in a large prefix, so a call of its
+  /// own finds that, before the final one can overwrite the input.
+  template <class Index>
+    requires is_wide_sum<Reducer>
+  COHORT_FORCEINLINE void operator()(Index i, float& sum, bool is_final) const {
+    typename Reducer::half_type prefix = sum;
+    typename Reducer::half_type share;
+    (*this)(Index{i}, share, false);
+    if (is_final) (*this)(Index{i}, prefix, true);
+    sum += share;
+  }
+
   /// One iteration, at an index, several indices or a team.
   template <class... Where>
   COHORT_FORCEINLINE void accumulate(value_type& value, const Where&... where) const {
-    spread<Reducer>(value, *this, static_cast<Argument<Where>>(where)...);
+    spread<Reducer, true>(value, *this, static_cast<Argument<Where>>(where)...);
   }
 
   COHORT_ANY_CALLEE COHORT_FORCEINLINE void init(value_type& value) const {

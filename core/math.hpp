@@ -4,7 +4,9 @@
 // So they promote integers as <cmath> does, and `using namespace std` makes none of them ambiguous.
 #pragma once
 
+#include <cohort/core/half_math.hpp>
 #include <cohort/core/macros.hpp>
+#include <cohort/core/swap.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -25,12 +27,8 @@
 namespace cohort {
 namespace detail {
 
-/// The type in which <cmath> works on these arguments.
-template <class... T>
-using Promoted = std::common_type_t<std::conditional_t<std::is_integral_v<T>, double, T>...>;
-
 template <class T>
-concept Arithmetic = std::is_arithmetic_v<T>;
+concept Arithmetic = is_number<T>;
 
 }  // namespace detail
 
@@ -46,42 +44,29 @@ using std::clamp, std::max, std::min, std::minmax;
 // exact overloads win where a program sees both.
 template <detail::Arithmetic X, detail::Arithmetic Y>
 COHORT_FORCEINLINE detail::Promoted<X, Y> hypot(X x, Y y) {
-  using T = detail::Promoted<X, Y>;
+  using T = detail::Computed<X, Y>;
   return std::hypot(static_cast<T>(x), static_cast<T>(y));
 }
 
 template <detail::Arithmetic X, detail::Arithmetic Y, detail::Arithmetic Z>
 COHORT_FORCEINLINE detail::Promoted<X, Y, Z> hypot(X x, Y y, Z z) {
-  using T = detail::Promoted<X, Y, Z>;
+  using T = detail::Computed<X, Y, Z>;
   return cohort::hypot(cohort::hypot(static_cast<T>(x), y), z);
 }
 
 /// 1 / sqrt(x).
 template <detail::Arithmetic X>
 COHORT_FORCEINLINE detail::Promoted<X> rsqrt(X x) {
-  using T = detail::Promoted<X>;
+  using T = detail::Computed<X>;
 #if COHORT_DEVICE_PASS
   if constexpr (std::is_same_v<T, float>) {
-    return ::rsqrtf(x);
+    return ::rsqrtf(static_cast<float>(x));
   } else {
     return ::rsqrt(static_cast<double>(x));
   }
 #else
   return 1 / std::sqrt(static_cast<T>(x));
 #endif
-}
-
-/// Not called swap, which would be ambiguous wherever std::swap is found too.
-template <class T>
-COHORT_FORCEINLINE constexpr void kokkos_swap(T& a, T& b) {
-  T was_a = static_cast<T&&>(a);
-  a = static_cast<T&&>(b);
-  b = static_cast<T&&>(was_a);
-}
-
-template <class T, std::size_t N>
-COHORT_FORCEINLINE constexpr void kokkos_swap(T (&a)[N], T (&b)[N]) {
-  for (std::size_t i = 0; i < N; ++i) kokkos_swap(a[i], b[i]);
 }
 
 }  // namespace cohort

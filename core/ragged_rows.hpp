@@ -81,7 +81,7 @@ struct PerRowResult {
     } else if constexpr (ResultView<Sink>) {
       return PlainSum<typename Sink::non_const_value_type>{};
     } else if constexpr (requires { typename Functor::value_type; }) {
-      return make_reducer<Tag, false>(functor);
+      return named_reducer<Tag, false>(functor);
     } else if constexpr (std::is_void_v<Tag>) {
       return row_sum<Functor>();
     } else if constexpr (HasRowOperator<Functor, Tag>) {

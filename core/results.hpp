@@ -21,6 +21,9 @@ struct is_reducer : std::bool_constant<Reducer<T>> {};
 template <class T>
 inline constexpr bool is_reducer_v = Reducer<T>;
 
+template <class Scalar, class Space>
+struct Sum;
+
 namespace detail {
 
 template <class T>
@@ -72,9 +75,9 @@ COHORT_FORCEINLINE auto sums_of(TypeList<Value, More...> /*values*/) {
   }
 }
 
-/// The reducer of a call. With no result to go by, the functor says what it reduces.
+/// The reducer that a call names. With no result to go by, the functor says what it reduces.
 template <class Tag, bool Scan, class Functor, class... Results>
-COHORT_FORCEINLINE auto make_reducer(const Functor& functor, Results&... results) {
+COHORT_FORCEINLINE auto named_reducer(const Functor& functor, Results&... results) {
   if constexpr (ReducesArrays<Functor> && !(Reducer<Results> || ...)) {
     using Element = std::remove_extent_t<typename Functor::value_type>;
     static_assert(sizeof...(Results) <= 1 &&
@@ -90,6 +93,42 @@ COHORT_FORCEINLINE auto make_reducer(const Functor& functor, Results&... results
                   "cohort: the functor's value type cannot be read from its call operator. Give "
                   "the functor a value_type, or pass the result or reducer too");
     if constexpr (!std::is_void_v<Values>) return sums_of(Values{});
+  }
+}
+
+template <class Reducer>
+inline constexpr bool sums_halves = false;
+template <class T>
+inline constexpr bool sums_halves<PlainSum<T>> = is_half<T>;
+template <class T, class Space>
+inline constexpr bool sums_halves<Sum<T, Space>> = is_half<T>;
+template <class First, class Rest>
+inline constexpr bool sums_halves<Both<First, Rest>> = sums_halves<First> || sums_halves<Rest>;
+
+/// The same reducer, with each sum of halves kept in a float.
+template <class Reducer>
+COHORT_FORCEINLINE auto widened(const Reducer& reducer) {
+  if constexpr (!sums_halves<Reducer>) {
+    return reducer;
+  } else if constexpr (is_both<Reducer>) {
+    return Both<decltype(widened(reducer.first)), decltype(widened(reducer.rest))>{
+        widened(reducer.first), widened(reducer.rest)};
+  } else {
+    return WideSum<typename Reducer::value_type>{};
+  }
+}
+
+/// The reducer that a call runs with. A functor's own init, join or final works on the half itself.
+template <class Tag, bool Scan, class Functor, class... Results>
+COHORT_FORCEINLINE auto make_reducer(const Functor& functor, Results&... results) {
+  using Named = decltype(named_reducer<Tag, Scan>(functor, results...));
+  if constexpr (requires {
+                  requires sums_halves<Named>;
+                  requires !Body<Tag, Functor, Named>::has_own_hooks;
+                }) {
+    return widened(named_reducer<Tag, Scan>(functor, results...));
+  } else {
+    return named_reducer<Tag, Scan>(functor, results...);
   }
 }
 

@@ -1,12 +1,14 @@
-// Cohort has no 16-bit floating point, and Kokkos's convention for that is float and a macro.
+// The 2-byte floating-point types under Kokkos's names.
 #pragma once
 
-#define KOKKOS_HALF_T_IS_FLOAT true
-#define KOKKOS_BHALF_T_IS_FLOAT true
+#include <cohort/cohort.hpp>
+
+#define KOKKOS_HALF_T_IS_FLOAT false
+#define KOKKOS_BHALF_T_IS_FLOAT false
 
 namespace Kokkos::Experimental {
 
-using half_t = float;
-using bhalf_t = float;
+using cohort::bhalf_t, cohort::cast_from_bhalf, cohort::cast_to_bhalf;
+using cohort::half_t, cohort::cast_from_half, cohort::cast_to_half;
 
 }  // namespace Kokkos::Experimental

@@ -25,6 +25,9 @@ if(sources)
   cohort_add_device_runs(suite COMMAND cohort_tests --gtest_brief=1)
 
   if(COHORT_ENABLE_CUDA OR COHORT_ENABLE_HIP)
+    target_compile_definitions(cohort_tests PRIVATE
+      COHORT_TEST_HALF_HEADER="$<IF:$<BOOL:${cohort_uses_nvcc}>,cuda_fp16.h,hip/hip_fp16.h>"
+      COHORT_TEST_BHALF_HEADER="$<IF:$<BOOL:${cohort_uses_nvcc}>,cuda_bf16.h,hip/hip_bfloat16.h>")
     add_test(NAME no_device_is_reported COMMAND cohort_tests)
     set_tests_properties(no_device_is_reported PROPERTIES
       ENVIRONMENT "CUDA_VISIBLE_DEVICES=-1;HIP_VISIBLE_DEVICES=-1"

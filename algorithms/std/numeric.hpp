@@ -44,6 +44,10 @@ struct Fold<T, Plus> {
   COHORT_FORCEINLINE static T& value_of(T& sum) { return sum; }
 };
 
+/// The type in which a running result is kept. Ones that are added to a half_t stop at 2048.
+template <class T, class Op>
+using Running = std::conditional_t<is_half<T> && std::is_same_v<Op, Plus>, float, T>;
+
 template <class T, class Op, class Source>
 struct Reduce : Fold<T, Op> {
   using typename Fold<T, Op>::value_type;
@@ -79,8 +83,9 @@ template <class On, class Source, class T, class Op>
 COHORT_FUNCTION T reduce_source(const On& on, Index size, const Source& source, const T& init,
                                 const Op& op) {
   if (size == 0) return init;
-  auto sum = algorithm::run_reduce(on, size, Reduce<T, Op, Source>{{op}, source});
-  return op(init, Fold<T, Op>::value_of(sum));
+  using Total = Running<T, Op>;
+  auto sum = algorithm::run_reduce(on, size, Reduce<Total, Op, Source>{{op}, source});
+  return op(static_cast<Total>(init), Fold<Total, Op>::value_of(sum));
 }
 
 template <class On, class I, class T = typename I::value_type, class Op = Plus>
@@ -162,8 +167,10 @@ template <ScanKind Kind, class On, class Source, Place P, class T, class Op>
 COHORT_FUNCTION auto scan_source(const On& on, Index size, const Source& source, const P& place,
                                  const T& init, const Op& op) {
   const auto to = algorithm::room_at(on, place, size);
-  using Kernel = Scan<Kind, T, Op, Source, decltype(to.elements())>;
-  if (size > 0) algorithm::run_scan(on, size, Kernel{{op}, source, to.elements(), init});
+  using Kernel = Scan<Kind, Running<T, Op>, Op, Source, decltype(to.elements())>;
+  if (size > 0)
+    algorithm::run_scan(on, size,
+                        Kernel{{op}, source, to.elements(), static_cast<Running<T, Op>>(init)});
   return to.last();
 }
 

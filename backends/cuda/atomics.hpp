@@ -2,10 +2,33 @@
 #pragma once
 
 #include <cohort/backends/gpu/atomics.hpp>
+#include <cohort/core/half.hpp>
 
 namespace cohort::detail {
 
 struct CudaAtomics {
+  template <class T>
+  static constexpr bool adds_half =
+      std::is_same_v<T, half_t> || (std::is_same_v<T, bhalf_t> && __CUDA_ARCH__ >= 900);
+
+  template <AtomicOp Op, int E>
+  COHORT_DEVICE static BasicHalf<E> fetch(BasicHalf<E>* address, BasicHalf<E> operand) {
+    const std::uint16_t value = (Op == AtomicOp::add ? operand : -operand).bits();
+    std::uint16_t old;
+    if constexpr (E == 5) {
+      asm volatile("atom.add.noftz.f16 %0, [%1], %2;"
+                   : "=h"(old)
+                   : "l"(address), "h"(value)
+                   : "memory");
+    } else {
+      asm volatile("atom.add.noftz.bf16 %0, [%1], %2;"
+                   : "=h"(old)
+                   : "l"(address), "h"(value)
+                   : "memory");
+    }
+    return BasicHalf<E>::from_bits(old);
+  }
+
   template <AtomicOp Op, class T>
   COHORT_DEVICE static T fetch(T* address, T operand) {
     using Native = NativeType<Op, T>;
@@ -33,7 +56,7 @@ struct CudaAtomics {
   /// atomicAdd once the kernel has a fence, or the pointer's kind is unknown.
   template <AtomicOp Op, class T>
   COHORT_DEVICE static void apply(T* address, T operand) {
-    if constexpr (Op == AtomicOp::add || Op == AtomicOp::sub) {
+    if constexpr ((Op == AtomicOp::add || Op == AtomicOp::sub) && !is_half<T>) {
       if (__isGlobal(address)) {
         const auto value = static_cast<NativeType<Op, T>>(operand);
         red_add(__cvta_generic_to_global(address), Op == AtomicOp::add ? value : -value);
@@ -75,7 +98,7 @@ struct CudaAtomics {
   // CUDA has no overloads for `long`, and only min and max depend on the sign.
   template <AtomicOp Op, class T>
   using NativeType = std::conditional_t<
-      std::is_floating_point_v<T>, T,
+      is_floating<T>, T,
       std::conditional_t<std::is_signed_v<T> && (Op == AtomicOp::min || Op == AtomicOp::max),
                          std::make_signed_t<AtomicWord<T>>, AtomicWord<T>>>;
 

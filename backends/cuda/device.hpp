@@ -82,6 +82,7 @@ COHORT_FORCEINLINE void system_fence() { asm volatile("fence.acq_rel.sys;" ::: "
 
 #if COHORT_DEVICE_PASS
 #include <cohort/backends/cuda/atomics.hpp>
+#include <cohort/backends/cuda/half.hpp>
 #else
 #include <cohort/backends/gpu/host_pass.hpp>
 #endif

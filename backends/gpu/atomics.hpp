@@ -9,16 +9,15 @@
 namespace cohort::detail {
 
 /// Completes `Vendor`, which has `fetch`, `apply`, `load`, `store` and `fence` as HostAtomics
-/// does, and also `compare_exchange_word` and `keep_waiting`.
+/// does, and also `compare_exchange_word`, `keep_waiting` and `adds_half`.
 template <class Vendor>
 struct GpuAtomics : Vendor {
   template <AtomicOp Op, class T>
   static constexpr bool has_instruction =
-      (sizeof(T) == 4 || sizeof(T) == 8) &&
-      ((is_atomic_integer<T> &&
-        (HostAtomics::has_instruction<Op, T> || Op == AtomicOp::min || Op == AtomicOp::max)) ||
-       ((std::is_same_v<T, float> || std::is_same_v<T, double>) &&
-        (Op == AtomicOp::add || Op == AtomicOp::sub)));
+      (is_atomic_integer<T> && sizeof(T) >= 4 &&
+       (HostAtomics::has_instruction<Op, T> || Op == AtomicOp::min || Op == AtomicOp::max)) ||
+      ((std::is_same_v<T, float> || std::is_same_v<T, double> || Vendor::template adds_half<T>) &&
+       (Op == AtomicOp::add || Op == AtomicOp::sub));
 
   template <class Word>
   COHORT_DEVICE static Word compare_exchange(Word* address, Word expected, Word desired) {

@@ -11,6 +11,10 @@
 namespace cohort::detail {
 
 struct HipAtomics {
+  /// The instructions for halves take two at once.
+  template <class T>
+  static constexpr bool adds_half = false;
+
   /// A floating-point add is a compare-and-swap loop on gfx90a unless the program is built with
   /// -munsafe-fp-atomics, because the instruction does nothing on fine-grained memory.
   template <AtomicOp Op, class T>

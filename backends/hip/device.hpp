@@ -7,6 +7,7 @@
 #else
 
 #include <cohort/backends/gpu/vendor.hpp>
+#include <cohort/backends/hip/half.hpp>
 #include <cohort/core/macros.hpp>
 
 #include <hip/hip_runtime.h>
