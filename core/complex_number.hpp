@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstddef>
 #include <iosfwd>
+#include <limits>
 #include <type_traits>
 #include <utility>
 
@@ -24,6 +25,22 @@ concept ForeignComplex = !std::same_as<Z, complex<typename Z::value_type>> &&
 
 template <class T>
 concept RealNumber = std::is_convertible_v<T, double>;
+
+template <class T>
+COHORT_FORCEINLINE constexpr T magnitude(T x) {
+  return x < 0 ? -x : x;
+}
+
+/// A power of 4 that moves a complex number to where sums of its parts do not overflow, and
+/// subnormals do not lose their digits. It is 1 for all but the ends of the range.
+template <class T>
+COHORT_FORCEINLINE constexpr T safe_scale(T re, T im) {
+  constexpr T epsilon = std::numeric_limits<T>::epsilon();
+  constexpr T huge = std::numeric_limits<T>::max() / 4;
+  constexpr T tiny = std::numeric_limits<T>::min() / epsilon;
+  const T size = magnitude(re) > magnitude(im) ? magnitude(re) : magnitude(im);
+  return size > huge ? T(0.25) : size < tiny ? 1 / (epsilon * epsilon) : 1;
+}
 
 }  // namespace detail
 
@@ -73,20 +90,31 @@ class alignas(2 * sizeof(T)) complex {
     return set(re_ * z.re_ - im_ * z.im_, re_ * z.im_ + im_ * z.re_);
   }
 
-  /// Smith's method, which squares nothing and so does not overflow early.
   COHORT_FUNCTION constexpr complex& operator/=(const complex& z) {
     if (z.im_ == 0) return *this /= T(z.re_);
-    if ((z.re_ < 0 ? -z.re_ : z.re_) >= (z.im_ < 0 ? -z.im_ : z.im_)) {
-      const T ratio = z.im_ / z.re_;
-      const T scale = z.re_ + z.im_ * ratio;
-      return set((re_ + im_ * ratio) / scale, (im_ - re_ * ratio) / scale);
-    }
-    const T ratio = z.re_ / z.im_;
-    const T scale = z.re_ * ratio + z.im_;
-    return set((re_ * ratio + im_) / scale, (im_ * ratio - re_) / scale);
+    const T above = detail::safe_scale(re_, im_);
+    const T below = detail::safe_scale(z.re_, z.im_);
+    const T a = re_ * above, b = im_ * above, c = z.re_ * below, d = z.im_ * below;
+    // Multiplying both numbers by -i puts the divisor's larger part first.
+    *this = detail::magnitude(c) >= detail::magnitude(d) ? quotient(a, b, c, d)
+                                                         : quotient(b, -a, d, -c);
+    return above == below ? *this : *this *= below / above;
   }
 
  private:
+  /// (a + bi) / (c + di) for |c| >= |d|, by Smith's method, which squares nothing. Where a product
+  /// underflows, it takes Baudin and Smith's order.
+  COHORT_FORCEINLINE static constexpr complex quotient(T a, T b, T c, T d) {
+    const T ratio = d / c;
+    const T scale = c + d * ratio;
+    return {quotient_part(a, b, d, ratio, scale), quotient_part(b, -a, d, ratio, scale)};
+  }
+
+  COHORT_FORCEINLINE static constexpr T quotient_part(T a, T b, T d, T ratio, T scale) {
+    if (b * ratio != 0 || b == 0) return (a + b * ratio) / scale;
+    return ratio == 0 ? (a + d * (b / scale)) / scale : a / scale + b / scale * ratio;
+  }
+
   COHORT_FORCEINLINE constexpr complex& set(T re, T im) {
     re_ = re;
     im_ = im;

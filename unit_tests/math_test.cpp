@@ -147,6 +147,68 @@ TEST(Complex, FunctionsAndOperatorsGiveWhatStdComplexGives) {
   }
 }
 
+#define EXTREME_CALLS(half)                                                                  \
+  {z / w,   z.real() / w, z / w.real(), sqrt(z), log(z),  pow(z, half), pow(z, -(half) / 2), \
+   asin(z), acos(z),      atanh(z),     exp(z),  sinh(z), cosh(z)}
+
+/// The reference is long double, whose range is far wider on the hosts that have it.
+template <class T>
+void expect_results_at_the_extremes() {
+  using Limits = std::numeric_limits<T>;
+  using Wide = std::complex<long double>;
+  constexpr int calls = 13;
+  const T largest = Limits::max(), least = Limits::denorm_min();
+  const T just_overflows = std::log(largest) + T(0.2);
+  const std::vector<complex<T>> inputs{{largest, largest},
+                                       {-largest, largest / 3},
+                                       {largest / 5, -largest},
+                                       {largest, least},
+                                       {least, 0},
+                                       {least, least},
+                                       {-3 * least, 7 * least},
+                                       {Limits::min(), -least},
+                                       {1, least},
+                                       {just_overflows, 0.75},
+                                       {-2, 3},
+                                       {std::sqrt(largest), 1}};
+  const int n = static_cast<int>(inputs.size());
+  const auto in = to_view(inputs);
+  const View<complex<T>*> out("out", n * n * calls);
+  parallel_for(
+      n * n, COHORT_LAMBDA(int i) {
+        const complex<T> z = in(i / n), w = in(i % n);
+        const complex<T> results[calls] = EXTREME_CALLS(T(0.5));
+        for (int k = 0; k < calls; ++k) out(i * calls + k) = results[k];
+      });
+  const auto actual = to_vector(out);
+  for (int i = 0; i < n * n; ++i) {
+    const Wide z(inputs[i / n].real(), inputs[i / n].imag());
+    const Wide w(inputs[i % n].real(), inputs[i % n].imag());
+    const Wide expected[calls] = EXTREME_CALLS(0.5L);
+    for (int k = 0; k < calls; ++k) {
+      if (!(std::abs(expected[k].real()) <= largest && std::abs(expected[k].imag()) <= largest))
+        continue;
+      const complex<T> result = actual[i * calls + k];
+      EXPECT_LE(std::abs(Wide(result.real(), result.imag()) - expected[k]),
+                16 * Limits::epsilon() * std::abs(expected[k]) + 4 * least)
+          << "call " << k << " of " << z << " and " << w << " gives " << result << " for "
+          << expected[k];
+    }
+  }
+}
+
+TEST(Complex, NothingOverflowsOrUnderflowsOnTheWayToAResultThatFits) {
+  expect_results_at_the_extremes<float>();
+  expect_results_at_the_extremes<double>();
+  EXPECT_EQ(Complex(1e308, 1e308) / Complex(1e308, 1e308), 1);
+  EXPECT_EQ(cohort::sqrt(Complex(0x1p-1074)), 0x1p-537);
+  EXPECT_EQ(cohort::sqrt(Complex(1, INFINITY)), Complex(INFINITY, INFINITY));
+  EXPECT_EQ(cohort::exp(Complex(2000)), Complex(INFINITY));
+  // A part that is far smaller than the other keeps its digits.
+  EXPECT_EQ(Complex(0x1p1023, 0x1p-1023) / Complex(0x1p677, 0x1p-677),
+            Complex(0x1p346, -0x1p-1008));
+}
+
 KERNEL_TEST(Complex, IsReducedAndAddedAtomically) {
   const View<Complex> wide("wide");
   const View<complex<float>> narrow("narrow");
