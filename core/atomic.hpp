@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/atomic_update.hpp>
+#include <cohort/core/number_traits.hpp>
 
 namespace cohort {
 namespace detail {
@@ -17,19 +18,20 @@ COHORT_FORCEINLINE AtomicValue<T>* atomic_target(T* address) {
   return const_cast<AtomicValue<T>*>(address);
 }
 
-/// Prefers operator==, which knows to skip padding.
+/// Equal bytes are the same value, even a NaN's. Where bytes may be padding, operator== decides
+/// too.
 template <class T>
 COHORT_FORCEINLINE bool same_value(const T& a, const T& b) {
-  if constexpr (requires { a == b; }) {
-    return a == b;
-  } else {
-    const auto* const a_bytes = reinterpret_cast<const unsigned char*>(&a);
-    const auto* const b_bytes = reinterpret_cast<const unsigned char*>(&b);
-    for (std::size_t i = 0; i < sizeof(T); ++i) {
-      if (a_bytes[i] != b_bytes[i]) return false;
-    }
-    return true;
+  constexpr bool is_plain_word = sizeof(T) <= 8 && std::has_unique_object_representations_v<T>;
+  if constexpr (!is_plain_word && requires { a == b; }) {
+    if (a == b) return true;
   }
+  const auto* const a_bytes = reinterpret_cast<const unsigned char*>(&a);
+  const auto* const b_bytes = reinterpret_cast<const unsigned char*>(&b);
+  for (std::size_t i = 0; i < sizeof(T); ++i) {
+    if (a_bytes[i] != b_bytes[i]) return false;
+  }
+  return true;
 }
 
 }  // namespace detail
@@ -88,7 +90,8 @@ COHORT_FORCEINLINE detail::AtomicValue<T> atomic_compare_exchange(T* address,
                                                                   detail::AtomicValue<T> desired) {
   using Value = detail::AtomicValue<T>;
   Value* const target = detail::atomic_target(address);
-  if constexpr (std::is_scalar_v<Value> && detail::is_atomic_word<Value>) {
+  if constexpr ((std::is_scalar_v<Value> || detail::is_number<Value>) &&
+                detail::is_atomic_word<Value>) {
     using Word = detail::AtomicWord<Value>;
     return detail::copy_bits<Value>(detail::Atomics<T>::compare_exchange(
         reinterpret_cast<Word*>(target), detail::copy_bits<Word>(expected),

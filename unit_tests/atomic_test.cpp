@@ -1,4 +1,6 @@
 // Atomics: what each one computes, and that none loses an update.
+#include <cohort/core/complex.hpp>
+
 #include "values.hpp"
 
 namespace cohort::test {
@@ -113,6 +115,24 @@ KERNEL_TEST(Atomic, AWideValueIsNeverSeenTornAndHasOneWinner) {
   EXPECT_TRUE(checks.passed());
   EXPECT_EQ(taken_out + value_of(swapped).parts[0], sum_below(1001));
   EXPECT_EQ(value_of(winners), 1);
+}
+
+struct alignas(8) Keyed {
+  int key, payload;
+  COHORT_FUNCTION bool operator==(const Keyed& other) const { return key == other.key; }
+};
+
+KERNEL_TEST(Atomic, CompareExchangeOfOneWordGoesByItsBits) {
+  const View<Keyed> keyed("keyed");
+  const View<complex<float>> number("number");
+  deep_copy(number, complex<float>(NAN, 1));
+  parallel_for(
+      1, COHORT_LAMBDA(int) {
+        atomic_compare_exchange(&keyed(), Keyed{0, 5}, Keyed{1, 1});
+        atomic_compare_exchange(&number(), atomic_load(&number()), complex<float>(2, 3));
+      });
+  EXPECT_EQ(value_of(keyed).key, 0);
+  EXPECT_EQ(value_of(number), complex<float>(2, 3));
 }
 
 KERNEL_TEST(Atomic, FencesPublishDataToTheLastArrival) {
