@@ -3,6 +3,7 @@
 
 #include <cohort/core/macros.hpp>
 #include <cohort/core/number_traits.hpp>
+#include <cohort/core/swap.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -76,6 +77,15 @@ COHORT_INLINE constexpr Array<T, N> to_array(const T (&values)[N]) {
   Array<T, N> result{};
   for (std::size_t i = 0; i < N; ++i) result[i] = values[i];
   return result;
+}
+
+COHORT_ANY_CALLEE
+template <class T, std::size_t N>
+  requires(N == 0 || detail::Swappable<T>)
+COHORT_INLINE constexpr void kokkos_swap(
+    [[maybe_unused]] Array<T, N>& a,
+    [[maybe_unused]] Array<T, N>& b) noexcept(N == 0 || detail::NothrowSwappable<T>) {
+  if constexpr (N != 0) kokkos_swap(a.elements, b.elements);
 }
 
 /// For structured bindings.

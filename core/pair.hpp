@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/macros.hpp>
+#include <cohort/core/swap.hpp>
 
 #include <type_traits>
 #include <utility>
@@ -58,6 +59,14 @@ COHORT_FORCEINLINE constexpr pair<First, Second> make_pair(First first, Second s
 template <class First, class Second>
 COHORT_FORCEINLINE constexpr pair<First&, Second&> tie(First& first, Second& second) {
   return {first, second};
+}
+
+COHORT_ANY_CALLEE
+template <detail::Swappable First, detail::Swappable Second>
+COHORT_INLINE constexpr void kokkos_swap(pair<First, Second>& a, pair<First, Second>& b) noexcept(
+    detail::NothrowSwappable<First> && detail::NothrowSwappable<Second>) {
+  kokkos_swap(a.first, b.first);
+  kokkos_swap(a.second, b.second);
 }
 
 }  // namespace cohort

@@ -3,6 +3,7 @@
 
 #include <cohort/algorithms/std/entry.hpp>
 #include <cohort/algorithms/std/updates.hpp>
+#include <cohort/core/swap.hpp>
 
 #include <type_traits>
 #include <utility>
@@ -141,6 +142,18 @@ struct Swap {
     a[i] = std::move(both.b);
     b[i] = std::move(both.a);
   }
+};
+
+/// For elements with a kokkos_swap of their own.
+template <class T, class A, class B>
+  requires swap_lookup::HasOwnSwap<decltype(std::declval<A>()[0]), decltype(std::declval<B>()[0])>
+struct Swap<T, A, B> {
+  struct Nothing {};
+  A a;
+  B b;
+
+  COHORT_FORCEINLINE Nothing load(Index /*i*/) const { return {}; }
+  COHORT_FORCEINLINE void store(Index i, Nothing /*loaded*/) const { kokkos_swap(a[i], b[i]); }
 };
 
 template <class T, class On, class A, class B>
