@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/atomic.hpp>
+#include <cohort/core/half.hpp>
 #include <cohort/core/md_launch.hpp>
 #include <cohort/core/native.hpp>
 #include <cohort/core/nested.hpp>
@@ -30,7 +31,6 @@
 
 #include <cohort/backends/gpu/md_range.hpp>
 #include <cohort/backends/gpu/ragged.hpp>
-#include <cohort/core/half.hpp>
 #else
 namespace cohort {
 // Without a GPU, all memory is the host's.
