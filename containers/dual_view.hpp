@@ -277,11 +277,21 @@ inline constexpr bool is_dual_view_v<const DualView<D, P...>> = true;
 template <class T>
 struct is_dual_view : std::bool_constant<is_dual_view_v<T>> {};
 
+namespace detail {
+
+/// A class, since nvcc 12.0 garbles these names where `Part` is a decltype.
+template <class Part>
+struct DualViewOf {
+  using type = DualView<typename Part::data_type, typename Part::array_layout,
+                        typename Part::device_type, typename Part::memory_traits>;
+};
+
+}  // namespace detail
+
 template <class D, class... P, class... Slices>
 auto subview(const DualView<D, P...>& whole, Slices... slices) {
   using Part = decltype(cohort::subview(whole.d_view, slices...));
-  return DualView<typename Part::data_type, typename Part::array_layout, typename Part::device_type,
-                  typename Part::memory_traits>(whole, slices...);
+  return typename detail::DualViewOf<Part>::type(whole, slices...);
 }
 
 namespace detail {
