@@ -80,8 +80,8 @@ class Tuner {
     TuningFile file = read_tuning_file(path);
     known_ = std::move(file.entries);
     if (!file.fault.empty()) {
-      warn(file.fault + (file.may_replace ? ". It is ignored, and will be written anew."
-                                          : ". It is ignored, and left as it is."));
+      warn(file.fault +
+           ". It is left as it is, and no result is read or saved until it is mended or removed.");
     }
   }
 

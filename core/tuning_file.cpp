@@ -34,6 +34,13 @@ bool read_line(std::istream& in, std::string& line) {
   return !line.empty();
 }
 
+/// A build's first result stays, so that all ranks replay the same shape.
+void add_entry(TuningEntries& entries, const TuningEntries::key_type& key,
+               const TuningEntry& entry) {
+  const auto [place, is_new] = entries.emplace(key, entry);
+  if (!is_new && place->second.build != entry.build) place->second = entry;
+}
+
 bool read_entry(const std::string& line, TuningEntries& entries) {
   std::istringstream fields(line);
   fields.imbue(std::locale::classic());
@@ -44,13 +51,14 @@ bool read_entry(const std::string& line, TuningEntries& entries) {
   if (!fields || entry.shape.threads < 1 || entry.shape.lanes < 1) return false;
   std::getline(fields, entry.note);
   entry.note = trimmed(entry.note);
-  entries[key] = entry;
+  add_entry(entries, key, entry);
   return true;
 }
 
-std::string text_of(const TuningEntries& entries) {
+std::string text_of(const TuningFile& file) {
   std::string text = std::string(heading).append(format_version) + '\n';
-  for (const auto& [key, entry] : entries) {
+  for (const std::string& comment : file.comments) text += comment + '\n';
+  for (const auto& [key, entry] : file.entries) {
     std::string note = entry.note;
     std::ranges::replace_if(note, [](unsigned char c) { return c < ' '; }, ' ');
     text +=
@@ -59,6 +67,8 @@ std::string text_of(const TuningEntries& entries) {
   }
   return text + "end\n";
 }
+
+TuningFile faulty(std::string fault) { return {{}, std::move(fault), {}}; }
 
 /// Another user's lock file may only be readable.
 OpenFile open_lock(const std::string& path) {
@@ -75,30 +85,38 @@ OpenFile open_lock(const std::string& path) {
 TuningFile read_tuning_file(const std::filesystem::path& path) {
   std::ifstream in(path);
   if (!in && errno == ENOENT) return {};
-  if (!in) return {{}, format_text("cannot be read (%s)", std::strerror(errno)), false};
+  if (!in) return faulty(format_text("cannot be read (%s)", std::strerror(errno)));
 
+  // Files may have been joined, so a heading can follow an end, even on the same line.
   TuningFile file;
   bool has_heading = false;
-  bool has_end = false;
+  bool awaits_end = false;
   int number = 0;
   for (std::string line; read_line(in, line);) {
-    if (++number == 1 && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
-    const std::string plain = tidy(line);
+    ++number;
+    std::string_view rest = trimmed(line);
+    if (has_heading && tidy(rest).starts_with("end")) {
+      awaits_end = false;
+      rest = trimmed(rest.substr(3));
+    }
+    if (rest.starts_with("\xEF\xBB\xBF")) rest = trimmed(rest.substr(3));
+    const std::string plain = tidy(rest);
     if (plain.empty()) continue;
-    if (!has_heading) {
-      if (!plain.starts_with(heading)) return {{}, "is not a tuning file", false};
+    if (plain.starts_with('#')) {
+      file.comments.emplace_back(rest);
+    } else if (plain.starts_with(heading)) {
       if (trimmed(plain.substr(heading.size())) != format_version) {
-        return {{}, "has a format from another version of Cohort", false};
+        return faulty("has a format from another version of Cohort");
       }
-      has_heading = true;
-    } else if (plain == "end") {
-      has_end = true;
+      has_heading = awaits_end = true;
+    } else if (!has_heading) {
+      return faulty("is not a tuning file");
     } else if (!read_entry(line, file.entries)) {
-      return {{}, format_text("is damaged at line %d", number)};
+      return faulty(format_text("is damaged at line %d", number));
     }
   }
-  if (in.bad()) return {{}, "cannot be read to its end", false};
-  if (has_heading && !has_end) return {{}, "has been cut short"};
+  if (in.bad()) return faulty("cannot be read to its end");
+  if (awaits_end) return faulty("has been cut short, before its line \"end\"");
   return file;
 }
 
@@ -109,11 +127,8 @@ void add_to_tuning_file(const std::filesystem::path& path, const TuningEntries& 
   }
 
   TuningFile file = read_tuning_file(path);
-  if (!file.may_replace) return;
-  for (const auto& [key, entry] : entries) {
-    const auto [place, is_new] = file.entries.emplace(key, entry);
-    if (!is_new && place->second.build != entry.build) place->second = entry;
-  }
+  if (!file.fault.empty()) return;
+  for (const auto& [key, entry] : entries) add_entry(file.entries, key, entry);
 
   namespace fs = std::filesystem;
   std::error_code ignored;
@@ -124,7 +139,8 @@ void add_to_tuning_file(const std::filesystem::path& path, const TuningEntries& 
   const std::string draft = path.string() + format_text(".%08x", std::random_device()());
   const OpenFile out(std::fopen(draft.c_str(), "wxe"), std::fclose);
   if (out && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
-  if (out && std::fputs(text_of(file.entries).c_str(), out.get()) >= 0 &&
+  const std::string text = text_of(file);
+  if (out && std::fwrite(text.data(), 1, text.size(), out.get()) == text.size() &&
       std::fflush(out.get()) == 0 && fsync(fileno(out.get())) == 0 &&
       std::rename(draft.c_str(), path.c_str()) == 0) {
     return;

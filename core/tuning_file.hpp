@@ -8,6 +8,7 @@
 #include <map>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace cohort::detail {
 
@@ -26,14 +27,15 @@ struct TuningFile {
   TuningEntries entries;
   /// Why the file cannot be used, as words that follow its name.
   std::string fault;
-  /// False for a file that this version did not write, whose contents must be kept.
-  bool may_replace = true;
+  /// The lines that start with #.
+  std::vector<std::string> comments;
 };
 
 TuningFile read_tuning_file(const std::filesystem::path& path);
 
 /// Adds `entries` to what the file holds now. One that is there for the same build stays, so that
 /// all ranks replay the same shapes. Throws if the file cannot be written, and leaves it whole.
+/// A file with a fault is left as it is.
 void add_to_tuning_file(const std::filesystem::path& path, const TuningEntries& entries);
 
 }  // namespace cohort::detail

@@ -6,6 +6,8 @@
 
 #include "temporary_folder.hpp"
 
+#include <sys/wait.h>
+
 #include <algorithm>
 #include <thread>
 
@@ -96,16 +98,38 @@ TEST(TuningFile, IsReadAsEditorsSaveIt) {
   expect_version1_entries(detail::read_tuning_file(folder.write("returns", with_returns)));
 }
 
-TEST(TuningFile, ADamagedOneGivesNoEntriesAndIsReplaced) {
+TEST(TuningFile, CommentsAreKeptBesideTheResults) {
+  const TemporaryFolder folder;
+  std::string text = "# before\n"s + version1 + "  # after";
+  text.insert(text.find("0000000000000100"), "#1 2 3 4 5\n");
+  expect_version1_entries(detail::read_tuning_file(folder.write("file", text)));
+  detail::add_to_tuning_file(folder / "file", {{{1, 2}, {3, {64, 1}, "new"}}});
+  const detail::TuningFile file = detail::read_tuning_file(folder / "file");
+  EXPECT_EQ(file.entries.size(), 3U);
+  EXPECT_THAT(file.comments, testing::ElementsAre("# before", "#1 2 3 4 5", "# after"));
+}
+
+TEST(TuningFile, JoinedOnesAreMergedAsIfWrittenInTurn) {
+  const TemporaryFolder folder;
+  const std::string first = "cohort-tuning 1\n100 cd 1 4 8\nab cd 5 32 1\nend";
+  for (const char* const between : {"\n", "", "\r\n\xEF\xBB\xBF", "\xEF\xBB\xBF"}) {
+    std::string text = first + between + version1;
+    text.replace(text.rfind(" 4 8 "), 5, " 2 2 ");
+    expect_version1_entries(detail::read_tuning_file(folder.write("joined", text)));
+  }
+}
+
+TEST(TuningFile, ADamagedOneGivesNoEntriesAndIsLeftAsItIs) {
   const TemporaryFolder folder;
   const std::string whole = version1;
   for (const std::string& text : {whole.substr(0, 100), whole.substr(0, whole.size() - 4),
+                                  whole + whole.substr(0, whole.size() - 4), whole + "endless",
                                   "cohort-tuning 1\n1 2 3 0 1\nend"s}) {
     const detail::TuningFile file = detail::read_tuning_file(folder.write("damaged", text));
     EXPECT_THAT(file.fault, testing::ContainsRegex("damaged at line|cut short"));
     EXPECT_TRUE(file.entries.empty());
     detail::add_to_tuning_file(folder / "damaged", {{{1, 2}, {3, {64, 1}, "new"}}});
-    EXPECT_EQ(detail::read_tuning_file(folder / "damaged").entries.size(), 1U);
+    EXPECT_EQ(folder.read("damaged"), text);
   }
 }
 
@@ -129,17 +153,41 @@ TEST(TuningFile, AResultStaysUntilANewBuildReplacesItAndALabelStaysText) {
   EXPECT_EQ(add(8, 64).shape.threads, 64);
 }
 
-TEST(TuningFile, KeepsItsPermissionsAndObeysThem) {
+TEST(TuningFile, KeepsItsPermissions) {
   namespace fs = std::filesystem;
   const TemporaryFolder folder;
   const fs::path path = folder.write("file", version1);
   fs::permissions(path, fs::perms{0660});
   detail::add_to_tuning_file(path, {{{1, 2}, {}}});
   EXPECT_EQ(fs::status(path).permissions(), fs::perms{0660});
+}
 
-  if (geteuid() == 0) return;  // Root may write to anything.
+TEST(TuningFile, AReadOnlyOneIsNotReplaced) {
+  namespace fs = std::filesystem;
+  const TemporaryFolder folder;
+  const fs::path path = folder.write("file", version1);
   fs::permissions(path, fs::perms{0444});
-  EXPECT_THROW(detail::add_to_tuning_file(path, {{{3, 4}, {}}}), Error);
+  fs::permissions(path.parent_path(), fs::perms::all);
+
+  // Root may write to anything, so a child process tries as an ordinary user.
+  enum Outcome : std::uint8_t { refused, written, no_user };
+  const pid_t child = fork();
+  if (child == 0) {
+    constexpr uid_t nobody = 65534;
+    if ((geteuid() == 0 && setuid(nobody) != 0) || access(path.c_str(), R_OK) != 0) _exit(no_user);
+    try {
+      detail::add_to_tuning_file(path, {{{3, 4}, {}}});
+    } catch (const Error&) {
+      _exit(refused);
+    }
+    _exit(written);
+  }
+  int status = 0;
+  ASSERT_EQ(waitpid(child, &status, 0), child);
+  ASSERT_TRUE(WIFEXITED(status));
+  if (WEXITSTATUS(status) == no_user) GTEST_SKIP() << "No user but root can read the folder.";
+  EXPECT_EQ(WEXITSTATUS(status), refused);
+  EXPECT_EQ(folder.read("file"), version1);
 }
 
 TEST(TuningFile, ManyWritersLoseNothingAndAReaderNeverSeesHalfAFile) {

@@ -135,7 +135,7 @@ void expect_right_answers_and_flat_memory(int launches) {
   std::cout << rounds * host_threads * launches_a_round << " launches on " << Execution::name()
             << ". Growth in bytes: heap " << growth.heap << ", resident " << growth.resident
             << ", device " << growth.device << ".\n";
-  if (has_sanitizer) return;  // It holds on to freed memory, and looks for leaks itself.
+  if (has_sanitizer) GTEST_SKIP() << "Growth is not checked: the sanitizer holds freed memory.";
   EXPECT_LT(growth.heap, 1 << 20);
   EXPECT_LT(growth.resident, 8 << 20);
   EXPECT_LT(growth.device, 8 << 20);

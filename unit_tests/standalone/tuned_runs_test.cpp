@@ -105,17 +105,19 @@ TEST_F(TunedRuns, AFinishedFileReplaysTheSameBitsFromTheFirstLaunch) {
   EXPECT_EQ(folder.read("Tuning.txt"), written);
 }
 
-TEST_F(TunedRuns, AStaleOrDamagedFileGivesOneMessageAndIsWrittenAnew) {
+TEST_F(TunedRuns, AStaleOrDamagedFileGivesOneMessageAndOnlyAStaleOneIsRenewed) {
   const auto expect_one_message = [&](const char* words) {
     const Run retuned = run(with_file);
     ASSERT_TRUE(retuned.succeeded);
     EXPECT_THAT(retuned.messages, HasSubstr(words));
     EXPECT_EQ(std::ranges::count(retuned.messages, '\n'), 1);
     EXPECT_GT(retuned.distinct_from(0), 1U);
-    EXPECT_EQ(run(with_file).messages, "");
   };
   folder.write("Tuning.txt", "cohort-tuning 1\n12 34");
   expect_one_message("damaged at line 2");
+  EXPECT_EQ(folder.read("Tuning.txt"), "cohort-tuning 1\n12 34");
+  folder.write("Tuning.txt", "");
+  EXPECT_EQ(run(with_file).messages, "");
 
   // The same program with one more byte is another build.
   const std::string copy = folder / std::filesystem::path(program).filename();
@@ -123,6 +125,7 @@ TEST_F(TunedRuns, AStaleOrDamagedFileGivesOneMessageAndIsWrittenAnew) {
   std::ofstream(copy, std::ios::app) << '\n';
   program = copy;
   expect_one_message("is stale");
+  EXPECT_EQ(run(with_file).messages, "");
 }
 
 TEST_F(TunedRuns, ALinkToAFileThatIsYetToBeMadeStaysALink) {
