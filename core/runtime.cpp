@@ -6,8 +6,10 @@
 
 #include <atomic>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <exception>
-#include <ostream>
+#include <sstream>
 
 namespace cohort {
 namespace {
@@ -28,7 +30,7 @@ void initialize(const InitializationSettings& settings) {
   InitializationSettings all = settings;
   detail::take_environment("COHORT_", all);
   if (other_variables != nullptr) detail::take_environment(other_variables, all);
-  detail::take_tools_variable(all);
+  detail::take_tools_variables(all);
   if (all.has_num_threads() && all.get_num_threads() < 1) {
     detail::fail(
         "cohort: the thread count (--cohort-num-threads, COHORT_NUM_THREADS) is %d, but must be at "
@@ -47,6 +49,17 @@ void initialize(const InitializationSettings& settings) {
   if constexpr (detail::has_gpu) device = detail::start_gpu(all);
   stage = Stage::running;
   detail::start_profiling(tool, device);
+  if (all.get_print_configuration()) {
+    std::ostringstream text;
+    print_configuration(text);
+    std::fputs(text.str().c_str(), stdout);
+  }
+  if (all.get_tools_help()) {
+    detail::print_tool_help(tool, all.get_tools_args());
+    finalize();
+    std::exit(EXIT_SUCCESS);
+  }
+  detail::give_tool_arguments(tool, all.get_tools_args());
 }
 
 void initialize(int& argc, char** argv) {

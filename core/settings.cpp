@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cstdio>
 #include <cstdlib>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct Setting {
   // These two follow a prefix.
   const char* flag;
   const char* variable;
+  /// Null for a switch whose flag needs no value.
   const char* example;
   bool (Settings::*is_set)() const;
   /// `name` is what the user called the setting.
@@ -34,6 +36,17 @@ constexpr Setting tools_libs{"tools-libs", "TOOLS_LIBS", "./tool.so", &Settings:
                              [](Settings& to, std::string_view /*name*/, std::string_view text) {
                                to.set_tools_libs(trimmed(text));
                              }};
+
+constexpr Setting tools_args{"tools-args", "TOOLS_ARGS", "\"-o out.txt\"",
+                             &Settings::has_tools_args,
+                             [](Settings& to, std::string_view /*name*/, std::string_view text) {
+                               to.set_tools_args(text);
+                             }};
+
+template <Settings& (Settings::*Set)(bool)>
+void set_switch(Settings& to, std::string_view name, std::string_view text) {
+  (to.*Set)(parse_switch(name, text));
+}
 
 constexpr Setting all_settings[] = {
     {"num-threads", "NUM_THREADS", "4", &Settings::has_num_threads,
@@ -48,32 +61,59 @@ constexpr Setting all_settings[] = {
      [](Settings& to, std::string_view name, std::string_view text) {
        to.set_map_device_id_by(parse_device_mapping(name, text));
      }},
-    {"tune", "TUNE", "1", &Settings::has_tune,
-     [](Settings& to, std::string_view name, std::string_view text) {
-       to.set_tune(parse_switch(name, text));
-     }},
+    {"tune", "TUNE", "1", &Settings::has_tune, set_switch<&Settings::set_tune>},
     {"tune-file", "TUNE_FILE", "tuning.txt", &Settings::has_tune_file,
      [](Settings& to, std::string_view /*name*/, std::string_view text) {
        to.set_tune_file(trimmed(text));
      }},
-    tools_libs};
+    tools_libs,
+    tools_args,
+    {"tools-help", "TOOLS_HELP", nullptr, &Settings::has_tools_help,
+     set_switch<&Settings::set_tools_help>},
+    {"print-configuration", "PRINT_CONFIGURATION", nullptr, &Settings::has_print_configuration,
+     set_switch<&Settings::set_print_configuration>},
+    {"disable-warnings", "DISABLE_WARNINGS", nullptr, &Settings::has_disable_warnings,
+     set_switch<&Settings::set_disable_warnings>},
+    {"tune-internals", "TUNE_INTERNALS", nullptr, &Settings::has_tune_internals,
+     set_switch<&Settings::set_tune_internals>}};
+
+/// A line for each flag, with an example of its value.
+std::string list_flags(const std::string& prefix) {
+  std::string lines;
+  for (const Setting& setting : all_settings) {
+    lines += "\n  " + prefix + setting.flag;
+    if (setting.example != nullptr) lines += std::string("=") + setting.example;
+  }
+  return lines;
+}
 
 /// Null for an argument that is the program's own.
 const Setting* setting_of_flag(const std::string& name, const std::string& prefix) {
-  if (name == "--kokkos-tools-libs") return &tools_libs;
-  std::string flags;
+  if (name == "--kokkos-tools-libs" || name == "--kokkos-tools-library") return &tools_libs;
+  if (name == "--kokkos-tools-args") return &tools_args;
   for (const Setting& setting : all_settings) {
     if (name == prefix + setting.flag) return &setting;
-    flags += (flags.empty() ? "" : ", ") + prefix + setting.flag;
   }
   if (name.starts_with("--cohort-") && name.starts_with(prefix)) {
-    fail("cohort: there is no flag %s. The flags are %s.", name.c_str(), flags.c_str());
+    fail("cohort: there is no flag %s. The flags are:%s", name.c_str(), list_flags(prefix).c_str());
   }
   return nullptr;
 }
 
-void take_variable(std::string_view prefix, const Setting& setting, Settings& settings) {
-  const std::string name = std::string(prefix) + setting.variable;
+/// A negative number is a value, so that its error can say what is allowed.
+bool is_flag(std::string_view word) {
+  return word.size() > 1 && word[0] == '-' &&
+         std::isdigit(static_cast<unsigned char>(word[1])) == 0;
+}
+
+/// A tool's arguments follow the program's name. A script may have left their quotes on.
+std::string tool_command_line(const char* program, std::string_view arguments) {
+  if (arguments.starts_with('"')) arguments.remove_prefix(1);
+  if (arguments.ends_with('"')) arguments.remove_suffix(1);
+  return std::string(program).append(" ").append(arguments);
+}
+
+void take_variable(const std::string& name, const Setting& setting, Settings& settings) {
   const char* const text = std::getenv(name.c_str());
   if ((settings.*setting.is_set)() || text == nullptr || trimmed(text).empty()) return;
   setting.set(settings, name, text);
@@ -131,16 +171,28 @@ void take_flags(int& argc, char** argv, std::string_view prefix, InitializationS
     const std::string_view argument = argv[i];
     const std::size_t equals = argument.find('=');
     const std::string name = tidy(argument.substr(0, equals));
+    if (name == std::string(prefix) + "help") {
+      std::printf("Cohort's flags, with examples of their values:%s\n",
+                  list_flags(std::string(prefix)).c_str());
+      std::exit(EXIT_SUCCESS);
+    }
     const Setting* const setting = setting_of_flag(name, std::string(prefix));
     if (setting == nullptr) {
       kept.push_back(argv[i]);
       continue;
     }
-    const bool separate = equals == std::string_view::npos;
-    if (separate && ++i == argc) {
-      fail("cohort: %s needs a value, as in %s=%s.", name.c_str(), name.c_str(), setting->example);
+    std::string value = "1";
+    if (equals != std::string_view::npos) {
+      value = argument.substr(equals + 1);
+    } else if (setting->example != nullptr) {
+      if (++i == argc || is_flag(argv[i])) {
+        fail("cohort: %s needs a value, as in %s=%s.", name.c_str(), name.c_str(),
+             setting->example);
+      }
+      value = argv[i];
     }
-    setting->set(settings, name, separate ? argv[i] : argument.substr(equals + 1));
+    if (name.ends_with(tools_args.flag)) value = tool_command_line(argv[0], value);
+    setting->set(settings, name, value);
   }
   if (std::ssize(kept) == argc) return;
   *std::ranges::copy(kept, argv).out = nullptr;
@@ -148,11 +200,15 @@ void take_flags(int& argc, char** argv, std::string_view prefix, InitializationS
 }
 
 void take_environment(std::string_view prefix, InitializationSettings& settings) {
-  for (const Setting& setting : all_settings) take_variable(prefix, setting, settings);
+  for (const Setting& setting : all_settings) {
+    take_variable(std::string(prefix) + setting.variable, setting, settings);
+  }
 }
 
-void take_tools_variable(InitializationSettings& settings) {
-  take_variable("KOKKOS_", tools_libs, settings);
+void take_tools_variables(InitializationSettings& settings) {
+  take_variable("KOKKOS_TOOLS_LIBS", tools_libs, settings);
+  take_variable("KOKKOS_PROFILE_LIBRARY", tools_libs, settings);
+  take_variable("KOKKOS_TOOLS_ARGS", tools_args, settings);
 }
 
 }  // namespace cohort::detail

@@ -40,6 +40,46 @@ class InitializationSettings {
   bool has_tools_libs() const { return tools_libs_.has_value(); }
   std::string get_tools_libs() const { return tools_libs_.value_or(""); }
 
+  /// The tool's command line: a program name and arguments, with spaces between.
+  InitializationSettings& set_tools_args(std::string_view words) {
+    tools_args_.emplace(words);
+    return *this;
+  }
+  bool has_tools_args() const { return tools_args_.has_value(); }
+  std::string get_tools_args() const { return tools_args_.value_or(""); }
+
+  /// Whether initialize prints the tool's help, and ends the program.
+  InitializationSettings& set_tools_help(bool help) {
+    tools_help_ = help;
+    return *this;
+  }
+  bool has_tools_help() const { return tools_help_.has_value(); }
+  bool get_tools_help() const { return tools_help_.value_or(false); }
+
+  /// Whether initialize prints the configuration on standard output.
+  InitializationSettings& set_print_configuration(bool print) {
+    print_configuration_ = print;
+    return *this;
+  }
+  bool has_print_configuration() const { return print_configuration_.has_value(); }
+  bool get_print_configuration() const { return print_configuration_.value_or(false); }
+
+  /// For Kokkos's start-up warnings, which Cohort does not give.
+  InitializationSettings& set_disable_warnings(bool disable) {
+    disable_warnings_ = disable;
+    return *this;
+  }
+  bool has_disable_warnings() const { return disable_warnings_.has_value(); }
+  bool get_disable_warnings() const { return disable_warnings_.value_or(false); }
+
+  /// For Kokkos's tuning tools, which Cohort does not call. See set_tune.
+  InitializationSettings& set_tune_internals(bool tune) {
+    tune_internals_ = tune;
+    return *this;
+  }
+  bool has_tune_internals() const { return tune_internals_.has_value(); }
+  bool get_tune_internals() const { return tune_internals_.value_or(false); }
+
   /// Whether every AUTO stands for TUNED, and flat GPU kernels are tuned too.
   InitializationSettings& set_tune(bool tune) {
     tune_ = tune;
@@ -61,6 +101,11 @@ class InitializationSettings {
   std::optional<int> device_id_;
   std::optional<std::string> map_device_id_by_;
   std::optional<std::string> tools_libs_;
+  std::optional<std::string> tools_args_;
+  std::optional<bool> tools_help_;
+  std::optional<bool> print_configuration_;
+  std::optional<bool> disable_warnings_;
+  std::optional<bool> tune_internals_;
   std::optional<bool> tune_;
   std::optional<std::string> tune_file_;
 };
@@ -68,13 +113,14 @@ class InitializationSettings {
 namespace detail {
 
 /// Moves the flags that start with `prefix`, such as "--cohort-", from `argv` into `settings`.
+/// The flag `help` prints them all, and ends the program.
 void take_flags(int& argc, char** argv, std::string_view prefix, InitializationSettings& settings);
 
 /// Fills what is unset from the variables that start with `prefix`, such as "COHORT_".
 void take_environment(std::string_view prefix, InitializationSettings& settings);
 
-/// Reads KOKKOS_TOOLS_LIBS, by which tools are known to every program, if no tool is set yet.
-void take_tools_variable(InitializationSettings& settings);
+/// Fills what is unset from the KOKKOS_ variables by which tools are known to every program.
+void take_tools_variables(InitializationSettings& settings);
 
 /// Without surrounding space; and also in lower case.
 std::string_view trimmed(std::string_view raw);

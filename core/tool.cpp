@@ -4,6 +4,10 @@
 
 #include <dlfcn.h>
 
+#include <cstring>
+#include <sstream>
+#include <vector>
+
 namespace cohort::detail {
 namespace {
 
@@ -44,6 +48,22 @@ void* open_tool_library(const std::string& paths) {
       "cohort: cannot load the tool \"%s\" (KOKKOS_TOOLS_LIBS, --kokkos-tools-libs): %s. Give the "
       "path of a shared library, or leave the setting empty.",
       path.c_str(), dlerror());
+}
+
+void give_tool_arguments(void* library, const std::string& command_line) {
+  if (library == nullptr) return;
+  // Never freed, since a tool may keep these as it would keep main's.
+  static auto& argv = *new std::vector<char*>;
+  std::istringstream words(command_line);
+  for (std::string word; words >> word;) argv.push_back(strdup(word.c_str()));
+  const auto argc = static_cast<int>(argv.size());
+  argv.push_back(nullptr);
+  if (argc > 0) call_if_present(library, "parse_args", argc, argv.data());
+}
+
+void print_tool_help(void* library, const std::string& command_line) {
+  std::string program = command_line.substr(0, command_line.find(' '));
+  if (library != nullptr) call_if_present(library, "print_help", program.data());
 }
 
 Tool start_tool(void* library) {

@@ -29,6 +29,10 @@ void* open_tool_library(const std::string& paths);
 /// Initializes the tool, and finds its functions.
 Tool start_tool(void* library);
 
+/// `library` may be null. `command_line` is a program name and arguments, with spaces between.
+void give_tool_arguments(void* library, const std::string& command_line);
+void print_tool_help(void* library, const std::string& command_line);
+
 /// For initialize and finalize. `library` may be null; `device` is the GPU's id.
 void start_profiling(void* library, int device);
 void stop_profiling() noexcept;

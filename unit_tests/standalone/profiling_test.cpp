@@ -99,15 +99,16 @@ TEST(ProfilingStart, AMissingToolIsNamedAndNothingStarts) {
 TEST(ProfilingStart, TheFlagWinsAndItsFirstEntryIsLoaded) {
   std::string program = "app";
   std::string flag = "--kokkos-tools-libs=" RECORDER ";./second.so";
-  char* argv[] = {program.data(), flag.data(), nullptr};
-  int argc = 2;
+  std::string arguments = "--kokkos-tools-args=-v";
+  char* argv[] = {program.data(), flag.data(), arguments.data(), nullptr};
+  int argc = 3;
   try {
     initialize(argc, argv);
   } catch (const NoDeviceError& error) {
     GTEST_SKIP() << error.what();
   }
   EXPECT_EQ(argc, 1);
-  EXPECT_THAT(heard(), ElementsAre("init 20240906"));
+  EXPECT_THAT(heard(), ElementsAre("init 20240906", "argument app", "argument -v"));
   EXPECT_TRUE(Kokkos::Profiling::profileLibraryLoaded());
 }
 

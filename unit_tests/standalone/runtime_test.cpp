@@ -62,6 +62,39 @@ TEST(Settings, ABadFlagIsNamed) {
               ThrowsMessage<cohort::Error>(HasSubstr("no flag --cohort-threads")));
 }
 
+TEST(Settings, TheNextFlagIsNotTakenForAValue) {
+  for (const char* const next : {"--verbose", "-v", "--cohort-tune=1"}) {
+    EXPECT_THAT([&] { CommandLine({"app", "--cohort-tune-file", next}).take(); },
+                ThrowsMessage<cohort::Error>(HasSubstr("--cohort-tune-file needs a value")));
+  }
+  EXPECT_EQ(CommandLine({"app", "--cohort-tune-file=-odd"}).take().get_tune_file(), "-odd");
+  EXPECT_EQ(CommandLine({"app", "--cohort-device-id", "-1"}).take().get_device_id(), -1);
+}
+
+TEST(Settings, EveryFlagOfKokkosIsTakenOutAndASwitchNeedsNoValue) {
+  CommandLine line({"app", "--kokkos-disable-warnings", "input", "--kokkos-print-configuration=no",
+                    "--kokkos-tune-internals", "--kokkos-tools-help", "--help",
+                    "--kokkos-tools-library=a.so", "--kokkos-tools-args=\"-o x\"", "--kokkos-own"});
+  cohort::InitializationSettings settings;
+  cohort::detail::take_flags(line.argc, line.argv.data(), "--kokkos-", settings);
+  EXPECT_THAT(std::vector<std::string>(line.argv.begin(), line.argv.begin() + line.argc),
+              testing::ElementsAre("app", "input", "--help", "--kokkos-own"));
+  EXPECT_TRUE(settings.get_disable_warnings());
+  EXPECT_TRUE(settings.has_print_configuration() && !settings.get_print_configuration());
+  EXPECT_TRUE(settings.get_tune_internals() && !settings.has_tune());
+  EXPECT_TRUE(settings.get_tools_help());
+  EXPECT_EQ(settings.get_tools_libs(), "a.so");
+  EXPECT_EQ(settings.get_tools_args(), "app -o x");
+}
+
+TEST(SettingsDeathTest, HelpListsTheFlagsAndEndsTheProgram) {
+  const auto ask = [] {
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    CommandLine({"app", "--cohort-help"}).take();
+  };
+  EXPECT_EXIT(ask(), testing::ExitedWithCode(0), "--cohort-num-threads=4");
+}
+
 TEST(Settings, SwitchesAreReadAsPeopleTypeThem) {
   for (const char* const off : {"0", "OFF", " false\r", "No"}) {
     setenv("COHORT_A_SWITCH", off, 1);
@@ -96,8 +129,10 @@ int device_for(std::map<std::string, std::string> variables,
 }
 
 TEST(DeviceChoice, LocalRanksTakeTheGpusInTurnUnderEachLauncher) {
-  for (const char* const name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
-                                 "MPI_LOCALRANKID", "PMI_LOCAL_RANK", "SLURM_LOCALID"}) {
+  for (const char* const name :
+       {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+        "PMI_LOCAL_RANK", "PALS_LOCAL_RANKID", "JSM_NAMESPACE_LOCAL_RANK", "FLUX_TASK_LOCAL_ID",
+        "SLURM_LOCALID"}) {
     EXPECT_EQ(device_for({{name, "0"}}), 0) << name;
     EXPECT_EQ(device_for({{name, "3"}}), 3) << name;
     EXPECT_EQ(device_for({{name, "6"}}), 2) << name;
@@ -108,6 +143,33 @@ TEST(DeviceChoice, LocalRanksTakeTheGpusInTurnUnderEachLauncher) {
 TEST(DeviceChoice, MpirunWinsOverTheBatchJobAroundIt) {
   EXPECT_EQ(device_for({{"SLURM_LOCALID", "0"}, {"OMPI_COMM_WORLD_LOCAL_RANK", "2"}}), 2);
   EXPECT_EQ(device_for({{"SLURM_LOCALID", "0"}, {"MPI_LOCALRANKID", "3"}}), 3);
+  EXPECT_EQ(device_for({{"SLURM_LOCALID", "0"}, {"FLUX_TASK_LOCAL_ID", "1"}}), 1);
+}
+
+TEST(DeviceChoice, IdsAndRanksCountWithinTheVisibleDevices) {
+  constexpr const char* list = "KOKKOS_VISIBLE_DEVICES";
+  EXPECT_EQ(device_for({{list, "3,1"}}), 3);
+  EXPECT_EQ(device_for({{list, "3, 1,"}, {"SLURM_LOCALID", "3"}}), 1);
+  EXPECT_EQ(device_for({{list, "2,7"}}), 2);
+  EXPECT_EQ(device_for({{list, "3,2"}}, cohort::InitializationSettings().set_device_id(1)), 2);
+  for (const char* const bad : {"4", "-1", "gpu0"}) {
+    EXPECT_THAT([&] { device_for({{list, bad}}); }, ThrowsMessage<cohort::Error>(HasSubstr(list)));
+  }
+}
+
+TEST(DeviceChoice, EachRankTakesTheGpuOfItsCTestResourceGroup) {
+  std::map<std::string, std::string> variables{
+      {"CTEST_KOKKOS_DEVICE_TYPE", "gpus"},
+      {"CTEST_RESOURCE_GROUP_COUNT", "2"},
+      {"CTEST_RESOURCE_GROUP_0_GPUS", "id:3,slots:1"},
+      {"CTEST_RESOURCE_GROUP_1_GPUS", "id:2,slots:1;id:0,slots:1"}};
+  EXPECT_EQ(device_for(variables), 3);
+  variables["MPI_LOCALRANKID"] = "1";
+  EXPECT_EQ(device_for(variables), 2);
+  EXPECT_EQ(device_for(variables, cohort::InitializationSettings().set_device_id(0)), 0);
+  variables["MPI_LOCALRANKID"] = "2";
+  EXPECT_THAT([&] { device_for(variables); },
+              ThrowsMessage<cohort::Error>(HasSubstr("CTEST_RESOURCE_GROUP_2_GPUS")));
 }
 
 TEST(DeviceChoice, AnIdWinsOverRandomAndRandomOverTheRank) {
@@ -180,6 +242,15 @@ void exit_with_statics(bool finalize_first) {
   launch_with_a_layout();
   if (finalize_first) cohort::finalize();
   std::exit(0);
+}
+
+TEST_F(RunningDeathTest, TheConfigurationIsPrintedOnRequest) {
+  const auto start = [] {
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    cohort::initialize(cohort::InitializationSettings().set_print_configuration(true));
+    std::exit(0);
+  };
+  EXPECT_EXIT(start(), testing::ExitedWithCode(0), "Serial: 1 thread");
 }
 
 TEST_F(RunningDeathTest, AStaticViewOutlivesFinalize) {

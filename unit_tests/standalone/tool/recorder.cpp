@@ -37,6 +37,9 @@ void kokkosp_init_library(int /*sequence*/, std::uint64_t version, std::uint32_t
                           void* /*device_info*/) {
   events.push_back("init " + std::to_string(version));
 }
+void kokkosp_parse_args(int argc, char** argv) {
+  for (int i = 0; i < argc; ++i) events.push_back(std::string("argument ") + argv[i]);
+}
 void kokkosp_finalize_library() { events.emplace_back("finalize"); }
 
 void kokkosp_begin_parallel_for(const char* name, std::uint32_t device, std::uint64_t* id) {
