@@ -21,9 +21,20 @@ struct Selection {
   std::int64_t size;
 };
 
-/// Gives null, or the library's text for a failure. With a null `temporary` it only sets `bytes`.
-using SelectCall =
-    FunctionRef<const char*(void* temporary, std::size_t& bytes, std::int64_t* kept)>;
+/// The part of a selection that one call of the library makes: `count` elements from `first` on,
+/// after earlier calls have kept `written`.
+struct SelectionPiece {
+  std::int64_t first;
+  int count;
+  std::int64_t written;
+  void* temporary;
+  /// With a null `temporary`, the call only sets this.
+  std::size_t bytes;
+  std::int64_t* kept;
+};
+
+/// Gives null, or the library's text for a failure.
+using SelectCall = FunctionRef<const char*(SelectionPiece& piece)>;
 
 std::int64_t run_selection(const Selection& selection, SelectCall call);
 

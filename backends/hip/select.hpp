@@ -22,11 +22,12 @@ namespace cohort::detail::vendor {
 /// rocPRIM runs on the host thread's current device, which the program may have changed.
 template <class Call>
 std::int64_t run_rocprim_select(const Selection& selection, const Call& call) {
-  return run_selection(selection, [&](void* temporary, std::size_t& bytes, std::int64_t* kept) {
+  return run_selection(selection, [&](SelectionPiece& piece) {
+    static_cast<void>(hipGetLastError());  // rocPRIM would take an old failure for its own.
     static_cast<void>(hipGetLastError());  // rocPRIM would take an old failure for its own.
     hipError_t status = hipSetDevice(gpu_id());
     if (status == hipSuccess) {
-      status = call(temporary, bytes, kept, static_cast<hipStream_t>(selection.stream));
+      status = call(piece, static_cast<hipStream_t>(selection.stream));
     }
     if (status != hipSuccess) static_cast<void>(hipGetLastError());
     return status == hipSuccess ? nullptr : hipGetErrorString(status);
@@ -36,22 +37,21 @@ std::int64_t run_rocprim_select(const Selection& selection, const Call& call) {
 template <class T, class Predicate>
 std::int64_t select_if(const Selection& selection, const T* from, T* to,
                        const Predicate& predicate) {
-  return run_rocprim_select(
-      selection, [&](void* temporary, std::size_t& bytes, std::int64_t* kept, hipStream_t stream) {
-        return rocprim::select(temporary, bytes, from, to, kept,
-                               static_cast<std::size_t>(selection.size), predicate, stream);
-      });
+  return run_rocprim_select(selection, [&](SelectionPiece& piece, hipStream_t stream) {
+    return rocprim::select(piece.temporary, piece.bytes, from + piece.first, to + piece.written,
+                           piece.kept, static_cast<std::size_t>(piece.count), predicate, stream);
+  });
 }
 
 template <class T, class Flag>
 std::int64_t select_flagged(const Selection& selection, const T* from, T* to, const Flag& flag) {
   using Positions = rocprim::counting_iterator<std::int64_t>;
   const rocprim::transform_iterator<Positions, Flag, bool> flags(Positions(0), flag);
-  return run_rocprim_select(
-      selection, [&](void* temporary, std::size_t& bytes, std::int64_t* kept, hipStream_t stream) {
-        return rocprim::select(temporary, bytes, from, flags, to, kept,
-                               static_cast<std::size_t>(selection.size), stream);
-      });
+  return run_rocprim_select(selection, [&](SelectionPiece& piece, hipStream_t stream) {
+    return rocprim::select(piece.temporary, piece.bytes, from + piece.first, flags + piece.first,
+                           to + piece.written, piece.kept, static_cast<std::size_t>(piece.count),
+                           stream);
+  });
 }
 
 }  // namespace cohort::detail::vendor
