@@ -18,17 +18,22 @@ class GpuKernel {
   static constexpr bool by_value =
       sizeof(Functor) + sizeof(Job) + alignof(Job) <= vendor::most_argument_bytes;
 
-  static const void* address() {
-    return vendor::kernel_address<Bounds, Job,
-                                  std::conditional_t<by_value, Functor, FunctorInMemory>>();
+  struct Prepared {
+    const void* address =
+        vendor::kernel_address<Bounds, Job,
+                               std::conditional_t<by_value, Functor, FunctorInMemory>>();
+    KernelFacts facts = vendor::prepare_kernel(address);
+  };
+
+  /// A process uses one device, so the runtime is asked once. Each source file may have its own
+  /// copy of the kernel, and only the copy that was prepared may have all the shared memory.
+  static const Prepared& prepared() {
+    static const Prepared kernel;
+    return kernel;
   }
 
  public:
-  /// A process uses one device, so the answer is asked for once.
-  static const KernelFacts& facts() {
-    static const KernelFacts known = vendor::prepare_kernel(address());
-    return known;
-  }
+  static const KernelFacts& facts() { return prepared().facts; }
 
   static KernelFacts facts_with(const Body& body) {
     KernelFacts all = facts();
@@ -40,7 +45,7 @@ class GpuKernel {
   /// `launch` holds the shape and the sizes. The functor is never copied on the host.
   static void submit(GpuInstance* instance, GpuLaunch launch, const Body& body, Job& job) {
     if (job.delivery.blocks == 0) return;
-    launch.call.kernel = address();
+    launch.call.kernel = prepared().address;
     launch.call.starts_early = facts().starts_early;
     launch.call.grid.x = job.delivery.blocks;
     launch.functor = __builtin_addressof(body.functor);
