@@ -19,17 +19,30 @@ inline cudaError_t allocate_pinned(void** pointer, std::size_t bytes) {
 
 inline cudaError_t free_pinned(void* pointer) { return cudaFreeHost(pointer); }
 
+inline cudaError_t allocate_managed(void** pointer, std::size_t bytes, int /*device*/) {
+  return cudaMallocManaged(pointer, bytes, cudaMemAttachGlobal);
+}
+
+inline cudaError_t free_managed(void* pointer, std::size_t /*bytes*/, int /*device*/) {
+  return cudaFree(pointer);
+}
+
+inline cudaError_t exchange_capture_mode(cudaStreamCaptureMode& mode) {
+  return cudaThreadExchangeStreamCaptureMode(&mode);
+}
+
 inline cudaError_t allow_shared(const void* kernel, int bytes) {
   return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
 }
 
-/// Leaves `device` alone where the toolkit cannot tell.
+/// Leaves `device` alone where the toolkit or the driver is too old to tell.
 inline cudaError_t find_device([[maybe_unused]] cudaStream_t stream, [[maybe_unused]] int& device) {
 #if CUDART_VERSION >= 12080
-  return cudaStreamGetDevice(stream, &device);
-#else
-  return cudaSuccess;
+  int driver = 0;
+  if (const cudaError_t status = cudaDriverGetVersion(&driver)) return status;
+  if (driver >= 12080) return cudaStreamGetDevice(stream, &device);
 #endif
+  return cudaSuccess;
 }
 
 /// Code for an earlier architecture lacks the instruction that waits, even on a later card.

@@ -78,7 +78,9 @@ void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label) {
   return emulated::map_memory(bytes, kind == MemoryKind::device, capacity, label);
 }
 
-void deallocate(MemoryKind /*kind*/, void* pointer) noexcept { emulated::unmap_memory(pointer); }
+void deallocate(MemoryKind /*kind*/, void* pointer, std::size_t /*bytes*/) noexcept {
+  emulated::unmap_memory(pointer);
+}
 
 std::size_t free_bytes() { return capacity - emulated::mapped_bytes(); }
 
@@ -87,6 +89,8 @@ void destroy_stream(Stream /*stream*/) noexcept {}
 int device_of(Stream /*stream*/) { return 0; }
 bool is_per_thread(Stream /*stream*/) { return false; }
 bool is_being_captured(Stream /*stream*/) { return false; }
+void outside_capture(FunctionRef<void()> work) { work(); }
+bool may_spin() { return true; }
 bool is_idle(Stream /*stream*/) { return true; }
 void wait(Stream /*stream*/) {}
 void wait_for_device() {}

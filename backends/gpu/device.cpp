@@ -16,14 +16,11 @@
 namespace cohort::detail {
 namespace {
 
-/// The cache keeps at most this share of the device's memory.
-constexpr std::size_t cache_share = 128;
-
 struct Gpu {
-  Gpu(int device, vendor::DeviceInfo opened, bool use_cache)
+  Gpu(int device, vendor::DeviceInfo opened, CacheLimits cache_limits)
       : id(device),
         info(std::move(opened)),
-        cache(use_cache ? info.limits.memory_bytes / cache_share : 0),
+        cache(cache_limits),
         default_instance(vendor::create_stream(), true) {}
 
   GpuInstance* add(GpuInstance* instance) {
@@ -50,9 +47,9 @@ Gpu& running_gpu() {
 
 GpuInstance& resolve(GpuInstance* instance) {
   Gpu& running = running_gpu();
+  share_late_atomic_locks();
   if (instance == nullptr) return running.default_instance;
   instance->require_own_thread();
-  share_late_atomic_locks(running.default_instance.stream());
   return *instance;
 }
 
@@ -68,13 +65,16 @@ int start_gpu(const InitializationSettings& settings) {
                           : environment_switch("COHORT_PACK_TEAMS", false) ? Packing::always
                                                                            : Packing::on_request;
   const bool use_cache = environment_switch("COHORT_MEMORY_CACHE", true);
+  const bool use_large_cache = environment_switch("COHORT_MEMORY_CACHE", false);
   const int device = choose_device(
       settings, vendor::device_count(), [](const char* name) { return environment_text(name); },
       std::random_device()());
   vendor::DeviceInfo info = vendor::open_device(device);
   info.limits.packing = packing;
-  const bool cache_pays = info.allocation_is_slow;
-  gpu = new Gpu(device, std::move(info), use_cache && cache_pays);
+  const CacheLimits cache = !use_cache || !info.allocation_is_slow ? CacheLimits{}
+                            : use_large_cache ? large_cache(info.limits.memory_bytes)
+                                              : small_cache;
+  gpu = new Gpu(device, std::move(info), cache);
   return device;
 }
 
@@ -133,6 +133,7 @@ void free_on_gpu(MemoryKind kind, void* pointer, std::size_t bytes) {
 }
 
 const DeviceLimits& gpu_limits() { return running_gpu().info.limits; }
+std::size_t most_kept_level1() { return gpu_limits().memory_bytes / 64; }
 int gpu_id() { return running_gpu().id; }
 // A tool must find the kernel ended when it hears so.
 bool gpu_can_poll() { return gpu->info.can_poll && !tool_is_loaded(); }
@@ -169,11 +170,22 @@ void release(GpuInstance* instance) noexcept {
 
 vendor::Stream stream_of(GpuInstance* instance) { return resolve(instance).stream(); }
 
+vendor::Stream lend_stream(GpuInstance* instance) {
+  share_atomic_locks(running_gpu().default_instance.stream());
+  return stream_of(instance);
+}
+
 void submit(GpuInstance* instance, const GpuLaunch& launch) { resolve(instance).submit(launch); }
 
 void with_temporary(GpuInstance* instance, std::size_t bytes, std::string_view label,
                     FunctionRef<void(char*)> enqueue) {
-  resolve(instance).with_temporary(bytes, label, enqueue);
+  GpuInstance& lender = resolve(instance);
+  lender.with_temporary(bytes, 2 * gpu->cache.capacity(), label, enqueue);
+}
+
+void with_level1(GpuInstance* instance, std::size_t bytes, std::string_view label,
+                 FunctionRef<void(char*)> enqueue) {
+  resolve(instance).with_temporary(bytes, most_kept_level1(), label, enqueue);
 }
 
 }  // namespace cohort::detail

@@ -22,6 +22,7 @@ bool is_set(Word& word) {
 /// Waits for what a kernel writes to pinned memory, which comes well before its stream says so.
 void poll(FunctionRef<bool()> is_done, vendor::Stream stream, std::string_view label) {
   using Clock = std::chrono::steady_clock;
+  if (!vendor::may_spin()) vendor::wait(stream);
   for (;;) {
     const auto next_look = Clock::now() + std::chrono::microseconds(100);
     do {
@@ -34,9 +35,8 @@ void poll(FunctionRef<bool()> is_done, vendor::Stream stream, std::string_view l
   }
 }
 
-/// Other libraries and ranks share the card, so an outsized buffer is not kept.
-void drop_if_outsized(GpuBuffer& buffer, vendor::Stream stream) {
-  if (buffer.size() <= gpu_limits().memory_bytes / 64) return;
+void drop_if_above(std::size_t bytes, GpuBuffer& buffer, vendor::Stream stream) {
+  if (buffer.size() <= bytes) return;
   vendor::wait(stream);
   buffer.clear();
 }
@@ -187,10 +187,10 @@ void GpuInstance::enqueue(const GpuLaunch& launch) {
   const bool was_zero = std::exchange(ticket_is_zero_, false);
   vendor::launch(stream_, launch.call, arguments);
   ticket_is_zero_ = was_zero;
-  drop_if_outsized(level1_, stream_);
+  drop_if_above(most_kept_level1(), level1_, stream_);
 }
 
-void GpuInstance::with_temporary(std::size_t bytes, std::string_view label,
+void GpuInstance::with_temporary(std::size_t bytes, std::size_t most_kept, std::string_view label,
                                  FunctionRef<void(char*)> use) {
   refuse_captured_buffers(stream_, label);
   const auto lock =
@@ -200,7 +200,7 @@ void GpuInstance::with_temporary(std::size_t bytes, std::string_view label,
     ~Lending() { lends_temporary = false; }
   } const lending;
   use(temporary_.data());
-  drop_if_outsized(temporary_, stream_);
+  drop_if_above(most_kept, temporary_, stream_);
 }
 
 void GpuInstance::submit_for_posts(const GpuLaunch& launch) {

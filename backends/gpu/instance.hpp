@@ -49,7 +49,9 @@ class GpuInstance {
   /// Throws if the stream stands for another one in the calling thread.
   void require_own_thread() const;
   void submit(const GpuLaunch& launch);
-  void with_temporary(std::size_t bytes, std::string_view label, FunctionRef<void(char*)> use);
+  /// Keeps the memory for the next call, unless it is more than `most_kept` bytes.
+  void with_temporary(std::size_t bytes, std::size_t most_kept, std::string_view label,
+                      FunctionRef<void(char*)> use);
 
   /// Waits for the device, and frees the buffers.
   void give_back_memory();
@@ -95,13 +97,16 @@ void* allocate_or_fail(MemoryKind kind, std::size_t bytes, std::string_view labe
 /// Frees the buffers of every instance. The caller holds no instance's mutex.
 void give_back_launch_memory();
 bool gpu_can_poll();
+/// Other libraries and ranks share the card, so more level 1 scratch than this is freed after use.
+std::size_t most_kept_level1();
 
 /// Throws if the stream is recording a graph. `kernel` follows "a kernel" in the message.
 void refuse_capture(vendor::Stream stream, const std::string& kernel);
 
-/// Before a second stream runs kernels: see backends/gpu/locks.hpp.
+/// Before a second stream runs kernels: see backends/gpu/locks.hpp. Only the first call touches
+/// `default_stream`, which must not be under capture then.
 void share_atomic_locks(vendor::Stream default_stream);
 /// The same for a library that was loaded since. It costs one load if none was.
-void share_late_atomic_locks(vendor::Stream default_stream);
+void share_late_atomic_locks();
 
 }  // namespace cohort::detail

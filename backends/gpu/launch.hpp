@@ -19,6 +19,8 @@ GpuInstance* wrap_gpu_stream(vendor::Stream stream);
 void hold(GpuInstance* instance) noexcept;
 void release(GpuInstance* instance) noexcept;
 vendor::Stream stream_of(GpuInstance* instance);
+/// For the program, which may capture the stream's kernels and replay them on any other.
+vendor::Stream lend_stream(GpuInstance* instance);
 
 const DeviceLimits& gpu_limits();
 int gpu_id();
@@ -71,5 +73,8 @@ void submit(GpuInstance* instance, const GpuLaunch& launch);
 /// work as freeing a View would. `enqueue` must not call this again, nor allocate.
 void with_temporary(GpuInstance* instance, std::size_t bytes, std::string_view label,
                     FunctionRef<void(char*)> enqueue);
+/// The same for a native kernel's level 1 scratch, of which more is kept for the next launch.
+void with_level1(GpuInstance* instance, std::size_t bytes, std::string_view label,
+                 FunctionRef<void(char*)> enqueue);
 
 }  // namespace cohort::detail

@@ -2,7 +2,7 @@
 //
 // Each source file's device code is a module with its own variables, so each starts with locks of
 // its own. That is enough while one stream runs their kernels in turn. When a second instance is
-// made, the library points all modules at one table.
+// made, or the program asks for the stream, the library points all modules at one table.
 #pragma once
 
 #include <cohort/core/macros.hpp>

@@ -10,9 +10,6 @@
 namespace cohort::detail {
 namespace {
 
-/// Bounds the time of a search.
-constexpr std::size_t most_blocks = 256;
-
 /// Sixteen sizes to each power of two, so that a block suits Views of nearly the same size.
 std::size_t block_size(std::size_t bytes) {
   return round_up(bytes, std::max(memory_alignment, std::bit_floor(bytes) / 16));
@@ -22,7 +19,7 @@ std::size_t block_size(std::size_t bytes) {
 
 void* MemoryCache::allocate(MemoryKind kind, std::size_t bytes, std::string_view label) {
   const std::lock_guard lock(mutex_);
-  if (is_cached_size(bytes)) {
+  if (is_cached(kind, bytes)) {
     bytes = block_size(bytes);
     const auto found = std::find_if(blocks_.rbegin(), blocks_.rend(), [&](const Block& block) {
       return block.kind == kind && block.bytes == bytes;
@@ -41,10 +38,10 @@ void* MemoryCache::allocate(MemoryKind kind, std::size_t bytes, std::string_view
 
 void MemoryCache::deallocate(MemoryKind kind, void* pointer, std::size_t bytes) {
   const std::lock_guard lock(mutex_);
-  if (closed_ || !is_cached_size(bytes)) return vendor::deallocate(kind, pointer);
+  if (closed_ || !is_cached(kind, bytes)) return vendor::deallocate(kind, pointer, bytes);
   blocks_.push_back({kind, pointer, block_size(bytes)});
   kept_bytes_ += blocks_.back().bytes;
-  trim(capacity_);
+  trim(limits_.bytes);
 }
 
 void MemoryCache::clear() {
@@ -59,8 +56,8 @@ void MemoryCache::close() {
 }
 
 void MemoryCache::trim(std::size_t bytes) {
-  while (kept_bytes_ > bytes || blocks_.size() > most_blocks) {
-    vendor::deallocate(blocks_.front().kind, blocks_.front().pointer);
+  while (kept_bytes_ > bytes || blocks_.size() > limits_.blocks) {
+    vendor::deallocate(blocks_.front().kind, blocks_.front().pointer, blocks_.front().bytes);
     kept_bytes_ -= blocks_.front().bytes;
     blocks_.pop_front();
   }

@@ -59,7 +59,7 @@ void NativeLaunches::run(GpuInstance* instance, std::string_view label, const La
   if (plan.level1_total_bytes == 0) {
     return launch_with(nullptr, round_up(plan.pool_bytes[0], scratch_alignment));
   }
-  with_temporary(instance, plan.level1_total_bytes, label, [&](char* level1) {
+  with_level1(instance, plan.level1_total_bytes, label, [&](char* level1) {
     launch_with(level1, plan.level1_total_bytes / plan.league_size);
   });
 }

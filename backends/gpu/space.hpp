@@ -59,7 +59,7 @@ class GpuExecutionSpace {
 
   static constexpr const char* name() { return Names::device; }
 
-  void fence(std::string_view /*label*/ = {}) const { vendor::wait(stream()); }
+  void fence(std::string_view /*label*/ = {}) const { vendor::wait(stream_of(instance_)); }
 
   static int concurrency() {
     return gpu_limits().multiprocessors * gpu_limits().threads_per_multiprocessor;
@@ -75,7 +75,7 @@ class GpuExecutionSpace {
  protected:
   explicit GpuExecutionSpace(vendor::Stream users_stream)
       : instance_(wrap_gpu_stream(users_stream)) {}
-  vendor::Stream stream() const { return stream_of(instance_); }
+  vendor::Stream stream() const { return lend_stream(instance_); }
 
  private:
   GpuInstance* instance_ = nullptr;

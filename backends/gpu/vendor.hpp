@@ -2,6 +2,7 @@
 // The device half of a layer is its device.hpp; backends/gpu/host_pass.hpp lists what that holds.
 #pragma once
 
+#include <cohort/core/function_ref.hpp>
 #include <cohort/core/plan.hpp>
 #include <cohort/core/spaces.hpp>
 
@@ -36,7 +37,7 @@ DeviceInfo open_device(int id);
 
 /// Null when memory has run out.
 void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label);
-void deallocate(MemoryKind kind, void* pointer) noexcept;
+void deallocate(MemoryKind kind, void* pointer, std::size_t bytes) noexcept;
 std::size_t free_bytes();
 
 Stream create_stream();
@@ -45,6 +46,10 @@ int device_of(Stream stream);
 /// For the handle that stands for another stream in each host thread.
 bool is_per_thread(Stream stream);
 bool is_being_captured(Stream stream);
+/// Lets `work` allocate and wait although some stream is being captured, which it must not touch.
+void outside_capture(FunctionRef<void()> work);
+/// False if the program has asked that waiting host threads sleep or yield.
+bool may_spin();
 bool is_idle(Stream stream);
 void wait(Stream stream);
 void wait_for_device();

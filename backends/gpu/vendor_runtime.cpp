@@ -91,11 +91,10 @@ DeviceInfo open_device(int id) {
 void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label) {
   use_device();
   void* pointer = nullptr;
-  const Status status =
-      kind == MemoryKind::pinned ? api::allocate_pinned(&pointer, bytes)
-      : kind == MemoryKind::managed
-          ? COHORT_API(MallocManaged)(&pointer, bytes, COHORT_API(MemAttachGlobal))
-          : COHORT_API(Malloc)(&pointer, bytes);
+  const Status status = kind == MemoryKind::pinned ? api::allocate_pinned(&pointer, bytes)
+                        : kind == MemoryKind::managed
+                            ? api::allocate_managed(&pointer, bytes, device_id)
+                            : COHORT_API(Malloc)(&pointer, bytes);
   if (status == success) return pointer;
   if (status != api::out_of_memory)
     report(status, format_text("allocate %zu bytes for %s", bytes, in_quotes(label).c_str()));
@@ -103,11 +102,12 @@ void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label) {
   return nullptr;
 }
 
-void deallocate(MemoryKind kind, void* pointer) noexcept {
+void deallocate(MemoryKind kind, void* pointer, std::size_t bytes) noexcept {
   if (is_exiting) return;
   // It fails only when the device or the runtime is gone, and the memory with it.
-  static_cast<void>(kind == MemoryKind::pinned ? api::free_pinned(pointer)
-                                               : COHORT_API(Free)(pointer));
+  static_cast<void>(kind == MemoryKind::pinned    ? api::free_pinned(pointer)
+                    : kind == MemoryKind::managed ? api::free_managed(pointer, bytes, device_id)
+                                                  : COHORT_API(Free)(pointer));
 }
 
 std::size_t free_bytes() {
@@ -143,6 +143,22 @@ bool is_being_captured(Stream stream) {
   auto status = COHORT_API(StreamCaptureStatusNone);
   check(COHORT_API(StreamIsCapturing)(native(stream), &status), "use the stream");
   return status != COHORT_API(StreamCaptureStatusNone);
+}
+
+void outside_capture(FunctionRef<void()> work) {
+  struct Relaxed {
+    Relaxed() { check(api::exchange_capture_mode(mode), "set a capture aside"); }
+    ~Relaxed() { static_cast<void>(api::exchange_capture_mode(mode)); }
+    COHORT_API(StreamCaptureMode) mode = COHORT_API(StreamCaptureModeRelaxed);
+  } relaxed;
+  work();
+}
+
+bool may_spin() {
+  use_device();
+  unsigned flags = 0;
+  check(COHORT_API(GetDeviceFlags)(&flags), "read the device's flags");
+  return (flags & (COHORT_API(DeviceScheduleYield) | COHORT_API(DeviceScheduleBlockingSync))) == 0;
 }
 
 bool is_idle(Stream stream) {

@@ -19,8 +19,9 @@ inline constexpr const char* name = "HIP";
 inline constexpr hipError_t out_of_memory = hipErrorOutOfMemory;
 using Properties = hipDeviceProp_t;
 
+/// Coarse-grained, since an AMD card's floating-point atomics are lost on fine-grained memory.
 inline hipError_t allocate_pinned(void** pointer, std::size_t bytes) {
-  return hipHostMalloc(pointer, bytes, hipHostMallocDefault);
+  return hipHostMalloc(pointer, bytes, hipHostMallocNonCoherent);
 }
 
 inline hipError_t free_pinned(void* pointer) { return hipHostFree(pointer); }
@@ -33,6 +34,18 @@ inline hipError_t launch(const KernelCall& call, dim3 grid, dim3 block, void** a
 }
 
 #ifdef __HIP_PLATFORM_NVIDIA__
+
+inline hipError_t allocate_managed(void** pointer, std::size_t bytes, int device) {
+  return hipCUDAErrorTohipError(cuda::allocate_managed(pointer, bytes, device));
+}
+
+inline hipError_t free_managed(void* pointer, std::size_t /*bytes*/, int /*device*/) {
+  return hipFree(pointer);
+}
+
+inline hipError_t exchange_capture_mode(hipStreamCaptureMode& mode) {
+  return hipCUDAErrorTohipError(cuda::exchange_capture_mode(mode));
+}
 
 inline hipError_t allow_shared(const void* kernel, int bytes) {
   return hipFuncSetAttribute(kernel, hipFuncAttributeMaxDynamicSharedMemorySize, bytes);
@@ -52,6 +65,25 @@ inline hipError_t describe(int device, const Properties& /*properties*/, DeviceI
 }
 
 #else
+
+/// Coarse-grained, as pinned memory is.
+inline hipError_t allocate_managed(void** pointer, std::size_t bytes, int device) {
+  hipError_t status = hipMallocManaged(pointer, bytes, hipMemAttachGlobal);
+  if (status != hipSuccess) return status;
+  status = hipMemAdvise(*pointer, bytes, hipMemAdviseSetCoarseGrain, device);
+  if (status != hipSuccess) static_cast<void>(hipFree(*pointer));
+  return status;
+}
+
+/// The advice belongs to the addresses, and would pass to whatever gets them next.
+inline hipError_t free_managed(void* pointer, std::size_t bytes, int device) {
+  static_cast<void>(hipMemAdvise(pointer, bytes, hipMemAdviseUnsetCoarseGrain, device));
+  return hipFree(pointer);
+}
+
+inline hipError_t exchange_capture_mode(hipStreamCaptureMode& mode) {
+  return hipThreadExchangeStreamCaptureMode(&mode);
+}
 
 /// A block on an AMD card gets all of the local data share without asking.
 inline hipError_t allow_shared(const void* /*kernel*/, int /*bytes*/) { return hipSuccess; }

@@ -24,7 +24,6 @@ template <class Call>
 std::int64_t run_rocprim_select(const Selection& selection, const Call& call) {
   return run_selection(selection, [&](SelectionPiece& piece) {
     static_cast<void>(hipGetLastError());  // rocPRIM would take an old failure for its own.
-    static_cast<void>(hipGetLastError());  // rocPRIM would take an old failure for its own.
     hipError_t status = hipSetDevice(gpu_id());
     if (status == hipSuccess) {
       status = call(piece, static_cast<hipStream_t>(selection.stream));
