@@ -52,7 +52,10 @@ struct RowSurvey {
   COHORT_FORCEINLINE void add(int row, const Steps& steps, bool is_bad) {
     if (row == 0) first_offset = steps.begin;
     if (is_bad) {
-      *this += RowSurvey{.bad_row = row, .bad_steps = steps};
+      RowSurvey bad;
+      bad.bad_row = row;
+      bad.bad_steps = steps;
+      *this += bad;
     } else if (const std::uint64_t count = steps.count(); count > 0) {
       *this += RowSurvey{count, count, steps.begin, steps.end, steps.step != 1, INT_MAX, {}, 0};
     }

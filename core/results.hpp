@@ -118,14 +118,15 @@ COHORT_FORCEINLINE auto widened(const Reducer& reducer) {
   }
 }
 
-/// The reducer that a call runs with. A functor's own init, join or final works on the half itself.
+/// A functor's own init, join or final works on the half itself.
+template <class Tag, class Functor, class Reducer>
+concept WidensSums = sums_halves<Reducer> && !Body<Tag, Functor, Reducer>::has_own_hooks;
+
+/// The reducer that a call runs with.
 template <class Tag, bool Scan, class Functor, class... Results>
 COHORT_FORCEINLINE auto make_reducer(const Functor& functor, Results&... results) {
   using Named = decltype(named_reducer<Tag, Scan>(functor, results...));
-  if constexpr (requires {
-                  requires sums_halves<Named>;
-                  requires !Body<Tag, Functor, Named>::has_own_hooks;
-                }) {
+  if constexpr (WidensSums<Tag, Functor, Named>) {
     return widened(named_reducer<Tag, Scan>(functor, results...));
   } else {
     return named_reducer<Tag, Scan>(functor, results...);

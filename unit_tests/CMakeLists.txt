@@ -13,6 +13,15 @@ elseif(COHORT_ENABLE_EMULATED)
 endif()
 cohort_test_files(sources ${patterns})
 
+# nvcc 12.0 loses designated initializers, which this plain C++ is full of, so it does not see it.
+if(cohort_uses_nvcc AND "plan_test.cpp" IN_LIST sources)
+  add_library(plan_test OBJECT plan_test.cpp)
+  target_compile_features(plan_test PRIVATE cxx_std_20)
+  target_include_directories(plan_test PRIVATE . "${cohort_include_dir}")
+  target_link_libraries(plan_test PRIVATE GTest::gmock)
+  list(TRANSFORM sources REPLACE "^plan_test.cpp$" "$<TARGET_OBJECTS:plan_test>")
+endif()
+
 if(sources)
   cohort_add_program(cohort_tests main.cpp ${sources})
   target_link_libraries(cohort_tests PRIVATE Kokkos::kokkos GTest::gmock GTest::gtest)
