@@ -12,12 +12,14 @@
 namespace cohort::detail {
 namespace {
 
-/// A packed for-kernel's grid is this many times what is resident: enough for the hardware to even
+/// A grid of packed warp teams is this many times what is resident: enough for the hardware to even
 /// out unequal teams, and few enough that short teams share the cost of starting a block.
 constexpr int grid_waves = 8;
 /// The shares of total memory for one team's level 1, and for all teams' together.
 constexpr std::size_t level1_team_share = 2;
 constexpr std::size_t level1_grid_share = 8;
+/// With as many pools free as taken, a block that starts finds one in a try or two.
+constexpr std::uint64_t pools_per_resident_block = 2;
 /// Level 1 pools are a multiple of this apart, so that no two share a cache line.
 constexpr std::size_t level1_step = 128;
 
@@ -183,34 +185,36 @@ class ShapePlanner {
 
   /// A GPU's for has a block for each team, as in Kokkos. A thread that returns then exits, so that
   /// barriers no longer count it, and `blockIdx.x` is the league rank.
-  std::uint64_t most_blocks(const LaunchPlan& plan, std::uint64_t resident) const {
-    // Partial results belong to blocks, as do the pools of packed teams.
-    if (!device_.is_gpu || kernel_.reduces) return resident;
-    if (plan.teams_per_block > 1) {
-      return has_level1_in_memory(plan) ? resident : resident * grid_waves;
-    }
-    return device_.threads_per_axis > 0 ? device_.threads_per_axis / plan.vector_length : INT_MAX;
-  }
-
-  static bool has_level1_in_memory(const LaunchPlan& plan) {
-    return plan.pool_bytes[1] > 0 && !plan.level1_on_chip && plan.league_size > 0;
+  bool takes_turns(const LaunchPlan& plan) const {
+    return !device_.is_gpu || kernel_.reduces ||
+           (plan.teams_per_block > 1 && has_warp_teams(plan, device_));
   }
 
   void size_grid(LaunchPlan& plan) const {
+    const bool needs_level1 = !plan.level1_on_chip && plan.league_size > 0;
     const std::size_t level1_block_bytes =
-        has_level1_in_memory(plan)
-            ? round_up(plan.pool_bytes[1], level1_step) * plan.teams_per_block
-            : 0;
-    const std::uint64_t resident = std::min(
-        {std::uint64_t{1} * plan.resident_teams / plan.teams_per_block * device_.multiprocessors,
-         blocks_within(level1_grid_share, level1_block_bytes, device_),
-         blocks_within(array_share, device_.is_gpu ? array_block_bytes(plan) : 0, device_)});
+        needs_level1 ? round_up(plan.pool_bytes[1], level1_step) * plan.teams_per_block : 0;
+    const std::uint64_t most_pools = blocks_within(level1_grid_share, level1_block_bytes, device_);
+    const std::uint64_t resident =
+        std::uint64_t{1} * plan.resident_teams / plan.teams_per_block * device_.multiprocessors;
     // An empty reduce still has its identity to write.
     const auto teams = std::max<std::uint64_t>(plan.league_size, kernel_.reduces ? 1 : 0);
-    const std::uint64_t blocks =
-        std::min(divide_up(teams, plan.teams_per_block), most_blocks(plan, resident));
+    std::uint64_t blocks = divide_up(teams, plan.teams_per_block);
+
+    plan.takes_turns = takes_turns(plan);
+    if (plan.takes_turns) {
+      // Partial results and level 1 pools belong to blocks, so those kernels get a resident grid.
+      const bool is_resident = kernel_.reduces || level1_block_bytes > 0 || !device_.is_gpu;
+      blocks = std::min(
+          {blocks, is_resident ? resident : resident * grid_waves, most_pools,
+           blocks_within(array_share, device_.is_gpu ? array_block_bytes(plan) : 0, device_)});
+    } else if (device_.threads_per_axis > 0) {
+      blocks = std::min<std::uint64_t>(blocks, device_.threads_per_axis / plan.vector_length);
+    }
     plan.blocks = static_cast<int>(blocks);
-    plan.level1_blocks = level1_block_bytes > 0 ? static_cast<int>(std::min(blocks, resident)) : 0;
+    if (level1_block_bytes == 0) return;
+    plan.level1_blocks =
+        static_cast<int>(std::min({blocks, pools_per_resident_block * resident, most_pools}));
     plan.level1_total_bytes = level1_block_bytes * plan.level1_blocks;
   }
 

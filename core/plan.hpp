@@ -56,8 +56,9 @@ struct LaunchPlan {
   int vector_length = 0;
   /// Above 1 when teams of a warp or less are packed, which a program has to ask for.
   int teams_per_block = 1;
-  /// If they are too few for the league, each runs teams one after another.
   int blocks = 0;
+  /// Each block runs teams one after another until the league is done.
+  bool takes_turns = false;
   /// The most threads, lanes included on a GPU, that a team of this kernel can have.
   int thread_limit = 0;
   int registers = 0;

@@ -52,7 +52,10 @@ void free_bytes(MemoryKind kind, void* pointer, std::size_t bytes) noexcept;
 
 /// What a backend does for its execution spaces; core/backend.hpp lists the members.
 template <class Space>
-struct Backend;
+struct Backend {
+  /// A policy may name a space that cannot launch it.
+  struct Member;
+};
 
 /// True on a host thread while it runs a kernel's body, where copies of the caller's Views count no
 /// references.

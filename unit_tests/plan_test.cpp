@@ -134,11 +134,19 @@ TEST(Planner, UnaskedAForHasABlockForEachTeamAndLevel1InDeviceMemory) {
   const LaunchPlan plan = plan_teams(request, light, h100);
   EXPECT_EQ(plan.blocks, 1 << 20);
   EXPECT_FALSE(plan.level1_on_chip);
-  EXPECT_EQ(plan.level1_total_bytes, std::size_t{128} * plan.resident_teams * 132);
+  EXPECT_EQ(plan.level1_total_bytes, std::size_t{128} * 2 * plan.resident_teams * 132);
 
   DeviceLimits switched_on = h100;
   switched_on.packing = Packing::always;
   EXPECT_GT(plan_teams(request, light, switched_on).teams_per_block, 1);
+}
+
+TEST(Planner, AGridStaysWithinTheThreadsThatAnAxisCanHave) {
+  DeviceLimits device = h100;
+  device.threads_per_axis = 0xFFFF'FFFF;
+  TeamRequest request = fixed(1 << 30, 4);
+  request.vector_length = 32;
+  EXPECT_EQ(plan_teams(request, light, device).blocks, (1 << 27) - 1);
 }
 
 TEST(Planner, ResidentTeamsCountsSharedMemoryInTheDevicesSteps) {
@@ -186,7 +194,7 @@ TEST(Planner, Level1GoesOnChipWhereHalfTheThreadsStayResident) {
   request.league_size = 1 << 20;
   const LaunchPlan plan = plan_teams(request, light, h100);
   EXPECT_FALSE(plan.level1_on_chip);
-  EXPECT_EQ(plan.level1_total_bytes, std::size_t{8} * 132 << 20);
+  EXPECT_EQ(plan.level1_total_bytes, std::size_t{2} * 8 * 132 << 20);
 }
 
 TeamRequest hinted(TeamRequest request, int length, bool auto_lanes = false) {

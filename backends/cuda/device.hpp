@@ -74,6 +74,11 @@ COHORT_FORCEINLINE void wait_for_earlier_kernels() {
 #endif
 }
 
+/// A fence and a plain atomic would also empty the multiprocessor's cache.
+COHORT_FORCEINLINE void release_add(unsigned* count, unsigned term) {
+  asm volatile("red.release.gpu.add.u32 [%0], %1;" ::"l"(count), "r"(term) : "memory");
+}
+
 COHORT_FORCEINLINE void system_fence() { asm volatile("fence.acq_rel.sys;" ::: "memory"); }
 
 #endif

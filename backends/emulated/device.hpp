@@ -37,6 +37,7 @@ std::uint32_t shuffle_up(LaneMask mask, std::uint32_t word, int distance);
 LaneMask ballot(LaneMask mask, bool vote);
 inline int lowest_lane(LaneMask mask) { return __builtin_ctzll(mask); }
 
+inline void release_add(unsigned* count, unsigned term) { *count += term; }
 inline void system_fence() {}
 
 /// This thread starts a team with this scratch; -1 ends its last.

@@ -175,7 +175,7 @@ struct GpuBackend {
   template <class Policy, class Body>
   static void run_teams(std::string_view label, const Policy& policy, const LaunchPlan& plan,
                         const Body& body, const TargetsOf<Body>& targets) {
-    const TeamLayout layout(plan);
+    TeamLayout layout(plan);
     const auto submit_as = [&]<class Work>(const Work& work) {
       Job<Body, Work> job{delivery_for(body, targets, plan), work};
       GpuLaunch launch;
@@ -185,16 +185,17 @@ struct GpuBackend {
       launch.call.shared_bytes = plan.dynamic_bytes;
       launch.partial_bytes = job.partial_bytes(layout.shape.all.value * layout.teams_per_block);
       launch.level1_bytes = layout.level1_stride * plan.level1_blocks * plan.teams_per_block;
-      if (layout.passed_pools > 0) {
-        launch.counter_bytes = Level1Pools::counter_bytes(layout.passed_pools);
-      }
+      launch.counter_bytes = layout.lent_pools * sizeof(unsigned);
       KernelFor<Policy, Body, Work>::submit(instance_of(policy.space()), launch, body, job);
     };
-    if (has_warp_teams(plan, gpu_limits())) {
-      submit_as(WarpWork<Body>{layout});
-    } else {
-      submit_as(TeamWork<Space, false>{layout});
-    }
+    do {
+      if (has_warp_teams(plan, gpu_limits())) {
+        submit_as(WarpWork<Body>{layout});
+      } else {
+        submit_as(TeamWork<Space, false>{layout});
+      }
+      layout.first_team += layout.grid_teams;
+    } while (!plan.takes_turns && layout.first_team < plan.league_size);
   }
 };
 

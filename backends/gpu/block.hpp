@@ -16,7 +16,7 @@ struct Workspace {
   unsigned half_bytes;
   /// The offset of the half in turn. It lives outside, since users copy their team handles.
   unsigned* turn;
-  /// The kernel goes on with all of the block's threads after a team, so none of them can exit.
+  /// The kernel may go on after a team, so a thread that returns from it cannot just exit.
   bool threads_stay = false;
 
   COHORT_FORCEINLINE char* next_half() const {
@@ -47,7 +47,13 @@ struct BlockThreads {
   }
 
   /// Threads that have returned from the team do not count: they have exited, or are in end_team.
-  COHORT_FORCEINLINE void team_barrier() const { any_still_runs(true); }
+  COHORT_FORCEINLINE void team_barrier() const {
+    if (!workspace.threads_stay) return sync("team_barrier");
+    // The answer is always yes, but must be read. A warp's lanes that meet at different calls run
+    // the code of just one, and ptxas drops an unread answer from it, which end_team needs.
+    while (!any_still_runs(true)) {
+    }
+  }
 
   /// For a thread that has returned from its team and cannot exit. It stands in at the barriers of
   /// the others, until they have returned too.
@@ -151,12 +157,7 @@ struct BlockThreads {
 
   COHORT_FORCEINLINE bool any_still_runs(bool runs) const {
     if (!spans_warps()) return my_warp().sync_any(runs);
-    if (workspace.threads_stay) {
-      return vendor::block_any(runs, reinterpret_cast<unsigned*>(workspace.next_half()));
-    }
-    // The kernel's own __syncthreads() is the same barrier.
-    vendor::block_barrier("team_barrier", id);
-    return runs;
+    return vendor::block_any(runs, reinterpret_cast<unsigned*>(workspace.next_half()));
   }
 
   COHORT_FORCEINLINE WarpLanes my_warp() const {

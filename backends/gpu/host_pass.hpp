@@ -59,6 +59,9 @@ COHORT_INLINE int lowest_lane(LaneMask /*mask*/) { not_on_the_host(); }
 /// kernel may then take its place on the GPU, as far as its own call of this.
 COHORT_INLINE void wait_for_earlier_kernels() { not_on_the_host(); }
 
+/// An atomic addition in device memory, which the GPU sees after this thread's earlier writes.
+COHORT_INLINE void release_add(unsigned* /*count*/, unsigned /*term*/) { not_on_the_host(); }
+
 /// Orders this thread's earlier and later accesses for the host too.
 COHORT_INLINE void system_fence() { not_on_the_host(); }
 

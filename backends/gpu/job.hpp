@@ -91,7 +91,7 @@ struct Job {
     const Body body{functor_from<typename Body::functor_type>(argument), delivery.reducer};
     require_device_code(body, typename Work::template Where<Body>{}, typename Body::Parts{});
     unsigned turn = 0;
-    const Workspace workspace{delivery.half_workspace_bytes, &turn, Body::reduces};
+    const Workspace workspace{delivery.half_workspace_bytes, &turn};
     if constexpr (Body::is_array) {
       ArrayReduce<Body>{delivery}.run(body, work, workspace);
     } else {

@@ -18,8 +18,8 @@ struct TeamLayout {
         level1_offset(room_on_chip(plan.pool_bytes[0])),
         pool_stride(level1_offset + (plan.level1_on_chip ? room_on_chip(plan.pool_bytes[1]) : 0)),
         level1_on_chip(plan.level1_on_chip),
-        takes_turns(grid_teams < plan.league_size),
-        passed_pools(plan.level1_blocks < plan.blocks ? plan.level1_blocks : 0),
+        takes_turns(plan.takes_turns),
+        lent_pools(plan.level1_blocks < plan.blocks ? plan.level1_blocks : 0),
         level1_stride(plan.level1_blocks > 0
                           ? plan.level1_total_bytes / plan.level1_blocks / teams_per_block +
                                 vendor::guard_bytes
@@ -35,16 +35,17 @@ struct TeamLayout {
   TeamShape shape;
   unsigned teams_per_block;
   unsigned grid_teams;
+  /// Above 0 only in the later grids of a league that is too large for one.
+  unsigned first_team = 0;
   /// In the block's dynamic shared memory: the first team's level 0; from a team's level 0 to its
   /// level 1, if that is on chip; and from one team to the next.
   unsigned first_pool;
   unsigned level1_offset;
   unsigned pool_stride;
   bool level1_on_chip;
-  /// A block runs teams one after another.
   bool takes_turns;
-  /// The number of level 1 pools, if there are fewer than blocks. Such a block has one team.
-  unsigned passed_pools;
+  /// How many blocks' level 1 pools there are, if fewer than blocks.
+  unsigned lent_pools;
   std::size_t level1_stride;
   std::size_t carved_bytes[2];
   std::size_t pool_bytes[2];
@@ -71,34 +72,43 @@ struct TeamWork {
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
                               const LaunchMemory& memory, Workspace workspace) const {
+    const bool borrows_pool = !Body::reduces && layout.lent_pools > 0;
+    const Level1Pools pools{memory.ticket, layout.lent_pools};
+    const unsigned pool = borrows_pool ? pools.acquire(block(workspace)) : vendor::block_index();
+    run_teams(body, value, memory.level1, pool, workspace);
+    if (borrows_pool) pools.release(pool, block(workspace));
+  }
+
+ private:
+  template <class Body>
+  COHORT_FORCEINLINE void run_teams(const Body& body, typename Body::value_type& value,
+                                    char* level1_pools, unsigned pool, Workspace workspace) const {
+    workspace.threads_stay = Body::reduces || WarpTeams;
     const vendor::Dim3 index = place();
-    const unsigned in_grid = vendor::block_index() * layout.teams_per_block + index.z;
     char* const on_chip =
         vendor::shared_memory() + (layout.first_pool + index.z * layout.pool_stride);
-    const bool passes_pools = !Body::reduces && layout.passed_pools > 0;
-    const Level1Pools pools(memory.ticket, layout.passed_pools, layout.grid_teams);
-    const unsigned pool = passes_pools ? pools.acquire(block(workspace)) : in_grid;
-    char* const level1 = layout.level1_on_chip ? on_chip + layout.level1_offset
-                                               : memory.level1 + pool * layout.level1_stride;
+    char* const level1 =
+        layout.level1_on_chip
+            ? on_chip + layout.level1_offset
+            : level1_pools + (pool * layout.teams_per_block + index.z) * layout.level1_stride;
     const TeamMemory scratch{
         {{aligned(on_chip), layout.carved_bytes[0]}, {aligned(level1), layout.carved_bytes[1]}},
         &layout.table};
     const auto league_size = static_cast<unsigned>(layout.shape.league_size);
+    unsigned rank = layout.first_team + vendor::block_index() * layout.teams_per_block + index.z;
     COHORT_DEVICE_UNROLL(1)
-    for (unsigned rank = in_grid; rank < league_size; rank += layout.grid_teams) {
+    for (; rank < league_size; rank += layout.grid_teams) {
       vendor::begin_team(static_cast<int>(rank), {on_chip, layout.pool_bytes[0]},
                          {level1, layout.pool_bytes[1]});
       const GpuMember<Execution> team(shape(), index, workspace, scratch, static_cast<int>(rank));
       body.accumulate(value, team);
-      if (!Body::reduces && !layout.takes_turns) break;
+      if (!workspace.threads_stay || !(Body::reduces || layout.takes_turns)) break;
       // What comes next must not meet this team's barriers, nor write to scratch that it reads.
       group<Level::threads>(team).end_team();
     }
     vendor::begin_team(-1, {}, {});
-    if (passes_pools) pools.release(pool, block(workspace));
   }
 
- private:
   /// Lets the compiler drop the padding between scratch Views.
   COHORT_FORCEINLINE static char* aligned(char* pool) {
     return static_cast<char*>(__builtin_assume_aligned(pool, scratch_alignment));

@@ -81,6 +81,11 @@ COHORT_FORCEINLINE LaneMask ballot(LaneMask mask, bool vote) {
 COHORT_FORCEINLINE int lowest_lane(LaneMask mask) { return __builtin_ctzll(mask); }
 
 COHORT_FORCEINLINE void wait_for_earlier_kernels() {}
+
+COHORT_FORCEINLINE void release_add(unsigned* count, unsigned term) {
+  __hip_atomic_fetch_add(count, term, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_AGENT);
+}
+
 COHORT_FORCEINLINE void system_fence() { __threadfence_system(); }
 
 #endif
