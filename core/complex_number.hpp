@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/macros.hpp>
+#include <cohort/core/number_traits.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -24,7 +25,7 @@ concept ForeignComplex = !std::same_as<Z, complex<typename Z::value_type>> &&
                          requires(const Z z) { Z(z.real(), z.imag()); };
 
 template <class T>
-concept RealNumber = std::is_convertible_v<T, double>;
+concept RealNumber = is_number<T> || std::is_convertible_v<T, double>;
 
 template <class T>
 COHORT_FORCEINLINE constexpr T magnitude(T x) {
@@ -202,6 +203,10 @@ COHORT_FORCEINLINE constexpr const T& get(const complex<T>& z) noexcept {
 template <std::size_t I, class T>
 COHORT_FORCEINLINE constexpr T&& get(complex<T>&& z) noexcept {
   return static_cast<T&&>(cohort::get<I>(z));
+}
+template <std::size_t I, class T>
+COHORT_FORCEINLINE constexpr const T&& get(const complex<T>&& z) noexcept {
+  return static_cast<const T&&>(cohort::get<I>(z));
 }
 
 template <class Traits, class T>

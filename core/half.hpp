@@ -58,8 +58,10 @@ class BasicHalf {
 
   template <class T>
     requires(detail::vendor_exponent_bits<T> == ExponentBits)
-  COHORT_FORCEINLINE BasicHalf(const T& x) noexcept {
-    __builtin_memcpy(&bits_, static_cast<const void*>(&x), sizeof bits_);
+  COHORT_FORCEINLINE BasicHalf(T x) noexcept {
+    std::uint16_t bits;
+    __builtin_memcpy(&bits, static_cast<const void*>(&x), sizeof bits);
+    bits_ = bits;
   }
 
   /// From a class that stands for a number, such as an element of an atomic View.
@@ -76,23 +78,21 @@ class BasicHalf {
   }
   COHORT_FORCEINLINE constexpr std::uint16_t bits() const noexcept { return bits_; }
 
-  /// The one implicit conversion. A second, to float or int, would make `c ? h : 0.f` ambiguous.
-  template <std::same_as<double> T>
-  COHORT_FORCEINLINE constexpr operator T() const noexcept {
-    return as_float();
-  }
-
+  /// Only the conversion to double is implicit, since one to float or int would make `c ? h : 0.f`
+  /// ambiguous. A GPU compiler gets none, as in Kokkos: it would make `__half(h)` ambiguous.
   template <class T>
-    requires(std::is_arithmetic_v<T> && !std::is_same_v<T, double>)
-  COHORT_FORCEINLINE explicit constexpr operator T() const noexcept {
+    requires std::is_arithmetic_v<T>
+  COHORT_FORCEINLINE explicit(COHORT_GPU_COMPILER || !std::is_same_v<T, double>) constexpr
+  operator T() const noexcept {
     return static_cast<T>(as_float());
   }
 
   template <class T>
     requires(detail::vendor_exponent_bits<T> == ExponentBits)
   COHORT_FORCEINLINE explicit operator T() const noexcept {
+    const std::uint16_t bits = bits_;
     T x;
-    __builtin_memcpy(static_cast<void*>(&x), &bits_, sizeof bits_);
+    __builtin_memcpy(static_cast<void*>(&x), &bits, sizeof bits);
     return x;
   }
 
@@ -238,13 +238,21 @@ std::basic_istream<Char, Traits>& operator>>(std::basic_istream<Char, Traits>& i
 
 }  // namespace cohort
 
-template <int ExponentBits, std::floating_point T>
-struct std::common_type<cohort::BasicHalf<ExponentBits>, T> : std::remove_cv<T> {};
-template <std::floating_point T, int ExponentBits>
-struct std::common_type<T, cohort::BasicHalf<ExponentBits>> : std::remove_cv<T> {};
-template <int A, int B>
-  requires(A != B)
-struct std::common_type<cohort::BasicHalf<A>, cohort::BasicHalf<B>> : std::type_identity<float> {};
+// Spelled out, since nvcc 12.0 crashes on a constrained specialisation.
+#define COHORT_COMMON_TYPE(A, B, Common)                         \
+  template <>                                                    \
+  struct std::common_type<A, B> : std::type_identity<Common> {}; \
+  template <>                                                    \
+  struct std::common_type<B, A> : std::type_identity<Common> {};
+#define COHORT_COMMON_TYPES(Wide)                \
+  COHORT_COMMON_TYPE(cohort::half_t, Wide, Wide) \
+  COHORT_COMMON_TYPE(cohort::bhalf_t, Wide, Wide)
+COHORT_COMMON_TYPES(float)
+COHORT_COMMON_TYPES(double)
+COHORT_COMMON_TYPES(long double)
+COHORT_COMMON_TYPE(cohort::half_t, cohort::bhalf_t, float)
+#undef COHORT_COMMON_TYPES
+#undef COHORT_COMMON_TYPE
 
 /// The members that are not here are the same as a float's.
 template <int ExponentBits>

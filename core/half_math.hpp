@@ -141,24 +141,24 @@ COHORT_FORCEINLINE BasicHalf<E> modf(BasicHalf<E> x, BasicHalf<E>* whole) {
 
 // Where Kokkos has no GPU its halves are floats, so its programs mix the two in these.
 
-template <int E>
-COHORT_FORCEINLINE constexpr float min(BasicHalf<E> a, std::same_as<float> auto b) {
+template <int E, std::same_as<float> Float>
+COHORT_FORCEINLINE constexpr float min(BasicHalf<E> a, Float b) {
   return b < a ? b : static_cast<float>(a);
 }
-template <int E>
-COHORT_FORCEINLINE constexpr float min(std::same_as<float> auto a, BasicHalf<E> b) {
+template <int E, std::same_as<float> Float>
+COHORT_FORCEINLINE constexpr float min(Float a, BasicHalf<E> b) {
   return b < a ? static_cast<float>(b) : a;
 }
-template <int E>
-COHORT_FORCEINLINE constexpr float max(BasicHalf<E> a, std::same_as<float> auto b) {
+template <int E, std::same_as<float> Float>
+COHORT_FORCEINLINE constexpr float max(BasicHalf<E> a, Float b) {
   return a < b ? b : static_cast<float>(a);
 }
-template <int E>
-COHORT_FORCEINLINE constexpr float max(std::same_as<float> auto a, BasicHalf<E> b) {
+template <int E, std::same_as<float> Float>
+COHORT_FORCEINLINE constexpr float max(Float a, BasicHalf<E> b) {
   return a < b ? static_cast<float>(b) : a;
 }
-template <int E, std::same_as<float> Bound>
-COHORT_FORCEINLINE constexpr float clamp(BasicHalf<E> x, Bound low, Bound high) {
+template <int E, std::same_as<float> Float>
+COHORT_FORCEINLINE constexpr float clamp(BasicHalf<E> x, Float low, Float high) {
   return x < low ? low : cohort::min(x, high);
 }
 

@@ -149,9 +149,8 @@ void expect_a_stable_sort(int count) {
   const auto moved = to_view(order);
   sort_by_key(sorted, moved);
   cohort::sort(alone);
-  std::sort(order.begin(), order.end(), [&](int a, int b) {
-    return std::pair<double, int>(keys[a], a) < std::pair<double, int>(keys[b], b);
-  });
+  std::sort(order.begin(), order.end(),
+            [&](int a, int b) { return keys[a] == keys[b] ? a < b : keys[a] < keys[b]; });
   EXPECT_EQ(to_vector(moved), order);
   const auto result = to_vector(sorted);
   for (int i = 0; i < count; ++i) ASSERT_EQ(result[i].bits(), keys[order[i]].bits());

@@ -73,7 +73,7 @@ void expect_the_operators_of_doubles_rounded() {
         const H a = H::from_bits(static_cast<std::uint16_t>(mix(i)));
         // Half of the pairs are close, so that their sums round and cancel.
         const H b = H::from_bits(a.bits() ^ (mix(i, 1) & (i % 2 == 0 ? 0xFFFF : 0x81FF)));
-        const double x = a, y = b;
+        const auto x = static_cast<double>(a), y = static_cast<double>(b);
         const auto same = [&](H actual, H expected, int line) {
           checks.that(actual.bits() == expected.bits() ||
                           (cohort::isnan(actual) && cohort::isnan(expected)),
@@ -122,6 +122,7 @@ constexpr bool has_kokkos_types = requires(H h, float f, bool c) {
 static_assert(has_kokkos_types<Kokkos::Experimental::half_t> && !KOKKOS_HALF_T_IS_FLOAT);
 static_assert(has_kokkos_types<Kokkos::Experimental::bhalf_t> && !KOKKOS_BHALF_T_IS_FLOAT);
 
+static_assert(std::is_convertible_v<half_t, double> == !COHORT_GPU_COMPILER);
 static_assert(half_t().bits() == 0 && half_t(1).bits() == 0x3C00 && bhalf_t(-2.0).bits() == 0xC000);
 static_assert(half_t(0.1F) == 0.1F && 2049 == half_t(2049) && half_t(0.1F) < 0.1F);
 static_assert(half_t(40000) / 160000 == 0.25 && half_t(3) * bhalf_t(0.5) == 1.5F);
