@@ -11,6 +11,7 @@ namespace detail {
 /// Gathers rows into `packed`, or copies them back. A GPU packs by column, to coalesce.
 template <class T, std::size_t Rank, class Size, bool OnGpu>
 struct MoveRows {
+  using is_cohort_kernel = void;
   T* data;
   Shape shape;
   T* packed;
@@ -129,11 +130,11 @@ class BinSort {
     const std::size_t rows = order_.size();
     const std::size_t columns = values.size() / values.extent(0);
     if (rows == 0 || columns == 0) return;
-    const auto permute = [&](char* memory) {
+    const auto permute = [&](void* memory) {
       detail::MoveRows<T, Values::traits::rank, SizeType, on_gpu> move{
           values.data() + begin * values.stride(0),
           detail::ViewAccess::state(values).shape(),
-          reinterpret_cast<T*>(memory),
+          static_cast<T*>(memory),
           rows,
           columns,
           order_.data(),
@@ -142,11 +143,14 @@ class BinSort {
       move.order = nullptr;
       detail::for_each_index(label, instance, rows, move);
     };
-    const std::size_t bytes = detail::multiply_sizes(rows * columns, sizeof(T));
-    if constexpr (on_gpu) {
-      with_temporary(instance_of(instance), bytes, label, permute);
+    if constexpr (!on_gpu) {
+      permute(detail::ArenaArray<T>(rows * columns, label).data());
+    } else if constexpr (std::is_trivially_destructible_v<T>) {
+      with_temporary(instance_of(instance), detail::multiply_sizes(rows * columns, sizeof(T)),
+                     label, permute);
     } else {
-      permute(detail::Arena(bytes, label).data());
+      // Assigning to an element that owns things reads what it held before.
+      permute(View<T*, Execution>(view_alloc(instance, label), rows * columns).data());
     }
   }
 

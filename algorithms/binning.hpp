@@ -65,10 +65,10 @@ void count_into_bins(const BinEntry* entries, std::size_t begin, std::size_t end
 template <class Binned, class Size>
 void bin_on_host(const ThreadPool& pool, const Binned& keys, std::size_t count,
                  BinTables<Size> tables) {
-  constexpr const char* label = "cohort::BinSort";
+  const HostLaunch launch("cohort::BinSort", pool);
   const std::size_t bins = keys.bins;
-  const Arena arena(count * sizeof(BinEntry), label);
-  auto* const entries = reinterpret_cast<BinEntry*>(arena.data());
+  const ArenaArray<BinEntry> array(count, launch.label);
+  BinEntry* const entries = array.data();
   const auto entry = [&](std::size_t i) {
     return BinEntry{keys.bin(i), static_cast<unsigned>(keys.first + i)};
   };
@@ -83,7 +83,7 @@ void bin_on_host(const ThreadPool& pool, const Binned& keys, std::size_t count,
   const int shift = larger<int>(std::bit_width(bins - 1), group_bits) - group_bits;
   const Partition pieces = sort_pieces(pool, count);
   std::vector<unsigned> places(pieces.pieces() * groups);
-  run_pieces(label, pool, pieces, [&](Piece piece) {
+  run_pieces(launch, pieces, [&](Piece piece) {
     unsigned sizes[groups] = {};
     for (std::size_t i = piece.begin; i < piece.end; ++i) ++sizes[keys.bin(i) >> shift];
     std::copy_n(sizes, groups, &places[piece.index * groups]);
@@ -95,7 +95,7 @@ void bin_on_host(const ThreadPool& pool, const Binned& keys, std::size_t count,
       next += std::exchange(places[at], next);
     }
   }
-  run_pieces(label, pool, pieces, [&](Piece piece) {
+  run_pieces(launch, pieces, [&](Piece piece) {
     unsigned next[groups];
     std::copy_n(&places[piece.index * groups], groups, next);
     for (std::size_t i = piece.begin; i < piece.end; ++i) {
@@ -103,8 +103,8 @@ void bin_on_host(const ThreadPool& pool, const Binned& keys, std::size_t count,
       entries[next[made.bin >> shift]++] = made;
     }
   });
-  const Partition used(((bins - 1) >> shift) + 1, pool.size, true, 4, false);
-  run_pieces(label, pool, used, [&](Piece piece) {
+  const Partition used(((bins - 1) >> shift) + 1, pool.size, true, 4);
+  run_pieces(launch, used, [&](Piece piece) {
     for (std::size_t group = piece.begin; group < piece.end; ++group) {
       count_into_bins(entries, starts[group], starts[group + 1], group << shift,
                       smaller((group + 1) << shift, bins), tables);

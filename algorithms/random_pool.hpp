@@ -59,10 +59,13 @@ class RandomPool {
     const auto threads = layout_.thread_mask + 1;
     if constexpr (!runs_on_gpu<execution_space>) {
       // A kernel's thread has the next word to itself, which saves a locked instruction.
-      COHORT_IF_ON_HOST((if (const int own = worker_number(static_cast<int>(threads)); own >= 0) {
-        return Generator(split_mix(
-            key_, (2 * counters_(own * layout_.thread_stride + 1)++ + 1) * threads + own));
-      }))
+      COHORT_IF_ON_HOST(
+          (if (const int own = worker_number(counters_(PoolLayout::claim),
+                                             static_cast<int>(threads), IfClaimed::give_up);
+               own >= 0) {
+            return Generator(split_mix(
+                key_, (2 * counters_(own * layout_.thread_stride + 1)++ + 1) * threads + own));
+          }))
     }
     const unsigned which = pool_thread_number() & layout_.thread_mask;
     const std::uint64_t count = cohort::atomic_fetch_inc(&counters_(which * layout_.thread_stride));

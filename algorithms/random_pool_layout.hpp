@@ -13,6 +13,10 @@ unsigned openmp_thread_number();
 
 /// A pool's counters: first those that threads find by themselves, then the numbered states.
 struct PoolLayout {
+  /// On a host, the word that says which launch is using the threads' own counters. It lies among
+  /// the first thread's, but on a cache line that nobody writes.
+  static constexpr unsigned claim = 8;
+
   /// One less than the number of threads' counters, which is a power of two.
   unsigned thread_mask = 0;
   /// Counters lie this many words apart, so that host threads share no cache line.

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cohort/algorithms/sort_items.hpp>
+#include <cohort/backends/host/arena.hpp>
+#include <cohort/backends/host/launch_body.hpp>
 #include <cohort/backends/host/schedule.hpp>
 
 #include <algorithm>
-#include <memory>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -15,7 +17,7 @@ namespace cohort::detail {
 inline Partition sort_pieces(const ThreadPool& pool, std::size_t count) {
   constexpr std::size_t least_per_thread = 512;
   const auto threads = std::clamp<std::size_t>(count / least_per_thread, 1, pool.size);
-  return {count, static_cast<int>(threads), false, 0, true};
+  return {count, static_cast<int>(threads)};
 }
 
 /// How many of the first `taken` items of a stable merge come from `left`, from `low` to `high`.
@@ -35,7 +37,7 @@ std::size_t merge_cut(const T* left, const T* right, std::size_t taken, std::siz
 
 /// Merges neighbouring runs of `width` pieces. Each thread writes its own piece of `to`.
 template <class T, class Less>
-void merge_runs(const ThreadPool& pool, const Partition& pieces, std::size_t width, const T* from,
+void merge_runs(const HostLaunch& launch, const Partition& pieces, std::size_t width, const T* from,
                 T* to, const Less& less) {
   struct Share {
     const T *left, *left_end, *right, *right_end;
@@ -55,7 +57,7 @@ void merge_runs(const ThreadPool& pool, const Partition& pieces, std::size_t wid
                   smaller(taken, end_of(run) - left), less);
     shares[p] = {left, left + cut, right, right + (taken - cut)};
   }
-  run_pieces("cohort::sort", pool, pieces, [&](Piece piece) {
+  run_pieces(launch, pieces, [&](Piece piece) {
     const Share& share = shares[piece.index];
     std::merge(share.left, share.left_end, share.right, share.right_end, to + piece.begin, less);
   });
@@ -80,15 +82,13 @@ void stable_sort_with(T* data, T* spare, std::size_t count, const Less& less) {
 }
 
 template <bool Stable, class T, class Less>
-void sort_array(const ThreadPool& pool, T* data, std::size_t count, const Less& less) {
-  const Partition pieces = sort_pieces(pool, count);
-  const auto buffer =
-      Stable || pieces.pieces() > 1 ? std::make_unique_for_overwrite<T[]>(count) : nullptr;
+void sort_array(const HostLaunch& launch, const Partition& pieces, T* data, const Less& less) {
+  const ArenaArray<T> buffer(Stable || pieces.pieces() > 1 ? pieces.items() : 0, launch.label);
   // The pieces are sorted in whichever array lets the last merge end in `data`.
   T* from = data;
-  T* to = buffer.get();
+  T* to = buffer.data();
   for (std::size_t width = 1; width < pieces.pieces(); width *= 2) std::swap(from, to);
-  run_pieces("cohort::sort", pool, pieces, [&](Piece piece) {
+  run_pieces(launch, pieces, [&](Piece piece) {
     if (from != data) std::copy(data + piece.begin, data + piece.end, from + piece.begin);
     if constexpr (Stable) {
       stable_sort_with(from + piece.begin, to + piece.begin, piece.end - piece.begin, less);
@@ -97,23 +97,32 @@ void sort_array(const ThreadPool& pool, T* data, std::size_t count, const Less& 
     }
   });
   for (std::size_t width = 1; width < pieces.pieces(); width *= 2) {
-    merge_runs(pool, pieces, width, from, to, less);
+    merge_runs(launch, pieces, width, from, to, less);
     std::swap(from, to);
   }
 }
 
 /// Stable if there are values.
 template <class Key, class Value, class Less>
-void sort_on_host(const ThreadPool& pool, const SortItems<Key, Value>& items, std::size_t count,
-                  const Less& less) {
+void sort_on_host(ThreadPool pool, const SortItems<Key, Value>& items, std::size_t count,
+                  const Less& comparator) {
+  // Elements that own things may share them, with counts that are not safe on several threads.
+  if (!std::is_trivially_destructible_v<SortItem<Key, Value>>) pool.size = 1;
+  const FunctorCopy<std::decay_t<Less>> shared(comparator);
+  // The standard algorithms copy their comparator freely.
+  const auto less = [&original = shared.get()](auto&& a, auto&& b) -> bool {
+    return original(a, b);
+  };
+  const HostLaunch launch("cohort::sort", pool);
+  const Partition pieces = sort_pieces(pool, count);
   const auto sort_packed = [&]<class T>(std::type_identity<T>, auto load, auto store, auto order) {
-    const Partition pieces = sort_pieces(pool, count);
-    const auto packed = std::make_unique_for_overwrite<T[]>(count);
-    run_pieces("cohort::sort", pool, pieces, [&](Piece piece) {
+    const ArenaArray<T> array(count, launch.label);
+    T* const packed = array.data();
+    run_pieces(launch, pieces, [&](Piece piece) {
       for (std::size_t i = piece.begin; i < piece.end; ++i) packed[i] = load(i);
     });
-    sort_array<has_values<Value>>(pool, packed.get(), count, order);
-    run_pieces("cohort::sort", pool, pieces, [&](Piece piece) {
+    sort_array<has_values<Value>>(launch, pieces, packed, order);
+    run_pieces(launch, pieces, [&](Piece piece) {
       for (std::size_t i = piece.begin; i < piece.end; ++i) store(i, packed[i]);
     });
   };
@@ -124,7 +133,7 @@ void sort_on_host(const ThreadPool& pool, const SortItems<Key, Value>& items, st
         [&](std::size_t i, const Item& item) { items.store(i, item); },
         [&](const Item& a, const Item& b) { return less(a.key, b.key); });
   } else if (items.keys.stride == 1) {
-    sort_array<false>(pool, items.keys.data, count, less);
+    sort_array<false>(launch, pieces, items.keys.data, less);
   } else {
     sort_packed(
         std::type_identity<Key>{}, items.keys,

@@ -35,6 +35,7 @@ add_library(cohort ${sources})
 add_library(cohort::cohort ALIAS cohort)
 set_target_properties(cohort PROPERTIES
   POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET default  # Shared objects must all find the one copy of its state.
   UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 16
   VERSION ${PROJECT_VERSION}

@@ -31,6 +31,7 @@ using DefaultContribution =
 /// Joins copies into a target, in their order. Each call takes a run of elements.
 template <AtomicOp Op, class T>
 struct JoinCopies {
+  using is_cohort_kernel = void;
   T* to;
   const T* from;
   std::size_t copies, copy_stride, size, run;
@@ -92,6 +93,7 @@ class ScatterView {
       allocate(space, original.label() + "_scatter", layout);
     } else {
       first_ = original;
+      make_claim();
     }
   }
   template <class D, class... P>
@@ -108,7 +110,11 @@ class ScatterView {
   template <class OtherData, class OtherSpace>
   COHORT_FUNCTION ScatterView(
       const ScatterView<OtherData, Layout, OtherSpace, Op, Duplication, Contribution>& other)
-      : first_(other.first_), copies_(other.copies_), stride_(other.stride_) {}
+      : first_(other.first_),
+        copies_(other.copies_),
+        stride_(other.stride_),
+        claim_owner_(other.claim_owner_),
+        claim_(other.claim_) {}
 
   /// For the calling thread alone.
   template <class Override = Contribution>
@@ -117,9 +123,11 @@ class ScatterView {
     Copy copy = first_;
     bool contended = std::is_same_v<Override, ScatterAtomic> || (asks_copies && !duplicated);
 #if !COHORT_DEVICE_PASS
-    if constexpr (duplicated || std::is_same_v<execution_space, Serial>) {
+    if constexpr (numbers_threads) {
+      const int worker =
+          claim_ != nullptr ? detail::worker_number(*claim_, copies_, detail::IfClaimed::wait) : -1;
       // Threads that cannot all have a copy share the first.
-      if (const int worker = detail::worker_number(copies_); worker < 0) {
+      if (worker < 0) {
         contended = true;
       } else {
         copy.assign_data(first_.data() + static_cast<std::size_t>(worker) * stride_);
@@ -227,8 +235,19 @@ class ScatterView {
   /// A GPU has too many threads for a copy each.
   static constexpr bool duplicated = asks_copies && !detail::runs_on_gpu<execution_space>;
 
+  static constexpr bool numbers_threads = duplicated || std::is_same_v<execution_space, Serial>;
+
+  void make_claim() {
+    if constexpr (numbers_threads) {
+      const detail::NewAllocation word = detail::allocate_word();
+      claim_owner_ = detail::Owner(word.record);
+      claim_ = static_cast<std::uint64_t*>(word.data);
+    }
+  }
+
   template <class Instance, class... Sizes>
   void allocate(const Instance& instance, const std::string& label, const Sizes&... sizes) {
+    make_claim();
     const auto map = detail::ViewAccess::mapping_for<original_view_type>(sizes...);
     stride_ = detail::checked_span(
         label, detail::checked_shape<original_view_type>(label, sizes...), sizeof(T));
@@ -259,6 +278,9 @@ class ScatterView {
   int copies_ = 1;
   /// Elements from the start of one copy to the next.
   std::size_t stride_ = 0;
+  detail::Owner claim_owner_;
+  /// Says which host launch is using the copies.
+  std::uint64_t* claim_ = nullptr;
 };
 
 template <class Op = ScatterSum, class Duplication = void, class Contribution = void, class D,

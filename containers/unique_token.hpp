@@ -1,14 +1,15 @@
 // UniqueToken: small numbers that running threads borrow, to index data of their own.
 #pragma once
 
-#include <cohort/backends/host/worker.hpp>
 #include <cohort/cohort.hpp>
 #include <cohort/containers/errors.hpp>
+#include <cohort/containers/token_flags.hpp>
 #include <cohort/containers/waiting.hpp>
 
 #include <climits>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace cohort {
 
@@ -22,11 +23,10 @@ class UniqueToken {
   using size_type = int;
 
   /// A token for each thread that can run at once.
-  UniqueToken([[maybe_unused]] const Space& space = {}) {
+  UniqueToken(const Space& space = {}) {
     if constexpr (Scope == UniqueTokenScope::Global) {
-      static const UniqueToken<Space> shared;
-      taken_ = shared.taken_;
-      step_ = shared.step_;
+      const auto make = [&] { return UniqueToken<Space>(space).flags_; };
+      flags_ = detail::global_token_flags(Space::name(), make);
     } else {
       *this = UniqueToken(space.concurrency(), space);
     }
@@ -34,23 +34,34 @@ class UniqueToken {
 
   UniqueToken(std::size_t count, const Space& /*space*/ = {})
     requires(Scope == UniqueTokenScope::Instance)
-      : taken_("cohort::UniqueToken",
-               detail::checked_count("a UniqueToken's size", count, 1, INT_MAX)),
-        step_(detail::token_step(static_cast<unsigned>(count))) {}
+  {
+    const std::size_t size = detail::checked_count("a UniqueToken's size", count, 1, INT_MAX);
+    const View<Flag*, typename Space::memory_space> flags(
+        "cohort::UniqueToken", on_gpu ? size : size * detail::host_flag_stride(size));
+    flags_ = {detail::ViewAccess::state(flags).owner, flags.data(), static_cast<unsigned>(size),
+              detail::token_step(static_cast<unsigned>(size))};
+  }
 
-  COHORT_FORCEINLINE int size() const { return static_cast<int>(taken_.size()); }
+  COHORT_FORCEINLINE int size() const { return static_cast<int>(flags_.count); }
 
   /// Waits until a token is free, and sees what its last holder wrote. A thread holds one at a
   /// time.
   COHORT_FORCEINLINE int acquire() const {
-    const int own = own_token();
-    return own >= 0 ? own : borrow();
+#if !COHORT_DEVICE_PASS
+    if constexpr (!on_gpu) return detail::acquire_host_token(flags(), flags_.count);
+#endif
+    return borrow();
   }
 
   COHORT_FORCEINLINE void release(int token) const {
-    if (own_token() >= 0) return;
+#if !COHORT_DEVICE_PASS
+    if constexpr (!on_gpu) {
+      return __atomic_store_n(flags() + token * detail::host_flag_stride(flags_.count), 0,
+                              __ATOMIC_RELEASE);
+    }
+#endif
     cohort::store_fence();
-    cohort::atomic_store(&taken_(token), 0U);
+    cohort::atomic_store(flags() + token, Flag{0});
   }
 
  private:
@@ -58,49 +69,35 @@ class UniqueToken {
   friend class UniqueToken;
 
   static constexpr bool on_gpu = detail::runs_on_gpu<Space>;
+  using Flag = std::conditional_t<on_gpu, unsigned, std::uint64_t>;
 
-  /// With enough to go round, each host thread keeps one token for the whole kernel.
-  COHORT_FORCEINLINE int own_token() const {
-#if !COHORT_DEVICE_PASS
-    if constexpr (!on_gpu) return detail::worker_number(size());
-#endif
-    return -1;
-  }
+  COHORT_FORCEINLINE Flag* flags() const { return static_cast<Flag*>(flags_.data); }
 
+  /// A GPU's way to a token.
   COHORT_FUNCTION int borrow() const {
-    const auto count = static_cast<unsigned>(size());
-    unsigned token = first_guess() % count;
-    for (unsigned round = 1;; ++round) {
-      bool won = false;
-      for (unsigned left = count; left > 0 && !won; --left) {
-        won = cohort::atomic_exchange(&taken_(token), 1U) == 0;
-        if (!won) token = token + step_ - (token + step_ >= count ? count : 0);
+    unsigned token = 0;
+#ifdef COHORT_ENABLE_GPU
+    if constexpr (on_gpu) {
+      const unsigned count = flags_.count;
+      token = detail::vendor::thread_seat() % count;
+      for (unsigned round = 1;; ++round) {
+        bool won = false;
+        for (unsigned left = count; left > 0 && !won; --left) {
+          won = cohort::atomic_exchange(flags() + token, 1U) == 0;
+          if (!won) token = token + flags_.step - (token + flags_.step >= count ? count : 0);
+        }
+        if (!detail::anyone_waits(!won)) break;
+        // Lanes in lockstep take their tokens all or none, or two warps could each hold a part.
+        if (won) cohort::atomic_store(flags() + token, 0U);
+        detail::vendor::let_others_run(round);
       }
-      if (!detail::anyone_waits(!won)) break;
-      // Lanes in lockstep take their tokens all or none, or two warps could each hold a part.
-      if (won) cohort::atomic_store(&taken_(token), 0U);
-      pause(round);
+      cohort::load_fence();
     }
-    cohort::load_fence();
+#endif
     return static_cast<int>(token);
   }
 
-  COHORT_FORCEINLINE static unsigned first_guess() {
-#ifdef COHORT_ENABLE_GPU
-    if constexpr (on_gpu) return detail::vendor::thread_seat();
-#endif
-    return 0;
-  }
-
-  COHORT_FORCEINLINE static void pause([[maybe_unused]] unsigned round) {
-#ifdef COHORT_ENABLE_GPU
-    if constexpr (on_gpu) detail::vendor::let_others_run(round);
-#endif
-    COHORT_IF_ON_HOST((if constexpr (!on_gpu) detail::yield_host_thread();))
-  }
-
-  View<unsigned*, typename Space::memory_space> taken_;
-  unsigned step_ = 1;
+  detail::TokenFlags flags_;
 };
 
 /// Holds a token for as long as it lives.

@@ -16,9 +16,4 @@ COHORT_FORCEINLINE bool anyone_waits(bool waiting) {
   }
 }
 
-void yield_host_thread();
-
-/// A step that visits all of `count` tokens, and takes a warp clear of the ones that it tried.
-unsigned token_step(unsigned count);
-
 }  // namespace cohort::detail

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <atomic>
 #include <limits>
+#include <map>
 #include <memory>
+#include <mutex>
+#include <utility>
 
 namespace cohort::detail {
 namespace {
@@ -19,15 +22,40 @@ struct Allocation {
   void* data = nullptr;
   DestroyElements destroy = nullptr;
   std::size_t constructed = 0;
+  std::uint64_t word = 0;
 };
 
-// A Record is an Allocation's address, and made_in_kernel.
+// A Record is an Allocation's address, and counted_bit.
 Allocation& allocation_of(Record record) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return *reinterpret_cast<Allocation*>(static_cast<std::uintptr_t>(record) & ~made_in_kernel);
+  return *reinterpret_cast<Allocation*>(static_cast<std::uintptr_t>(borrowed(record)));
 }
 
+Record first_share(Allocation* made) {
+  return Record{reinterpret_cast<std::uintptr_t>(made) | counted_bit};
+}
+
+/// The blocks whose elements have destructors to run: where each ends, and where it starts.
+struct LiveBlocks {
+  std::mutex mutex;
+  std::map<const void*, const void*> start_by_end;
+
+  static const void* end_of(const Allocation& allocation) {
+    return static_cast<const char*>(allocation.block) + allocation.block_bytes;
+  }
+};
+
+LiveBlocks& live_blocks() {
+  static LiveBlocks& kept = *new LiveBlocks;  // Never destroyed, since static Views need it.
+  return kept;
+}
+
+constinit thread_local bool copies_borrow = false;
+
 }  // namespace
+
+BorrowViews::BorrowViews(bool borrow) noexcept : before_(std::exchange(copies_borrow, borrow)) {}
+BorrowViews::~BorrowViews() { copies_borrow = before_; }
 
 std::string describe_extents(const Shape& shape) {
   std::string text = "(";
@@ -82,24 +110,43 @@ NewAllocation allocate_record(MemoryKind kind, std::string_view label, const Sha
   made->data = made->block;
   std::size_t room = made->block_bytes;
   void* const data = std::align(alignment, bytes, made->data, room);
-  const auto address = reinterpret_cast<std::uintptr_t>(made.release());
-  return {Record{address | (inside_kernel ? made_in_kernel : 0)}, data, span};
+  return {first_share(made.release()), data, span};
 }
 
-void destroy_on_release(Record record, DestroyElements destroy, std::size_t count) noexcept {
-  allocation_of(record).destroy = destroy;
-  allocation_of(record).constructed = count;
+NewAllocation allocate_word() {
+  auto* const made = new Allocation;
+  return {first_share(made), &made->word, 1};
 }
 
-void retain(Record record) noexcept {
+void destroy_on_release(Record record, DestroyElements destroy, std::size_t count) {
+  Allocation& allocation = allocation_of(record);
+  allocation.constructed = count;
+  if (std::exchange(allocation.destroy, destroy) != nullptr) return;
+  const std::scoped_lock lock(live_blocks().mutex);
+  live_blocks().start_by_end[LiveBlocks::end_of(allocation)] = allocation.block;
+}
+
+bool is_destroyed_on_release(const void* address) {
+  const std::scoped_lock lock(live_blocks().mutex);
+  const auto block = live_blocks().start_by_end.upper_bound(address);
+  return block != live_blocks().start_by_end.end() && std::less_equal()(block->second, address);
+}
+
+Record retain(Record record) noexcept {
+  if (copies_borrow || views_are_bytes) return borrowed(record);
   allocation_of(record).count.fetch_add(1, std::memory_order_relaxed);
+  return record;
 }
 
 void release(Record record) noexcept {
   if (views_are_bytes) return;
   Allocation& allocation = allocation_of(record);
   if (allocation.count.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
-  if (allocation.destroy != nullptr) allocation.destroy(allocation.data, allocation.constructed);
+  if (allocation.destroy != nullptr) {
+    allocation.destroy(allocation.data, allocation.constructed);
+    const std::scoped_lock lock(live_blocks().mutex);
+    live_blocks().start_by_end.erase(LiveBlocks::end_of(allocation));
+  }
   free_bytes(allocation.kind, allocation.block, allocation.block_bytes);
   delete &allocation;
 }

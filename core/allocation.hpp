@@ -15,8 +15,29 @@ namespace cohort::detail {
 /// Names an allocation's record: its memory, label and count. `none` owns nothing.
 enum class Record : std::uintptr_t { none = 0 };
 
-/// The bit of a Record that a host kernel's body made. No launch keeps such an allocation alive.
-inline constexpr std::uintptr_t made_in_kernel = 1;
+/// Set in a Record that holds a share in its allocation. One without it is borrowed: it can read
+/// the label and the count, and its copies are borrowed too.
+inline constexpr std::uintptr_t counted_bit = 1;
+
+COHORT_FORCEINLINE bool is_counted(Record record) {
+  return (static_cast<std::uintptr_t>(record) & counted_bit) != 0;
+}
+
+COHORT_FORCEINLINE Record borrowed(Record record) {
+  return Record{static_cast<std::uintptr_t>(record) & ~counted_bit};
+}
+
+/// While it lives, this thread's copies of Views are borrowed, or with `false` counted again.
+class BorrowViews {
+ public:
+  explicit BorrowViews(bool borrow = true) noexcept;
+  BorrowViews(const BorrowViews&) = delete;
+  BorrowViews& operator=(const BorrowViews&) = delete;
+  ~BorrowViews();
+
+ private:
+  bool before_;
+};
 
 struct NewAllocation {
   Record record;  ///< with a count of one
@@ -39,17 +60,24 @@ void check_static_extent(std::string_view label, std::size_t dimension, std::siz
 NewAllocation allocate_record(MemoryKind kind, std::string_view label, const Shape& shape,
                               std::size_t element_bytes, std::size_t alignment);
 
+/// One word of host memory, at first 0. Making and freeing it wait for nothing.
+NewAllocation allocate_word();
+
 /// Has `destroy` called on the first `count` elements before the memory is freed.
-void destroy_on_release(Record record, DestroyElements destroy, std::size_t count) noexcept;
+void destroy_on_release(Record record, DestroyElements destroy, std::size_t count);
+
+/// Whether `address` lies among elements that their allocation will destroy.
+bool is_destroyed_on_release(const void* address);
 
 // These take the record by value, so that no View's address escapes and Views stay in registers.
-[[gnu::cold]] void retain(Record record) noexcept;
+
+/// The record for a copy of a counted one.
+[[gnu::cold]] Record retain(Record record) noexcept;
 [[gnu::cold]] void release(Record record) noexcept;
 int count_of(Record record) noexcept;
 std::string label_of(Record record);
 
-/// One share in an allocation. A copy made inside a kernel holds none: the launch keeps its
-/// Views alive.
+/// One share in an allocation, unless it is borrowed. Copies made in device code always are.
 class Owner {
  public:
   Owner() = default;
@@ -71,16 +99,13 @@ class Owner {
 
   COHORT_FORCEINLINE Record record() const { return record_; }
 
-  /// Counts one more share, for another Owner to take over.
+  /// The record for another Owner to take over.
   COHORT_FORCEINLINE Record share() const {
-#if !COHORT_DEVICE_PASS
-    if (record_ != Record::none && !views_are_bytes &&
-        (!inside_kernel || (static_cast<std::uintptr_t>(record_) & made_in_kernel) != 0)) {
-      retain(record_);
-      return record_;
-    }
+#if COHORT_DEVICE_PASS
+    return borrowed(record_);
+#else
+    return is_counted(record_) ? retain(record_) : record_;
 #endif
-    return Record::none;
   }
 
  private:
@@ -94,7 +119,7 @@ class Owner {
     [[maybe_unused]] const Record old = record_;
     record_ = record;
 #if !COHORT_DEVICE_PASS
-    if (old != Record::none) release(old);
+    if (is_counted(old)) release(old);
 #endif
   }
 

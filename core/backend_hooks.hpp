@@ -24,8 +24,12 @@ void start_openmp(int threads);
 /// As allocate_bytes, for the library's own use: profilers do not hear of it.
 void* allocate_on_host(std::size_t bytes, std::string_view label);
 
-/// Frees the scratch that the calling thread keeps for its next host launch.
+/// Frees the memory that any thread keeps for its next host launch.
 void give_back_arenas();
+
+/// Waits for the launches that other threads have made on host instances. Inside a launch it does
+/// nothing.
+void fence_hosts();
 
 /// The GPU in the terms of Kokkos Tools, by default CUDA's, and the vendor's own profiler.
 struct GpuProfiler {

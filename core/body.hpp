@@ -7,12 +7,32 @@
 
 #include <concepts>
 #include <cstddef>
+#include <new>
 #include <type_traits>
 
 namespace cohort::detail {
 
 template <class... Ts>
 struct TypeList {};
+
+/// A larger value or functor is kept off a host thread's stack.
+inline constexpr std::size_t most_stack_bytes = std::size_t{16} << 10;
+
+/// `value = T()`. A large one is made in place, since the temporary could overflow the stack.
+COHORT_ANY_CALLEE
+template <class T>
+COHORT_FORCEINLINE void reset_value(T& value) {
+  if constexpr (sizeof(T) > most_stack_bytes) {
+    value.~T();
+    ::new (static_cast<void*>(__builtin_addressof(value))) T();
+  } else {
+    value = T();
+  }
+}
+
+/// Cohort's own kernels say so with this member. No program can tell how they are dealt to threads.
+template <class Functor>
+concept LibraryKernel = requires { typename Functor::is_cohort_kernel; };
 
 /// The reducer of a parallel_for.
 struct NoReducer {
@@ -26,7 +46,7 @@ struct PlainSum {
   // A class's += may be any operation at all.
   static constexpr bool joins_in_any_order = is_number<T>;
 
-  COHORT_ANY_CALLEE COHORT_FORCEINLINE void init(T& value) const { value = T(); }
+  COHORT_ANY_CALLEE COHORT_FORCEINLINE void init(T& value) const { reset_value(value); }
   COHORT_ANY_CALLEE COHORT_FORCEINLINE void join(T& into, const T& from) const { into += from; }
 };
 
@@ -77,7 +97,7 @@ COHORT_FORCEINLINE void start_with(const Reducer& reducer, Value& value) {
   if constexpr (requires { &Reducer::init; } || requires { reducer.init(value); }) {
     reducer.init(value);
   } else {
-    value = Value();
+    reset_value(value);
   }
 }
 

@@ -157,7 +157,15 @@ void move_bytes(const Execution& space, void* to, const Shape& to_shape, const v
 template <bool InOrder, class Execution, class To, class From>
 void copy_within(const Execution& space, To* to, const Shape& to_shape, const From* from,
                  const Shape& from_shape) {
+  // Only Views without gaps may bypass an assignment of the program's own.
+  constexpr bool assigns = std::is_copy_assignable_v<To> &&
+                           !std::is_trivially_copy_assignable_v<To> && !runs_on_gpu<Execution>;
   if constexpr (std::is_same_v<To, From> && !InOrder) {
+    if constexpr (assigns) {
+      if (const LoopNest nest = plan_loops(to_shape, from_shape); !nest.contiguous()) {
+        return run_nest<false>("cohort::deep_copy", space, nest, AssignElement<To, To>{to, from});
+      }
+    }
     move_bytes(space, to, to_shape, from, from_shape, sizeof(To));
   } else {
     run_nest<InOrder>("cohort::deep_copy", space, plan_loops(to_shape, from_shape),

@@ -14,6 +14,11 @@ Elements<T, typename V::device_type> elements_of(const V& view) {
   return {view.data(), ViewAccess::state(view).shape()};
 }
 
+template <class Byte, class T, class Device>
+Elements<Byte, Device> bytes_of(const Elements<T, Device>& elements, std::size_t count) {
+  return {reinterpret_cast<Byte*>(elements.data), {1, {count * sizeof(T)}, {1}}};
+}
+
 /// One end of a copy, for the checks.
 struct CopyEnd {
   Record record;
@@ -49,6 +54,16 @@ void copy_view(const Instance& instance, const To& to, const From& from) {
             {ViewAccess::state(to).record(), to.data(), target.shape, sizeof(*to.data())},
             {ViewAccess::state(from).record(), from.data(), source.shape, sizeof(*from.data())})) {
       return skip_copy(instance);
+    }
+    using T = typename To::value_type;
+    if constexpr (std::is_same_v<const T, typename From::const_value_type> &&
+                  assigned_on_host<T, typename To::memory_space, typename From::memory_space>) {
+      // Memory that no View has constructed may hold no objects to assign to.
+      const LoopNest nest = plan_loops(target.shape, source.shape);
+      if (nest.contiguous() && !is_destroyed_on_release(target.data)) {
+        return copy_elements<true>(instance, bytes_of<char>(target, nest.count),
+                                   bytes_of<const char>(source, nest.count));
+      }
     }
     copy_elements<contiguous>(instance, target, source);
   }

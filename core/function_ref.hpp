@@ -1,8 +1,6 @@
 // A borrowed callable, with which templates hand their loops to the compiled library.
 #pragma once
 
-#include <cstdint>
-
 namespace cohort::detail {
 
 template <class Signature>
@@ -20,8 +18,6 @@ class FunctionRef<Result(Args...)> {
         }) {}
 
   Result operator()(Args... args) const { return call_(callable_, args...); }
-  /// The same for all callables of one type.
-  std::uintptr_t code() const { return reinterpret_cast<std::uintptr_t>(call_); }
   explicit operator bool() const { return call_ != nullptr; }
   bool operator==(const FunctionRef&) const = default;
 

@@ -73,6 +73,7 @@ struct ElementOfNest {
 /// A host thread takes a block of elements, and divides only to find where it starts.
 template <class Operation>
 struct BlockOfNest {
+  using is_cohort_kernel = void;
   static constexpr std::size_t block_size = 8192;
 
   LoopNest nest;
@@ -81,7 +82,8 @@ struct BlockOfNest {
   COHORT_ANY_CALLEE
   COHORT_FUNCTION void operator()(std::int64_t block) const {
     // Copies, which the stores below cannot alias.
-    const Operation apply = operation;
+    const std::conditional_t<std::is_trivially_copyable_v<Operation>, Operation, const Operation&>
+        apply = operation;
     const LoopNest::Loop inner = nest.loop[0];
 
     std::size_t rest = static_cast<std::size_t>(block) * block_size;
@@ -119,7 +121,7 @@ struct BlockOfNest {
 };
 
 /// Calls `operation(to, from)` with each pair of offsets. `InOrder` keeps a host space's work on
-/// the calling thread and outside any kernel, so that Views among the elements are counted.
+/// the calling thread and outside any kernel, for elements that may share what they own.
 template <bool InOrder, class Execution, class Operation>
 void run_nest(std::string_view label, const Execution& space, const LoopNest& nest,
               const Operation& operation) {
@@ -128,10 +130,12 @@ void run_nest(std::string_view label, const Execution& space, const LoopNest& ne
   } else {
     const BlockOfNest<Operation> kernel{nest, operation};
     const std::size_t blocks = divide_up(nest.count, kernel.block_size);
-    if constexpr (!InOrder) {
-      if (blocks > 1) return for_each_index(label, space, blocks, kernel);
+    if constexpr (InOrder) {
+      space.fence();
+      for (std::size_t block = 0; block < blocks; ++block) kernel(static_cast<std::int64_t>(block));
+    } else {
+      for_each_index(label, space, blocks, kernel);
     }
-    for (std::size_t block = 0; block < blocks; ++block) kernel(static_cast<std::int64_t>(block));
   }
 }
 

@@ -63,6 +63,14 @@
 #define COHORT_HOST_UNROLL(count) COHORT_PRAGMA(GCC unroll count)
 #endif
 
+// For a reference that threads share. g++ still sees what a call or an atomic does to the object,
+// where clang would not.
+#ifdef __clang__
+#define COHORT_HOST_RESTRICT
+#else
+#define COHORT_HOST_RESTRICT __restrict
+#endif
+
 // Precedes a host-and-device template that may be given a host-only callable, or the reverse.
 #ifdef __NVCC__
 #define COHORT_ANY_CALLEE COHORT_PRAGMA(nv_exec_check_disable)

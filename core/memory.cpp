@@ -7,14 +7,12 @@
 #include <sys/mman.h>
 
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <new>
 
 namespace cohort::detail {
 
-namespace {
-
-/// Large arrays stream faster, and are first touched much faster, on huge pages.
 void advise_huge_pages([[maybe_unused]] void* pointer, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t huge_page = std::size_t{2} << 20;
@@ -24,7 +22,10 @@ void advise_huge_pages([[maybe_unused]] void* pointer, [[maybe_unused]] std::siz
 #endif
 }
 
-}  // namespace
+bool has_only_zeros(const void* object, std::size_t bytes) {
+  const auto* const first = static_cast<const unsigned char*>(object);
+  return first[0] == 0 && std::memcmp(first, first + 1, bytes - 1) == 0;
+}
 
 void* allocate_on_host(std::size_t bytes, std::string_view label) {
   const auto attempt = [&] {
@@ -43,7 +44,6 @@ void* allocate_on_host(std::size_t bytes, std::string_view label) {
         "make the problem smaller.",
         bytes, in_quotes(label).c_str()));
   }
-  advise_huge_pages(pointer, bytes);
   return pointer;
 }
 

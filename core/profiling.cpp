@@ -54,7 +54,11 @@ template <class Function, class... Arguments>
 void call_timed(Function* function, Arguments... arguments) noexcept {
   if (function == nullptr) return;
   try {
-    if (loaded_tool.wants_fences && !inside_kernel) fence();
+    // Not the hosts, whose kernels on other threads may be waiting for the lock that this one
+    // holds.
+    if constexpr (has_gpu) {
+      if (loaded_tool.wants_fences && !inside_kernel && is_initialized()) fence_gpu();
+    }
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
   }
   const std::scoped_lock lock(books().mutex);

@@ -94,6 +94,7 @@ struct WalkRows {
 /// A team joins the parts of one split row.
 template <class RowBody, class Result>
 struct JoinSplitRows {
+  using is_cohort_kernel = void;
   typename RowBody::functor_type functor;
   WalkRows<RowBody, Result> walk;
   const SplitRow* split_rows;

@@ -92,7 +92,14 @@ template <class Scalar, class Space = HostSpace>
 struct Sum : detail::BuiltInReducer<Sum<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {
   using detail::BuiltInReducer<Sum, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;
   using value_type = std::remove_cv_t<Scalar>;
-  COHORT_FORCEINLINE void init(value_type& value) const { value = detail::Identity<Scalar>::sum(); }
+  COHORT_FORCEINLINE void init(value_type& value) const {
+    if constexpr (sizeof(value_type) > detail::most_stack_bytes) {
+      value.~value_type();  // A temporary could overflow the stack.
+      ::new (static_cast<void*>(&value)) value_type(detail::Identity<Scalar>::sum());
+    } else {
+      value = detail::Identity<Scalar>::sum();
+    }
+  }
   COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const { into += from; }
 };
 

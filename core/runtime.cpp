@@ -22,6 +22,9 @@ constinit const char* other_variables = nullptr;
 
 }  // namespace
 
+constinit thread_local bool detail::inside_kernel = false;
+constinit thread_local bool detail::views_are_bytes = false;
+
 void initialize(const InitializationSettings& settings) {
   if (stage != Stage::before) {
     detail::fail("cohort: initialize was called %s. Call it once in a program.",
@@ -71,6 +74,8 @@ void initialize(int& argc, char** argv) {
 
 void finalize() {
   detail::require_initialized("finalize");
+  detail::fence_hosts();
+  detail::give_back_arenas();
   detail::stop_profiling();
   stage = Stage::after;
   if constexpr (detail::has_gpu) detail::stop_gpu();
@@ -81,6 +86,7 @@ bool is_initialized() noexcept { return stage == Stage::running; }
 bool is_finalized() noexcept { return stage == Stage::after; }
 
 void fence(std::string_view /*label*/) {
+  detail::fence_hosts();
   if constexpr (detail::has_gpu) {
     if (is_initialized()) detail::fence_gpu();
   }

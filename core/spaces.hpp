@@ -47,6 +47,12 @@ inline constexpr std::size_t memory_alignment = 256;
 /// Throws, naming the label and the size, when memory has run out. Zero bytes give null.
 void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label);
 
+/// For host memory that is about to be written whole: it then streams faster, and is first touched
+/// much faster. Memory that is touched here and there would all become resident.
+void advise_huge_pages(void* pointer, std::size_t bytes);
+
+bool has_only_zeros(const void* object, std::size_t bytes);
+
 /// Waits for running kernels first. Safe after finalize.
 void free_bytes(MemoryKind kind, void* pointer, std::size_t bytes) noexcept;
 
@@ -57,12 +63,14 @@ struct Backend {
   struct Member;
 };
 
-/// True on a host thread while it runs a kernel's body, where copies of the caller's Views count no
-/// references.
-inline constinit thread_local bool inside_kernel = false;
+// State is defined in the compiled library. An inline variable would exist once in each shared
+// object that is built with hidden visibility.
 
-/// True while Views are to act as in device code, where they are bytes that own nothing.
-inline constinit thread_local bool views_are_bytes = false;
+/// True on a host thread while it runs a kernel's body.
+extern constinit thread_local bool inside_kernel;
+
+/// True while Views are to act as in device code, which counts no references.
+extern constinit thread_local bool views_are_bytes;
 
 template <class Self, class Execution, MemoryKind Kind>
 struct MemorySpaceBase {

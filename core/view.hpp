@@ -289,6 +289,9 @@ class View : public ViewTraits<DataType, Properties...> {
       state_.label = detail::ShortLabel(label);
 #endif
       if constexpr (How != detail::Initialize::never) {
+        if constexpr (memory_space::kind == detail::MemoryKind::host) {
+          detail::advise_huge_pages(made.data, made.span * sizeof(T));
+        }
         if (made.span != 0) detail::construct_elements<T, device_type, How>(instance, made);
       }
     }

@@ -62,6 +62,26 @@ void construct_on_host(const NewAllocation& made) {
   }
 }
 
+/// Zero-initialized, as all static objects are. Nothing writes to it.
+template <class T>
+inline T zero_object;
+
+/// A null pointer to a member is not all zero bytes, and a class may hold one.
+template <class T, class Instance>
+void zero_initialize(const Instance& instance, char* data, std::size_t bytes) {
+  if constexpr (std::is_member_object_pointer_v<T> || !std::is_scalar_v<T>) {
+    const void* const zero = __builtin_addressof(zero_object<std::remove_volatile_t<T>>);
+    if (!has_only_zeros(zero, sizeof(T))) {
+      Backend<Instance>::copy_bytes(instance, data, zero, sizeof(T));
+      for (std::size_t done = sizeof(T); done < bytes; done *= 2) {
+        Backend<Instance>::copy_bytes(instance, data + done, data, smaller(done, bytes - done));
+      }
+      return;
+    }
+  }
+  Backend<Instance>::fill_bytes(instance, data, 0, bytes);
+}
+
 /// Value-initializes the elements. Blocks, unless `instance` is a space that can reach them.
 template <class T, class Device, Initialize How, class Instance>
 void construct_elements(const Instance& instance, const NewAllocation& made) {
@@ -77,9 +97,9 @@ void construct_elements(const Instance& instance, const NewAllocation& made) {
     construct_elements<T, Device, How>(space, made);
     space.fence();
   } else if constexpr (std::is_trivially_default_constructible_v<T>) {
-    Backend<Instance>::fill_bytes(instance, made.data, 0, made.span * sizeof(T));
+    zero_initialize<T>(instance, static_cast<char*>(made.data), made.span * sizeof(T));
   } else if constexpr (!runs_on_gpu<Instance> && !std::is_trivially_destructible_v<T>) {
-    // Such elements own things, often Views, which count no references inside a kernel.
+    // Such elements own things, and may not be safe to make or free on several threads.
     construct_on_host<T>(made);
   } else {
     for_each_index("cohort::View::initialize", instance, made.span,

@@ -108,7 +108,7 @@ TEST(Sort, MergesThePiecesOfAnyNumberOfHostThreads) {
     const std::vector<unsigned> input = random_values<unsigned>(9001, 50);
     std::vector<unsigned> keys = input;
     std::vector<unsigned> values = positions(keys.size());
-    detail::sort_on_host({threads, in_turn},
+    detail::sort_on_host({detail::new_host_instance(), threads, in_turn},
                          detail::SortItems<unsigned, unsigned>{{keys.data()}, {values.data()}},
                          keys.size(), Descending{});
     EXPECT_EQ(values, stable_order(keys.size(), [&](int a, int b) { return input[a] > input[b]; }));

@@ -137,7 +137,7 @@ KERNEL_TEST(View, KernelsCopyAndCutItWithoutCounting) {
         checks.that(&converted(2, 1) == &view(i, 3, 1));
         checks.that(&subview(view, i, 2, ALL)[2] == &view(i, 2, 2));
         checks.equal(block.rank() + block.extent(0), 2 + 3);
-        checks.equal(block.use_count(), 0);
+        checks.equal(block.use_count(), view.use_count());
       });
   EXPECT_TRUE(checks.passed());
   EXPECT_EQ(view.use_count(), 1);

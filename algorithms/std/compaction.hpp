@@ -76,6 +76,7 @@ struct Compact {
 /// One pass of a host space over a Compact, with a running count for each share.
 template <class Kernel>
 struct CompactPass {
+  using is_cohort_kernel = void;
   InShares<Kernel> kernel;
   Index* counts;
   bool final;

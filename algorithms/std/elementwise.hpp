@@ -9,8 +9,8 @@ namespace detail::algorithm {
 
 template <class T>
 struct Constant {
-  T value;
-  COHORT_FORCEINLINE const T& operator[](Index /*i*/) const { return value; }
+  Stored<T> stored;
+  COHORT_FORCEINLINE const T& operator[](Index /*i*/) const { return stored.value; }
 };
 
 template <class Generator>
@@ -33,22 +33,22 @@ template <class Elements, class Predicate, class T>
 struct Replace {
   Elements elements;
   Predicate predicate;
-  T value;
+  Stored<T> stored;
 
   COHORT_FORCEINLINE bool load(Index i) const { return static_cast<bool>(predicate(elements[i])); }
   COHORT_FORCEINLINE void store(Index i, bool hit) const {
-    if (hit) elements[i] = value;
+    if (hit) elements[i] = stored.value;
   }
 };
 
 template <class Predicate, class T>
 struct Replaced {
   Predicate predicate;
-  T value;
+  Stored<T> stored;
 
   template <class Element>
   COHORT_FORCEINLINE T operator()(const Element& element) const {
-    T result = value;
+    T result = stored.value;
     if (!predicate(element)) result = element;
     return result;
   }
@@ -56,7 +56,7 @@ struct Replaced {
 
 template <class On, class I, class T>
 COHORT_FUNCTION void fill(const On& on, Range<I> to, const T& value) {
-  algorithm::assign(on, to.size, to.elements(), Constant<std::decay_t<const T>>{value});
+  algorithm::assign(on, to.size, to.elements(), Constant<std::decay_t<const T>>{{value}});
 }
 
 template <class On, Place P, class Count, class T>
@@ -114,7 +114,7 @@ COHORT_FUNCTION auto transform(const On& on, Range<I> a, const Second& second, c
 template <class On, class I, class Predicate, class T>
 COHORT_FUNCTION void replace_if(const On& on, Range<I> range, Predicate predicate, T value) {
   using Update = Replace<decltype(range.elements()), Predicate, T>;
-  algorithm::run_update(on, range.size, Update{range.elements(), predicate, value});
+  algorithm::run_update(on, range.size, Update{range.elements(), predicate, {value}});
 }
 
 template <class On, class I, class T>
@@ -127,7 +127,7 @@ COHORT_FUNCTION auto replace_copy_if(const On& on, Range<I> from, const P& place
                                      Predicate predicate, T value) {
   const auto to = algorithm::room_at(on, place, from.size);
   using Out = typename decltype(to)::value_type;
-  const Replaced<Predicate, Out> op{predicate, static_cast<Out>(value)};
+  const Replaced<Predicate, Out> op{predicate, {static_cast<Out>(value)}};
   algorithm::assign(on, to.size, to.elements(), algorithm::mapped(op, from.elements()));
   return to.last();
 }

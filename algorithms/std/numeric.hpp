@@ -135,12 +135,12 @@ struct Scan : Fold<T, Op> {
   using typename Fold<T, Op>::value_type;
   Source source;
   To to;
-  T first;
+  Stored<T> first;
 
   COHORT_FORCEINLINE void operator()(Index i, value_type& sum, bool final) const {
     T next = static_cast<T>(source[i]);
-    if (i == 0 && Kind != ScanKind::inclusive) next = this->op(first, next);
-    if (final && Kind == ScanKind::exclusive) to[i] = i == 0 ? first : this->value_of(sum);
+    if (i == 0 && Kind != ScanKind::inclusive) next = this->op(first.value, next);
+    if (final && Kind == ScanKind::exclusive) to[i] = i == 0 ? first.value : this->value_of(sum);
     this->add(sum, next);
     if (final && Kind != ScanKind::exclusive) to[i] = this->value_of(sum);
   }
@@ -170,7 +170,7 @@ COHORT_FUNCTION auto scan_source(const On& on, Index size, const Source& source,
   using Kernel = Scan<Kind, Running<T, Op>, Op, Source, decltype(to.elements())>;
   if (size > 0)
     algorithm::run_scan(on, size,
-                        Kernel{{op}, source, to.elements(), static_cast<Running<T, Op>>(init)});
+                        Kernel{{op}, source, to.elements(), {static_cast<Running<T, Op>>(init)}});
   return to.last();
 }
 

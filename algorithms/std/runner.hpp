@@ -36,11 +36,10 @@ class OnSpace {
   /// The user's function may take any time, so even a short range may be worth all host threads.
   COHORT_FUNCTION void expect_costly_elements() const { may_be_costly_ = true; }
 
-  /// How many runs a host should cut `items` into. With two for each thread, the launch is timed,
-  /// and stays on the calling thread if it proves short.
+  /// How many runs a host should cut `items` into. The calling thread takes a single one.
   COHORT_FUNCTION Index shares(Index items) const {
-    if (items > most_for_one_thread) return smaller(items, concurrency());
-    return may_be_costly_ && items > 1 ? smaller(items, 2 * concurrency()) : 1;
+    const bool worth_threads = items > (may_be_costly_ ? 1 : most_for_one_thread);
+    return worth_threads ? smaller(items, concurrency()) : 1;
   }
 
   COHORT_ANY_CALLEE
@@ -138,6 +137,7 @@ struct OnTeam {
 /// thread, which leaves the kernel free to vectorise its run or to stop early.
 template <class Kernel>
 struct InShares : Kernel {
+  using is_cohort_kernel = void;
   Index items;
   Index shares;
 
@@ -146,11 +146,9 @@ struct InShares : Kernel {
     const auto start = [&](Index part) {
       return shares == 1 ? part * items : static_cast<Index>(split_point(items, shares, part));
     };
-    // A copy, since the compiler cannot know that the kernel's stores leave the original alone.
-    const Kernel local = *this;
     const Index begin = start(share);
     const Index end = start(share + 1);
-    if (begin < end) local.share(begin, end, values...);
+    if (begin < end) Kernel::share(begin, end, values...);
   }
 };
 

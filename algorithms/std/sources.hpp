@@ -23,6 +23,30 @@ COHORT_OPERATION(Less, <);
 COHORT_OPERATION(Equal, ==);
 #undef COHORT_OPERATION
 
+/// A value that a kernel stores into elements. Its Views stay counted in the launch's copy of the
+/// kernel, so that the elements own them.
+template <class T>
+struct Stored {
+  T value;
+};
+
+template <class T>
+  requires(!std::is_trivially_destructible_v<T>)
+struct Stored<T> {
+  T value;
+
+  COHORT_ANY_CALLEE COHORT_FUNCTION Stored(const T& given) : value(counted_copy(given)) {}
+  COHORT_ANY_CALLEE COHORT_FUNCTION Stored(const Stored& other) : Stored(other.value) {}
+
+ private:
+  COHORT_ANY_CALLEE COHORT_FUNCTION static T counted_copy(const T& given) {
+#if !COHORT_DEVICE_PASS
+    const BorrowViews counting(false);
+#endif
+    return given;
+  }
+};
+
 /// `predicate(element, value)`
 template <class T, class Predicate = Equal>
 struct Matches {

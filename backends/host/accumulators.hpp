@@ -5,8 +5,6 @@
 #include <cohort/core/arithmetic.hpp>
 #include <cohort/core/body.hpp>
 
-#include <utility>
-
 namespace cohort::detail {
 
 /// Joins `parts` in halves until `Left` remain, and those into `out`.
@@ -22,7 +20,7 @@ COHORT_FORCEINLINE void join_halves(const Reducer& reducer, Value* parts, Value*
   }
 }
 
-/// For any reducer, left to the compiler's loop vectoriser.
+/// The order of the joins depends on the bounds alone, whether or not the loop is vectorised.
 template <class Body, int Count>
 struct Accumulators {
   using Value = typename Body::value_type;
@@ -55,80 +53,5 @@ struct Accumulators {
     join_halves<1, Count>(body, each, &out);
   }
 };
-
-#ifdef __AVX__
-inline constexpr int pack_bytes = 32;
-#else
-inline constexpr int pack_bytes = 16;
-#endif
-
-template <class Real, int Bytes>
-struct PackOf {
-  typedef Real type __attribute__((vector_size(Bytes)));  // NOLINT(modernize-use-using): for g++
-};
-
-/// For a sum of floats or doubles, in vector registers. Left to itself, g++ makes slow code of sums
-/// over stencils and indirect loads, and of their last additions. But a body that stores needs the
-/// loop vectoriser's tests for overlap: see is_seen_to_store_nothing.
-template <class Body, int Count>
-struct PackedSums {
-  using Real = typename Body::value_type;
-  using Pack = typename PackOf<Real, pack_bytes>::type;
-  static constexpr int width = pack_bytes / sizeof(Real);
-  Pack each[Count / width] = {};
-
-  [[gnu::always_inline]] explicit PackedSums(const Body& /*body*/) {}
-
-  template <class Index>
-  [[gnu::always_inline]] void run(const Body& body, Index first) {
-    COHORT_HOST_UNROLL(8)
-    for (int pack = 0; pack < Count / width; ++pack) {
-      Real terms[width];
-      COHORT_HOST_UNROLL(8)
-      for (int k = 0; k < width; ++k) {
-        terms[k] = -Real{0};  // Adding to it changes no number, so the addition is left out.
-        body.accumulate(terms[k], static_cast<Index>(first + pack * width + k));
-      }
-      add(each[pack], terms, std::make_index_sequence<width>());
-    }
-  }
-
-  template <int Fewer>
-  [[gnu::always_inline]] void join_into(const Body& /*body*/, PackedSums<Body, Fewer>& out) {
-    join_halves<Fewer / width, Count / width>(PlainSum<Pack>(), each, out.each);
-  }
-
-  [[gnu::always_inline]] void join_into(const Body& body, Real& out) {
-    using Narrow = typename PackOf<Real, 16>::type;
-    Narrow halves[2];
-    static_assert(sizeof halves == sizeof each);
-    __builtin_memcpy(halves, each, sizeof halves);
-    halves[0] += halves[1];
-    Real last[16 / sizeof(Real)];
-    __builtin_memcpy(last, halves, sizeof last);
-    join_halves<1, 16 / sizeof(Real)>(body, last, &out);
-  }
-
- private:
-  template <std::size_t... K>
-  [[gnu::always_inline]] static void add(Pack& sum, const Real* terms,
-                                         std::index_sequence<K...> /*lanes*/) {
-    sum += Pack{terms[K]...};
-  }
-};
-
-/// Always zeros, but a compiler must allow that any store through a pointer reaches it.
-alignas(64) [[gnu::used]] inline char store_probe[64];
-
-/// True only where the optimiser proves that `body` leaves store_probe alone. The body does not
-/// run.
-template <class Body, class Index>
-[[gnu::always_inline]] inline bool is_seen_to_store_nothing(const Body& body, Index i) {
-  const char before = store_probe[0];
-  typename Body::value_type unused{};
-  // The first test has the call dropped, but only when the answer below is settled.
-  if (__builtin_constant_p(before) && before != 0) body.accumulate(unused, i);
-  return __builtin_constant_p(before == store_probe[0]);
-}
 
 }  // namespace cohort::detail

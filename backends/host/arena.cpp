@@ -3,59 +3,115 @@
 #include <cohort/core/backend_hooks.hpp>
 #include <cohort/core/per_thread.hpp>
 
+#include <algorithm>
 #include <array>
+#include <mutex>
 #include <new>
-#include <tuple>
 #include <utility>
 
 namespace cohort::detail {
 namespace {
 
-/// A larger block goes back to the system when its launch ends.
-constexpr std::size_t most_kept_bytes = std::size_t{256} << 20;
+/// A larger array goes back to the system when its launch ends.
+constexpr std::size_t most_kept_array_bytes = std::size_t{256} << 20;
 
-/// No kernel can still be using an arena, so this skips the wait that free_bytes makes.
-void release(char* data) { operator delete(data, std::align_val_t{memory_alignment}); }
+struct IdleBlock {
+  char* data = nullptr;
+  std::size_t bytes = 0;
 
-/// A stack, since arenas end in the reverse order of their making.
-struct Kept {
-  std::array<std::pair<char*, std::size_t>, 4> blocks{};
-  std::size_t count = 0;
-
-  Kept() = default;
-  Kept(const Kept&) = delete;
-  Kept& operator=(const Kept&) = delete;
-  ~Kept() { clear(); }
-
-  void clear() {
-    while (count > 0) release(blocks[--count].first);
+  /// No kernel can still be using an arena, so this skips the wait that free_bytes makes.
+  void release() {
+    operator delete(data, std::align_val_t{memory_alignment});
+    *this = {};
   }
+};
+
+/// One thread's idle blocks. All are on one list, so that any thread can free them.
+class IdleBlocks {
+ public:
+  IdleBlocks() {
+    const std::scoped_lock lock(list_mutex);
+    next_ = std::exchange(first, this);
+  }
+  IdleBlocks(const IdleBlocks&) = delete;
+  IdleBlocks& operator=(const IdleBlocks&) = delete;
+  ~IdleBlocks() {
+    const std::scoped_lock lock(list_mutex);
+    IdleBlocks** link = &first;
+    while (*link != this) link = &(*link)->next_;
+    *link = next_;
+    release_below(SIZE_MAX);
+  }
+
+  static void release_all() {
+    const std::scoped_lock lock(list_mutex);
+    for (IdleBlocks* each = first; each != nullptr; each = each->next_) {
+      each->release_below(SIZE_MAX);
+    }
+  }
+
+  /// The smallest block that fits, unless it is so large that a later request is likely to miss it.
+  IdleBlock take(std::size_t bytes) {
+    constexpr std::size_t most_excess = std::size_t{1} << 20;
+    const std::scoped_lock lock(mutex_);
+    IdleBlock& best = *std::ranges::min_element(blocks_, {}, [&](const IdleBlock& block) {
+      return block.bytes >= bytes ? block.bytes : SIZE_MAX;
+    });
+    const bool suits = best.bytes >= bytes && best.bytes / 4 <= std::max(bytes, most_excess);
+    return suits ? std::exchange(best, {}) : IdleBlock{};
+  }
+
+  /// In place of the smallest, which costs least to get again.
+  void keep(IdleBlock block) {
+    const std::scoped_lock lock(mutex_);
+    IdleBlock& smallest = *std::ranges::min_element(blocks_, {}, &IdleBlock::bytes);
+    if (smallest.data != nullptr) smallest.release();
+    smallest = block;
+  }
+
+  void release_below(std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    for (IdleBlock& block : blocks_) {
+      if (block.bytes < bytes) block.release();
+    }
+  }
+
+ private:
+  static inline constinit std::mutex list_mutex;
+  static inline constinit IdleBlocks* first = nullptr;
+
+  std::mutex mutex_;
+  std::array<IdleBlock, 8> blocks_{};
+  IdleBlocks* next_;
 };
 
 }  // namespace
 
-void give_back_arenas() {
-  if (Kept* const kept = per_thread<Kept>()) kept->clear();
-}
+void give_back_arenas() { IdleBlocks::release_all(); }
 
-Arena::Arena(std::size_t bytes, std::string_view label) {
+Arena::Arena(std::size_t bytes, std::string_view label, ArenaUse use) : use_(use) {
   if (bytes == 0) return;
-  if (Kept* const kept = per_thread<Kept>(); kept != nullptr && kept->count > 0) {
-    std::tie(data_, bytes_) = kept->blocks[--kept->count];
-    if (bytes_ >= bytes) return;
-    release(data_);
+  IdleBlock block;
+  if (IdleBlocks* const idle = per_thread<IdleBlocks>()) {
+    block = idle->take(bytes);
+    if (block.data == nullptr) idle->release_below(bytes);  // The new block serves in their place.
   }
-  data_ = static_cast<char*>(allocate_on_host(bytes, label));
-  bytes_ = bytes;
+  if (block.data == nullptr) {
+    block = {static_cast<char*>(allocate_on_host(bytes, label)), bytes};
+    if (use == ArenaUse::array) advise_huge_pages(block.data, bytes);
+  }
+  data_ = block.data;
+  bytes_ = block.bytes;
 }
 
 Arena::~Arena() {
   if (data_ == nullptr) return;
-  Kept* const kept = per_thread<Kept>();
-  if (kept != nullptr && bytes_ <= most_kept_bytes && kept->count < kept->blocks.size()) {
-    kept->blocks[kept->count++] = {data_, bytes_};
+  IdleBlock block{data_, bytes_};
+  IdleBlocks* const idle = per_thread<IdleBlocks>();
+  if (idle != nullptr && (use_ == ArenaUse::scratch || bytes_ <= most_kept_array_bytes)) {
+    idle->keep(block);
   } else {
-    release(data_);
+    block.release();
   }
 }
 

@@ -1,6 +1,7 @@
 // The launches that Serial and OpenMP share.
 #pragma once
 
+#include <cohort/backends/host/launch_body.hpp>
 #include <cohort/backends/host/member.hpp>
 #include <cohort/backends/host/partials.hpp>
 #include <cohort/backends/host/schedule.hpp>
@@ -8,13 +9,13 @@
 #include <cohort/core/policy_traits.hpp>
 #include <cohort/core/runtime.hpp>
 
-#include <climits>
 #include <iosfwd>
 
 namespace cohort::detail {
 
-/// Host launches return when they are done, so all instances of a space are alike.
-template <class Self>
+/// A launch returns when it is done. Those that several threads make on one instance run one after
+/// the other.
+template <class Self, HostInstance Default>
 class HostExecutionSpace {
  public:
   using execution_space = Self;
@@ -24,16 +25,20 @@ class HostExecutionSpace {
   using size_type = std::size_t;
   using scratch_memory_space = ScratchMemorySpace<Self>;
 
-  static Self create() { return {}; }
-  void fence(std::string_view /*label*/ = {}) const {}
-  static int concurrency() {
-    require_initialized("a query of the thread count");
-    return thread_pool(Self()).size;
+  /// An instance whose launches may overlap those of the others.
+  static Self create() {
+    Self space;
+    space.instance_ = new_host_instance();
+    return space;
   }
+  void fence(std::string_view /*label*/ = {}) const { fence_host(instance_); }
   void print_configuration(std::ostream& out, bool verbose = false) const {
     cohort::print_configuration(out, verbose);
   }
   friend bool operator==(const HostExecutionSpace&, const HostExecutionSpace&) = default;
+
+ protected:
+  HostInstance instance_ = Default;
 };
 
 /// `Space` provides `thread_pool(space)`.
@@ -56,18 +61,22 @@ struct HostBackend {
     return {};
   }
 
-  /// Runs a for or a reduce over `items`, calling `loop(begin, end, value)` for each piece. A task
-  /// holds copies, on cache lines of its own: each reference costs the other threads a miss.
+  /// Runs a for or a reduce over `items`, calling `loop(body, begin, end, value)` for each piece.
   template <class Policy, class Body, class Loop>
   static void run_items(std::string_view label, const Policy& policy, std::uint64_t items,
-                        const Body& body, const TargetsOf<Body>& targets, const Loop& loop) {
-    const ThreadPool pool = thread_pool(policy.space());
-    const Partition partition = partition_of<Body>(policy, items, pool.size);
+                        const Body& given, const TargetsOf<Body>& targets, const Loop& loop) {
+    const FunctorCopy<typename Body::functor_type> functor(given.functor);
+    const Body body{functor.get(), given.reducer};
+    const HostLaunch launch(label, thread_pool(policy.space()));
+    const Partition partition = partition_of(policy, items, launch.pool.size, body.value_bytes());
     const Partials<Body> partials(label, body, partition.pieces());
+    // A task holds copies, on cache lines of its own: each reference costs other threads a miss.
     alignas(cache_line_bytes) const auto task = [loop, slots = partials.slots()](Piece piece) {
-      slots.accumulate(piece.index, [&](auto& value) { loop(piece.begin, piece.end, value); });
+      accumulate(slots, piece.index,
+                 [&](const Body& own, auto& value)
+                     __attribute__((always_inline)) { loop(own, piece.begin, piece.end, value); });
     };
-    run_pieces(label, pool, partition, task);
+    run_pieces(launch, partition, task, single_worker<Body>);
     partials.finish(targets);
   }
 
@@ -76,83 +85,119 @@ struct HostBackend {
                   const TargetsOf<Body>& targets) {
     const auto first = static_cast<LoopIndex<Body, typename Policy::index_type>>(policy.begin());
     run_items(label, policy, length_of(policy.begin(), policy.end()), body, targets,
-              [body, first](std::uint64_t begin, std::uint64_t end, auto& value) {
-                host_loop(*OwnBody(body), advance(first, begin), advance(first, end), value);
-              });
+              [first](const Body& own, std::uint64_t begin, std::uint64_t end, auto& value)
+                  __attribute__((always_inline)) {
+                    host_loop(own, advance(first, begin), advance(first, end), value);
+                  });
   }
 
-  /// The first piece needs no prefix and the last no total, so with one piece more than workers
-  /// each pass keeps every worker busy and reads only its share.
+  /// On a pool, each thread makes both passes over the piece that a parallel_for would give it.
+  /// Otherwise the first piece, which needs no prefix, has only its final pass, and the last, whose
+  /// total is not needed, likewise. One piece more than threads then keeps all busy in both.
   template <class Policy, class Body>
-  static void scan(std::string_view label, const Policy& policy, const Body& body,
+  static void scan(std::string_view label, const Policy& policy, const Body& given,
                    const TargetsOf<Body>& targets) {
-    const ThreadPool pool = thread_pool(policy.space());
+    const FunctorCopy<typename Body::functor_type> functor(given.functor);
+    const Body body{functor.get(), given.reducer};
+    const HostLaunch launch(label, thread_pool(policy.space()));
+    const int threads = launch.pool.size;
     const auto first =
         static_cast<LoopIndex<Body, typename Policy::index_type, bool>>(policy.begin());
+    // The number of pieces that the first pass finishes.
+    const std::size_t early =
+        LibraryKernel<typename Body::functor_type> || launch.pool.run == nullptr ? 1 : 0;
     const Partition pieces(length_of(policy.begin(), policy.end()),
-                           pool.size == 1 ? 1 : pool.size + 1, false, 0, true);
-    const std::size_t last = larger(pieces.pieces(), 1) - 1;
-    const Partials<Body> partials(label, body, pieces.pieces());
+                           threads > 1 ? threads + static_cast<int>(early) : 1, false,
+                           given_chunk_size(policy));
+    const std::size_t count = pieces.pieces();
+    // Slot p + 1 takes the total of piece p, and then the prefix of the next. One more is spare.
+    const Partials<Body> partials(label, body, count + 2);
     const Slots<Body> sums = partials.slots();
+    sums.accumulate(0, [](auto& /*identity*/) {});
+    if (count == 0) return store_results(body, sums[0], targets);
 
-    // A pass counts its pieces' items, so that a short one can stay on this thread.
-    const auto each = static_cast<int>(smaller(larger(pieces.items() / (last + 1), 1), INT_MAX));
-
-    // Piece p adds to slot p in the first pass, and carries on from slot p - 1 in the second.
-    const auto pass = [&](std::size_t count, std::size_t shift) {
-      run_pieces(label, pool, Partition(count * each, pool.size, false, each, true),
-                 [=](Piece slot) {
-                   const Piece piece = pieces[slot.index + shift];
-                   const auto begin = advance(first, piece.begin);
-                   const auto end = advance(first, piece.end);
-                   sums.accumulate(slot.index, [&](auto& value) {
-                     if (shift == 1) value = sums[slot.index];
-                     if (shift == 1 || piece.index == 0) {
-                       host_scan_pass<true>(*OwnBody(body), begin, end, value);
-                     } else {
-                       host_scan_pass<false>(*OwnBody(body), begin, end, value);
-                     }
-                   });
+    const auto finish = [=](std::size_t index) {
+      const Piece piece = pieces[index];
+      accumulate<true>(sums, index,
+                       [&](const Body& own, auto& value) __attribute__((always_inline)) {
+                         host_scan_pass<true>(own, advance(first, piece.begin),
+                                              advance(first, piece.end), value);
+                       });
+    };
+    const auto survey = [=](Piece item) {
+      if (item.index < early) return finish(0);
+      const Piece piece = pieces[item.index];
+      const auto begin = advance(first, piece.begin);
+      const auto end = advance(first, piece.end);
+      accumulate(sums, item.index + 1,
+                 [&](const Body& own, auto& value) __attribute__((always_inline)) {
+                   if constexpr (Slots<Body>::fits_stack) {
+                     if (item.index + 1 == count) return host_scan_unused_pass(own, begin, end);
+                   }
+                   host_scan_pass<false>(own, begin, end, value);
                  });
     };
-    pass(smaller(pieces.pieces(), larger(last, 1)), 0);
-    for (std::size_t slot = 1; slot < last; ++slot) {
-      auto prefix = sums[slot - 1];
+    run_pieces(launch, Partition(larger(count - early, 1), threads), survey, single_worker<Body>);
+    if (early == 1) sums[1] = sums[0];
+    for (std::size_t slot = 2; slot < count; ++slot) {
+      auto& prefix = sums[count + 1];
+      prefix = sums[slot - 1];
       body.join(prefix, sums[slot]);
       sums[slot] = prefix;
     }
-    pass(last, 1);
-    store_results(body, sums[larger(last, 1) - 1], targets);
+    run_pieces(
+        launch, Partition(count - early, threads), [=](Piece item) { finish(item.index + early); },
+        single_worker<Body>);
+    store_results(body, sums[count - 1], targets);
   }
 
   template <class Policy, class Body>
   static void run_teams(std::string_view label, const Policy& policy, const LaunchPlan& plan,
-                        const Body& body, const TargetsOf<Body>& targets) {
-    const Partition partition = partition_of<Body>(policy, plan.league_size, plan.blocks);
+                        const Body& given, const TargetsOf<Body>& targets) {
+    const FunctorCopy<typename Body::functor_type> functor(given.functor);
+    const Body body{functor.get(), given.reducer};
+    const HostLaunch launch(label, thread_pool(policy.space()));
+    const Partition partition =
+        partition_of(policy, plan.league_size, plan.blocks, body.value_bytes());
     const Partials<Body> partials(label, body, partition.pieces() * plan.team_size);
-    const bool has_scratch = plan.pool_bytes[0] > 0 || plan.pool_bytes[1] > 0;
-    alignas(cache_line_bytes) const auto run_piece = [has_scratch, slots = partials.slots()](
-                                                         Piece piece, const HostSeat& shared_seat) {
-      const HostSeat seat = shared_seat;  // A copy, which the kernel's stores cannot change.
-      const OwnBody own(slots.body);
-      const bool hand_over = has_scratch && seat.threads.size > 1;
-      const auto end = static_cast<int>(piece.end);
-      slots.accumulate(piece.index * seat.threads.size + seat.threads.rank, [&](auto& value) {
+    alignas(cache_line_bytes) const auto task = [slots = partials.slots()](
+                                                    Piece piece, const HostSeat& shared_seat) {
+      const std::size_t slot = piece.index * shared_seat.threads.size + shared_seat.threads.rank;
+      accumulate(slots, slot, [&](const Body& own, auto& value) __attribute__((always_inline)) {
+        const HostSeat seat = shared_seat;  // A copy, which the kernel's stores cannot change.
+        const auto end = static_cast<int>(piece.end);
         for (auto rank = static_cast<int>(piece.begin); rank < end; ++rank) {
-          (*own).accumulate(value, Member(seat, rank));
-          if (hand_over) seat.threads.sync();  // The next team gets the same scratch.
+          own.accumulate(value, Member(seat, rank));
+          // The next team gets the same scratch, and any workspace that goes by thread.
+          seat.threads.sync();
         }
       });
     };
-    run_team_pieces(label, thread_pool(policy.space()), plan, partition, run_piece);
+    run_team_pieces(launch, plan, partition, task, single_worker<Body>);
     partials.finish(targets);
   }
 
  private:
-  template <class Body, class Policy>
-  static Partition partition_of(const Policy& policy, std::uint64_t items, int workers) {
+  template <class Body>
+  static constexpr SingleWorker single_worker =
+      LibraryKernel<typename Body::functor_type> ? SingleWorker::on_caller : SingleWorker::on_pool;
+
+  /// Calls `run(body, value)` on the value of a slot. `run` must be inlined.
+  template <bool Resumes = false, class Body, class Run>
+  static void accumulate(const Slots<Body>& slots, std::size_t slot, const Run& run) {
+    run_unaliased<Body>(
+        slots.body.functor, slots.body.reducer,
+        [&](const Body& body) __attribute__((always_inline)) {
+          Slots<Body>{body, slots.data}.template accumulate<Resumes>(
+              slot, [&](auto& value) __attribute__((always_inline)) { run(body, value); });
+        });
+  }
+
+  template <class Policy>
+  static Partition partition_of(const Policy& policy, std::uint64_t items, int workers,
+                                std::size_t value_bytes) {
     return {items, workers, std::is_same_v<typename Policy::schedule_type, Schedule<Dynamic>>,
-            given_chunk_size(policy), Body::reduces};
+            given_chunk_size(policy), value_bytes};
   }
 };
 

@@ -138,16 +138,17 @@ void run_box(HostBackend<Space> /*backend*/, Loop /*loop*/, std::string_view lab
 
   HostBackend<Space>::run_items(
       label, RangePolicy<Space, typename Policy::schedule_type>(policy.space(), 0, items), items,
-      body, targets, [=](std::uint64_t begin, std::uint64_t end, auto& value) {
-        const OwnBody<Body> own(body);
-        auto mine = tiles;
-        if (tiled) mine.seek(begin);
-        // One call for both kinds of item keeps one copy of the functor's code.
-        for (std::uint64_t turns = tiled ? end - begin : 1; turns > 0; --turns) {
-          const Box<Loop::rank> part = tiled ? mine.next() : box;
-          host_points<Loop>(*own, part, tiled ? 0 : begin, tiled ? part.points() : end, value);
-        }
-      });
+      body, targets,
+      [=](const Body& own, std::uint64_t begin, std::uint64_t end, auto& value)
+          __attribute__((always_inline)) {
+            auto mine = tiles;
+            if (tiled) mine.seek(begin);
+            // One call for both kinds of item keeps one copy of the functor's code.
+            for (std::uint64_t turns = tiled ? end - begin : 1; turns > 0; --turns) {
+              const Box<Loop::rank> part = tiled ? mine.next() : box;
+              host_points<Loop>(own, part, tiled ? 0 : begin, tiled ? part.points() : end, value);
+            }
+          });
 }
 
 template <class Loop, class Body>

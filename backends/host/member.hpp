@@ -79,6 +79,8 @@ struct HostThreads {
       const Scanned<Value> scanned = scan(body, running);
       running = scanned.before;
       total = scanned.total;
+    } else {
+      host_scan_unused_pass(body, begin, end);
     }
     host_scan_pass<true>(body, begin, end, running);
     if (size == 1) total = running;

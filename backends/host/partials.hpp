@@ -38,14 +38,26 @@ struct Slots {
     }
   }
 
-  /// Calls `run(value)` on the identity, in a local that the compiler can keep in registers.
-  template <class Run>
+  static constexpr bool fits_stack = sizeof(Value) <= most_stack_bytes;
+
+  /// Calls `run(value)` on a slot's value, in a local if the compiler might keep that in registers.
+  /// It starts as the identity, unless the call `Resumes`.
+  template <bool Resumes = false, class Run>
   [[gnu::always_inline]] void accumulate(std::size_t slot, const Run& run) const {
-    Value value = Value();
-    if constexpr (Body::is_array) value = (*this)[slot];
-    body.init(value);
-    run(value);
-    if constexpr (Body::reduces && !Body::is_array) (*this)[slot] = value;
+    if constexpr (Body::is_array || !fits_stack) {
+      auto&& value = (*this)[slot];
+      if constexpr (!Resumes) body.init(value);
+      run(value);
+    } else {
+      Value value = Value();
+      if constexpr (Resumes) {
+        value = (*this)[slot];
+      } else {
+        body.init(value);
+      }
+      run(value);
+      if constexpr (Body::reduces) (*this)[slot] = value;
+    }
   }
 };
 
@@ -54,13 +66,19 @@ class Partials {
   using Element = typename Slots<Body>::Element;
 
  public:
-  /// A slot is first touched by the thread that fills it, unless its type has a constructor to run.
+  /// A slot is first touched by the thread that fills it, unless it has to be constructed.
   /// There is always one, which holds the identity for an empty launch.
   Partials(std::string_view label, const Body& body, std::size_t count)
       : count_(Body::reduces ? larger(count, 1) : 0),
-        arena_(multiply_sizes(count_, Slots<Body>::stride(body)), label),
+        arena_(multiply_sizes(count_, Slots<Body>::stride(body)), label, ArenaUse::scratch),
         slots_{body, arena_.data()} {
-    for_each_element([](Element* element) { ::new (static_cast<void*>(element)) Element; });
+    for_each_element([](Element* element) {
+      if constexpr (Slots<Body>::fits_stack) {
+        ::new (static_cast<void*>(element)) Element;
+      } else {
+        ::new (static_cast<void*>(element)) Element();  // As a local one would start.
+      }
+    });
     if (count == 0) slots_.accumulate(0, [](auto& /*identity*/) {});
   }
   Partials(const Partials&) = delete;

@@ -68,18 +68,19 @@ struct RaggedBackend<Space> {
     const Cut* const cuts = partition_of(policy).cuts();
     HostBackend<Space>::run_items(
         label, policy, partition_of(policy).tiles, body, targets,
-        [=](std::uint64_t begin, std::uint64_t end, auto& value) {
-          const OwnBody own(body);
-          for (auto tile = static_cast<int>(begin); tile < static_cast<int>(end); ++tile) {
-            walk(HostWorker{}, tile, cuts[tile], cuts[tile + 1], *own, value);
-          }
-        });
+        [=](const Body& own, std::uint64_t begin, std::uint64_t end, auto& value)
+            __attribute__((always_inline)) {
+              for (auto tile = static_cast<int>(begin); tile < static_cast<int>(end); ++tile) {
+                walk(HostWorker{}, tile, cuts[tile], cuts[tile + 1], own, value);
+              }
+            });
   }
 
   template <class Use>
-  static void with_memory(const Space& /*space*/, std::size_t bytes, std::string_view label,
+  static void with_memory(const Space& space, std::size_t bytes, std::string_view label,
                           const Use& use) {
-    const Arena arena(bytes, label);
+    const HostLaunch launch(label, thread_pool(space));  // No other comes between those of `use`.
+    const Arena arena(bytes, label, ArenaUse::scratch);
     use(arena.data());
   }
 };

@@ -1,6 +1,7 @@
 // Deals a launch's work out to host threads.
 #pragma once
 
+#include <cohort/backends/host/host_launch.hpp>
 #include <cohort/backends/host/member.hpp>
 #include <cohort/core/function_ref.hpp>
 #include <cohort/core/plan.hpp>
@@ -10,24 +11,6 @@
 #include <string_view>
 
 namespace cohort::detail {
-
-/// What each thread of a launch does. It is not a FunctionRef, since OpenMP hands a single pointer
-/// to its threads with one cache miss less.
-class RankWork {
- public:
-  virtual void operator()(int rank) const = 0;
-
- protected:
-  ~RankWork() = default;
-};
-
-/// The threads behind a host execution space.
-struct ThreadPool {
-  int size = 1;
-  /// Calls `work` for each of `ranks`, every `together` of which must run at once. Returns
-  /// false, having called nothing, if it cannot get that many threads. Not used for a single rank.
-  bool (*run)(int ranks, int together, const RankWork* work) = nullptr;
-};
 
 /// A contiguous run of a launch's items.
 struct Piece {
@@ -39,8 +22,9 @@ struct Piece {
 /// The cut depends on the inputs alone, so a reduction by pieces repeats under any schedule.
 class Partition {
  public:
-  /// `bounded` limits the number of pieces, for launches that keep a result for each.
-  Partition(std::uint64_t items, int most_workers, bool dynamic, int chunk_size, bool bounded);
+  /// `result_bytes` is what the launch keeps for each piece, and limits their number.
+  Partition(std::uint64_t items, int most_workers, bool dynamic = false, int chunk_size = 0,
+            std::size_t result_bytes = 0);
 
   std::uint64_t items() const { return items_; }
   std::size_t pieces() const { return pieces_; }
@@ -56,12 +40,16 @@ class Partition {
 
 // If tasks throw, these wait for the other threads and pass on the first exception.
 
-void run_pieces(std::string_view label, const ThreadPool& pool, const Partition& partition,
-                FunctionRef<void(Piece)> task);
+/// Where a launch with work for only one thread runs. A program's kernel could tell the difference,
+/// by asking OpenMP for the number of threads.
+enum class SingleWorker : std::uint8_t { on_caller, on_pool };
+
+void run_pieces(const HostLaunch& launch, const Partition& partition, FunctionRef<void(Piece)> task,
+                SingleWorker single = SingleWorker::on_caller);
 
 /// Each piece goes to one team, all of whose threads call `task`.
-void run_team_pieces(std::string_view label, const ThreadPool& pool, const LaunchPlan& plan,
-                     const Partition& partition, FunctionRef<void(Piece, const HostSeat&)> task);
+void run_team_pieces(const HostLaunch& launch, const LaunchPlan& plan, const Partition& partition,
+                     FunctionRef<void(Piece, const HostSeat&)> task, SingleWorker single);
 
 DeviceLimits host_limits(const ThreadPool& pool);
 

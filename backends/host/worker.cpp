@@ -1,37 +1,30 @@
 #include <cohort/backends/host/worker.hpp>
 
+#include <cohort/backends/host/host_launch.hpp>
+
 #include <atomic>
-#include <thread>
 
 namespace cohort::detail {
-namespace {
 
-constinit std::atomic<const Crew*> has_turn{nullptr};
+static_assert(Worker::no_launch < first_ticket);
 
-}  // namespace
+constinit thread_local Worker this_worker;
 
-Crew::~Crew() {
-  if (has_turn.load(std::memory_order_relaxed) == this) {
-    has_turn.store(nullptr, std::memory_order_release);
-  }
-}
-
-unsigned Crew::take_turn() {
-  for (const Crew* holder = has_turn; holder != this; holder = has_turn) {
-    if (holder != nullptr) {
-      std::this_thread::yield();
-    } else {
-      has_turn.compare_exchange_weak(holder, this);
+bool take_claim(std::uint64_t& claim, IfClaimed choice) noexcept {
+  Worker& worker = this_worker;
+  if (worker.ticket == Worker::no_launch || worker.refused == &claim) return false;
+  const std::atomic_ref holder(claim);
+  // A claim is never given back: it lapses when its launch ends.
+  for (std::uint64_t seen = holder.load(); seen != worker.ticket; seen = holder.load()) {
+    if (launch_has_ended(seen)) {
+      holder.compare_exchange_strong(seen, worker.ticket);
+    } else if (choice == IfClaimed::give_up || !wait_for_launch(seen)) {
+      worker.refused = &claim;
+      worker.deadlocked |= choice == IfClaimed::wait;
+      return false;
     }
   }
-  return static_cast<unsigned>(size_);
-}
-
-int first_worker_number(int count) noexcept {
-  Worker& worker = this_worker;
-  if (worker.crew == nullptr) return -1;
-  if (worker.numbers == UINT_MAX) worker.numbers = worker.crew->take_turn();
-  return worker.numbers <= static_cast<unsigned>(count) ? worker.rank : -1;
+  return true;
 }
 
 }  // namespace cohort::detail

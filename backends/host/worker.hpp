@@ -1,42 +1,37 @@
 // Numbers for the threads of a host kernel, so that each can have data of its own without atomics.
 #pragma once
 
-#include <climits>
+#include <cstdint>
 
 namespace cohort::detail {
 
-/// The threads of one launch. Launches from several host threads all count from 0, so those that
-/// use their numbers take turns. The others pay nothing.
-class Crew {
- public:
-  explicit Crew(int size) : size_(size) {}
-  Crew(const Crew&) = delete;
-  Crew& operator=(const Crew&) = delete;
-  ~Crew();
-
-  /// Waits until no other launch uses its numbers, and returns the crew's size.
-  unsigned take_turn();
-
- private:
-  int size_;
-};
-
+/// A thread's place in the outermost kernel that it runs.
 struct Worker {
-  Crew* crew = nullptr;
+  /// Neither a launch's ticket nor a new claim.
+  static constexpr std::uint64_t no_launch = 1;
+
+  std::uint64_t ticket = no_launch;
   int rank = 0;
-  /// The crew's size, once this thread knows that it has the turn.
-  unsigned numbers = UINT_MAX;
+  int threads = 0;
+  /// The last claim that another launch held, and that this thread did not wait for.
+  const std::uint64_t* refused = nullptr;
+  /// Waiting for a claim would have been a deadlock, so the launch must fail.
+  bool deadlocked = false;
 };
 
-inline constinit thread_local Worker this_worker;
+extern constinit thread_local Worker this_worker;
 
-[[gnu::cold]] int first_worker_number(int count) noexcept;
+enum class IfClaimed : std::uint8_t { wait, give_up };
 
-/// A number below `count` that no other thread has until this kernel ends. It is -1 outside a
-/// kernel, and for all threads of a kernel that has more than `count`.
-inline int worker_number(int count) {
-  return this_worker.numbers <= static_cast<unsigned>(count) ? this_worker.rank
-                                                             : first_worker_number(count);
+[[gnu::cold]] bool take_claim(std::uint64_t& claim, IfClaimed choice) noexcept;
+
+/// A number below `count` that no other user of `claim` has until this kernel ends. Every launch
+/// counts from 0, so an object that uses the numbers has a claim, at first 0, which one launch
+/// holds at a time. The number is -1 without it, and in a kernel of more than `count` threads.
+inline int worker_number(std::uint64_t& claim, int count, IfClaimed choice) {
+  const bool claimed =
+      __atomic_load_n(&claim, __ATOMIC_ACQUIRE) == this_worker.ticket || take_claim(claim, choice);
+  return claimed && this_worker.threads <= count ? this_worker.rank : -1;
 }
 
 }  // namespace cohort::detail

@@ -31,9 +31,18 @@ bool run_in_parallel(int ranks, int together, const detail::RankWork* work) {
 
 }  // namespace
 
-detail::ThreadPool thread_pool(const OpenMP& /*space*/) {
-  const bool nested = detail::inside_kernel || omp_in_parallel() != 0;
-  return {nested ? 1 : pool_size, run_in_parallel};
+detail::ThreadPool thread_pool(const OpenMP& space) {
+  const int level = omp_get_active_level();
+  if (detail::inside_kernel || (level > 0 && level >= omp_get_max_active_levels())) {
+    return {space.instance_};
+  }
+  return {space.instance_, pool_size, run_in_parallel};
+}
+
+int OpenMP::concurrency() {
+  detail::require_initialized("a query of the thread count");
+  if (omp_in_parallel() == 0) return pool_size;
+  return std::max(thread_pool(OpenMP()).size, omp_get_num_threads());
 }
 
 void detail::start_openmp(int threads) {
@@ -42,6 +51,8 @@ void detail::start_openmp(int threads) {
   pool_size = omp_get_max_active_levels() == 0
                   ? 1
                   : std::min(omp_get_max_threads(), omp_get_thread_limit());
+  // The runtime ends the program if it cannot start a thread, so start them while there is memory.
+  run_in_parallel(0, 1, nullptr);
 }
 
 void detail::describe_openmp(std::ostream& out) { out << "OpenMP: " << pool_size << " threads\n"; }

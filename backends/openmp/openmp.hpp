@@ -5,10 +5,13 @@
 
 namespace cohort {
 
-/// Inside a parallel region or a kernel it has one thread: the caller's.
-class OpenMP : public detail::HostExecutionSpace<OpenMP> {
+/// A launch inside a kernel has one thread: the caller's. So has one inside a parallel region,
+/// unless OpenMP allows nested ones.
+class OpenMP : public detail::HostExecutionSpace<OpenMP, detail::HostInstance::default_openmp> {
  public:
   static constexpr const char* name() { return "OpenMP"; }
+  /// Above any omp_get_thread_num() in a kernel that the caller runs or launches.
+  static int concurrency();
   friend detail::ThreadPool thread_pool(const OpenMP& space);
 };
 

@@ -5,10 +5,14 @@
 
 namespace cohort {
 
-class Serial : public detail::HostExecutionSpace<Serial> {
+class Serial : public detail::HostExecutionSpace<Serial, detail::HostInstance::default_serial> {
  public:
   static constexpr const char* name() { return "Serial"; }
-  friend detail::ThreadPool thread_pool(const Serial& /*space*/) { return {}; }
+  static int concurrency() {
+    detail::require_initialized("a query of the thread count");
+    return 1;
+  }
+  friend detail::ThreadPool thread_pool(const Serial& space) { return {space.instance_}; }
 };
 
 template <>

@@ -1,0 +1,156 @@
+#include <cohort/backends/host/host_launch.hpp>
+
+#include <cohort/core/backend_hooks.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+namespace cohort::detail {
+
+constinit thread_local const HostLaunch* current_launch = nullptr;
+
+namespace {
+
+/// The launches of all host instances that have not ended, and who waits for which.
+class LaunchQueue {
+ public:
+  using Lock = std::unique_lock<std::mutex>;
+
+  /// Never destroyed, since static objects fence too.
+  static LaunchQueue& get() {
+    static LaunchQueue& kept = *new LaunchQueue;
+    return kept;
+  }
+
+  Lock lock() { return Lock(mutex_); }
+
+  std::uint64_t add(HostInstance instance) {
+    launches_.push_back({next_ticket_, instance});
+    return next_ticket_++;
+  }
+
+  void remove(std::uint64_t ticket) {
+    launches_.erase(std::ranges::find(launches_, ticket, &Entry::ticket));
+    if (waiters_ != nullptr) ended_.notify_all();
+  }
+
+  bool holds(std::uint64_t ticket) const {
+    return std::ranges::find(launches_, ticket, &Entry::ticket) != launches_.end();
+  }
+
+  bool wait_for(Lock& lock, std::uint64_t ticket) {
+    if (needs(ticket, current_launch)) return false;
+    Waiter self{current_launch, ticket, waiters_};
+    waiters_ = &self;
+    ended_.wait(lock, [&] { return !holds(ticket); });
+    Waiter** link = &waiters_;
+    while (*link != &self) link = &(*link)->next;
+    *link = self.next;
+    return true;
+  }
+
+  /// Waits for the launches so far, on one instance or on all.
+  void wait_for_all(Lock& lock, std::optional<HostInstance> instance) {
+    for (std::uint64_t below = next_ticket_;;) {
+      const auto latest = std::find_if(launches_.rbegin(), launches_.rend(), [&](const Entry& e) {
+        return e.ticket < below && e.instance == instance.value_or(e.instance);
+      });
+      if (latest == launches_.rend()) return;
+      below = latest->ticket;
+      wait_for(lock, below);
+    }
+  }
+
+ private:
+  struct Entry {
+    std::uint64_t ticket;
+    HostInstance instance;
+  };
+
+  struct Waiter {
+    const HostLaunch* inside;
+    std::uint64_t awaited;
+    Waiter* next;
+  };
+
+  LaunchQueue() { launches_.reserve(64); }
+
+  static bool encloses(std::uint64_t ticket, const HostLaunch* launch) {
+    while (launch != nullptr && launch->ticket() != ticket) launch = launch->parent;
+    return launch != nullptr;
+  }
+
+  /// Whether the launch with `ticket` cannot end while a thread of `launch` waits. No wait that
+  /// would close a cycle is ever begun, so the recursion ends.
+  bool needs(std::uint64_t ticket, const HostLaunch* launch) const {
+    if (encloses(ticket, launch)) return true;
+    for (const Waiter* waiter = waiters_; waiter != nullptr; waiter = waiter->next) {
+      if (encloses(ticket, waiter->inside) && needs(waiter->awaited, launch)) return true;
+    }
+    return false;
+  }
+
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  std::vector<Entry> launches_;
+  Waiter* waiters_ = nullptr;
+  std::uint64_t next_ticket_ = first_ticket;
+};
+
+}  // namespace
+
+HostInstance new_host_instance() noexcept {
+  static constinit std::atomic last{static_cast<std::uint64_t>(HostInstance::default_openmp)};
+  return HostInstance{++last};
+}
+
+HostLaunch::HostLaunch(std::string_view kernel_label, const ThreadPool& threads)
+    : label(kernel_label), pool(threads), parent(current_launch) {
+  const HostLaunch* outer = parent;
+  while (outer != nullptr && outer->pool.instance != pool.instance) outer = outer->parent;
+  if (outer != nullptr) {
+    ticket_ = outer->ticket_;
+    current_launch = this;
+    return;
+  }
+  LaunchQueue& queue = LaunchQueue::get();
+  auto lock = queue.lock();
+  ticket_ = queue.add(pool.instance);
+  is_queued_ = true;
+  current_launch = this;
+  queue.wait_for_all(lock, pool.instance);
+}
+
+HostLaunch::~HostLaunch() {
+  current_launch = parent;
+  if (!is_queued_) return;
+  const auto lock = LaunchQueue::get().lock();
+  LaunchQueue::get().remove(ticket_);
+}
+
+bool launch_has_ended(std::uint64_t ticket) {
+  const auto lock = LaunchQueue::get().lock();
+  return !LaunchQueue::get().holds(ticket);
+}
+
+bool wait_for_launch(std::uint64_t ticket) {
+  auto lock = LaunchQueue::get().lock();
+  return LaunchQueue::get().wait_for(lock, ticket);
+}
+
+void fence_host(HostInstance instance) {
+  auto lock = LaunchQueue::get().lock();
+  LaunchQueue::get().wait_for_all(lock, instance);
+}
+
+void fence_hosts() {
+  if (inside_kernel || current_launch != nullptr) return;
+  auto lock = LaunchQueue::get().lock();
+  LaunchQueue::get().wait_for_all(lock, std::nullopt);
+}
+
+}  // namespace cohort::detail

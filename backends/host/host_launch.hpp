@@ -1,0 +1,69 @@
+// Host instances, and the order of the launches on them.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace cohort::detail {
+
+/// Names an instance of a host space. It holds no resources, so its copies need no count.
+enum class HostInstance : std::uint64_t { default_serial, default_openmp };
+
+HostInstance new_host_instance() noexcept;
+
+/// Waits for the launches that have been made on `instance`, by any thread.
+void fence_host(HostInstance instance);
+
+/// What each thread of a launch does. It is not a FunctionRef, since OpenMP hands a single pointer
+/// to its threads with one cache miss less.
+class RankWork {
+ public:
+  virtual void operator()(int rank) const = 0;
+
+ protected:
+  ~RankWork() = default;
+};
+
+/// The threads that an instance offers to the calling thread.
+struct ThreadPool {
+  HostInstance instance;
+  int size = 1;
+  /// Calls `work` for each of `ranks`, every `together` of which must run at once. Returns false,
+  /// having called nothing, if it cannot get that many threads. Null if the caller works alone.
+  bool (*run)(int ranks, int together, const RankWork* work) = nullptr;
+};
+
+/// Has an instance to itself for as long as it lives, in the order of arrival. It does not wait for
+/// a launch that cannot end before it, such as the one that it is nested in.
+class HostLaunch {
+ public:
+  HostLaunch(std::string_view kernel_label, const ThreadPool& threads);
+  HostLaunch(const HostLaunch&) = delete;
+  HostLaunch& operator=(const HostLaunch&) = delete;
+  ~HostLaunch();
+
+  const std::string_view label;
+  const ThreadPool pool;
+  /// The launch that this one is nested in, or null.
+  const HostLaunch* const parent;
+
+  /// Rises from launch to launch. One that is nested on the same instance has the outer one's.
+  std::uint64_t ticket() const { return ticket_; }
+
+ private:
+  std::uint64_t ticket_ = 0;
+  bool is_queued_ = false;
+};
+
+/// No launch has a ticket below this, which leaves those values free to mean something else.
+inline constexpr std::uint64_t first_ticket = 2;
+
+/// The innermost launch that this thread has made or works for, or null.
+extern constinit thread_local const HostLaunch* current_launch;
+
+bool launch_has_ended(std::uint64_t ticket);
+
+/// Returns false at once if that launch cannot end before the caller goes on.
+bool wait_for_launch(std::uint64_t ticket);
+
+}  // namespace cohort::detail

@@ -1,0 +1,58 @@
+// The one copy of a functor that all threads of a host launch share.
+#pragma once
+
+#include <cohort/core/allocation.hpp>
+#include <cohort/core/body.hpp>
+#include <cohort/core/macros.hpp>
+
+#include <type_traits>
+
+namespace cohort::detail {
+
+/// The Views in the copy are borrowed, so a kernel copies and cuts them without counting.
+template <class Functor>
+class FunctorCopy {
+ public:
+  explicit FunctorCopy(const Functor& functor) : copy_((BorrowViews(), functor)) {}
+  const Functor& get() const { return copy_; }
+
+ private:
+  Functor copy_;
+};
+
+template <class Functor>
+  requires(std::is_copy_constructible_v<Functor> && sizeof(Functor) > most_stack_bytes)
+class FunctorCopy<Functor> {
+ public:
+  explicit FunctorCopy(const Functor& functor) : copy_(new Functor((BorrowViews(), functor))) {}
+  FunctorCopy(const FunctorCopy&) = delete;
+  FunctorCopy& operator=(const FunctorCopy&) = delete;
+  ~FunctorCopy() { delete copy_; }
+  const Functor& get() const { return *copy_; }
+
+ private:
+  const Functor* copy_;
+};
+
+template <class Functor>
+  requires(!std::is_copy_constructible_v<Functor>)
+class FunctorCopy<Functor> {
+ public:
+  explicit FunctorCopy(const Functor& functor) : original_(functor) {}
+  const Functor& get() const { return original_; }
+
+ private:
+  const Functor& original_;
+};
+
+/// Calls `run(body)`, telling the compiler that stores to a kernel's arrays leave its functor
+/// alone. It forgets that if this function is inlined.
+template <class Body, class Run>
+[[gnu::noinline]] void run_unaliased(const typename Body::functor_type& COHORT_HOST_RESTRICT
+                                         functor,
+                                     const typename Body::reducer_type& reducer, const Run& run) {
+  inside_kernel = true;  // It is already, but the compiler cannot know.
+  run(Body{functor, reducer});
+}
+
+}  // namespace cohort::detail
