@@ -94,6 +94,20 @@ if(TARGET profiling_test)
   endif()
 endif()
 
+# Whether Cohort is static or shared. A GPU's runtime would add copies of its own state.
+cohort_test_files(sources shared_objects/*_test.cpp)
+if(sources AND NOT COHORT_ENABLE_GPU)
+  foreach(name IN ITEMS first_library second_library)
+    add_library(${name} SHARED shared_objects/library.cpp)
+    target_link_libraries(${name} PRIVATE cohort::cohort)
+    target_compile_definitions(${name} PRIVATE LIBRARY_NAME=${name})
+    set_target_properties(${name} PROPERTIES
+      CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+    cohort_warnings(${name})
+  endforeach()
+  cohort_add_test_programs("${sources}" first_library second_library GTest::gmock GTest::gtest)
+endif()
+
 # Programs of their own, so that the suite does not need the run-time compiler. One needs no device.
 cohort_test_files(sources native/rtc/*_test.cpp)
 if(TARGET cohort::rtc)
