@@ -358,7 +358,7 @@ TEST(CollectiveModel, TeamsThatShareAWarpKeepApart) {
 
 TEST(CollectiveModelLarge, ALargeLeagueIsPacked) {
   if (on_emulated_gpu()) GTEST_SKIP() << "Too long for the emulated GPU.";
-  expect_the_model_when_packed(Teams(100'003, AUTO));
+  expect_the_model_when_packed(Teams(100'003, AUTO).set_work_hint(96));
   expect_the_model_when_packed(Teams(100'003, AUTO, 32).set_work_hint(1));
 }
 

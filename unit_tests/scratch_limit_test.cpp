@@ -105,8 +105,11 @@ KERNEL_TEST(ScratchLimit, IsExactPerThreadToo) {
   }
 }
 
+/// A type of its own, since a recommendation stays with the type.
+struct Asked : FillScratch<> {};
+
 TEST(ScratchLimit, TeamSizeQueriesCountScratchAndGiveZeroWhenNothingFits) {
-  const FillScratch<> kernel{{}, 16};
+  const Asked kernel{{{}, 16}};
   Teams policy(2, AUTO);
   const std::size_t all = policy.team_scratch_max(0, kernel, ParallelForTag());
   const int widest = policy.team_size_max(kernel, ParallelForTag());

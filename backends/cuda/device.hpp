@@ -1,6 +1,7 @@
 // CUDA's device primitives; backends/gpu/host_pass.hpp says what each does.
 #pragma once
 
+#include <cohort/backends/cuda/half.hpp>
 #include <cohort/backends/gpu/vendor.hpp>
 #include <cohort/core/macros.hpp>
 
@@ -87,7 +88,6 @@ COHORT_FORCEINLINE void system_fence() { asm volatile("fence.acq_rel.sys;" ::: "
 
 #if COHORT_DEVICE_PASS
 #include <cohort/backends/cuda/atomics.hpp>
-#include <cohort/backends/cuda/half.hpp>
 #else
 #include <cohort/backends/gpu/host_pass.hpp>
 #endif

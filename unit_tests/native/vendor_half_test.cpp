@@ -7,6 +7,9 @@
 namespace cohort::test {
 namespace vendor_half_test {
 
+// Both of the compiler's passes must agree on this, or a kernel that captures one is not found.
+static_assert(std::is_same_v<half_t::impl_type, __half>);
+
 template <class H>
 void expect_the_vendors_bits() {
   using Vendor = typename H::impl_type;
