@@ -2,14 +2,25 @@
 #pragma once
 
 #include <cohort/core/macros.hpp>
+#include <cohort/core/number_traits.hpp>
 
 #include <cstdio>
 #include <cstdlib>
+#include <type_traits>
 
 namespace cohort {
 
 /// A GPU's output appears at the next fence.
 using ::printf;
+
+/// Passes halves as doubles, as C does floats, so that `%f` prints them.
+template <class... Arguments>
+  requires(detail::is_half<Arguments> || ...)
+COHORT_INLINE int printf(const char* format, Arguments... arguments) {
+  return ::printf(
+      format,
+      static_cast<std::conditional_t<detail::is_half<Arguments>, double, Arguments>>(arguments)...);
+}
 
 /// Prints `message`. Ends the process on the host, and on a GPU the kernel, whose fence throws.
 [[noreturn]] COHORT_INLINE void abort(const char* message) {

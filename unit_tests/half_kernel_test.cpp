@@ -2,6 +2,7 @@
 #include <cohort/algorithms/random.hpp>
 #include <cohort/algorithms/sort.hpp>
 #include <cohort/algorithms/std_algorithms.hpp>
+#include <cohort/containers/scatter_view.hpp>
 
 #include "support.hpp"
 
@@ -82,6 +83,32 @@ KERNEL_TEST(Half, LongScansLoseNoTerms) {
   deep_copy(values, 1);
   cohort::exclusive_scan(Space(), values, values, bhalf_t());
   EXPECT_EQ(to_vector(values), expected);
+}
+
+KERNEL_TEST(Half, BoxesTeamsAndScatterViewsAddThem) {
+  const View<half_t*> bins("bins", 2);
+  const auto scatter = create_scatter_view(bins);
+  half_t total;
+  parallel_reduce(
+      MDRangePolicy<Rank<2>>({0, 0}, {4, 2048}),
+      COHORT_LAMBDA(int i, int j, half_t& sum) {
+        sum += 1;
+        if (j < 100) scatter.access()(i % 2) += 0.5;
+      },
+      total);
+  contribute(bins, scatter);
+  EXPECT_EQ(total, 8192);
+  EXPECT_EQ(to_vector(bins), std::vector<half_t>(2, 100));
+
+  const Checks checks;
+  const auto collect = COHORT_LAMBDA(const Member& team) {
+    half_t count = 1;
+    checks.that(team.team_scan(count) == team.team_rank());
+    team.team_reduce(Sum<half_t>(count));
+    checks.that(count == team.team_size());
+  };
+  parallel_for(teams_of(2, 70, collect, ParallelForTag()), collect);
+  EXPECT_TRUE(checks.passed());
 }
 
 struct Largest {

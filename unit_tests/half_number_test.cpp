@@ -179,5 +179,13 @@ TEST(Half, IsReadAndWrittenAsAFloatIs) {
   EXPECT_EQ(out.str(), "1.5 -0.100098");
 }
 
+KERNEL_TEST(Half, PrintfTakesItForADouble) {
+  testing::internal::CaptureStdout();
+  parallel_for(
+      1, COHORT_LAMBDA(int i) { Kokkos::printf("%.2f %d %g\n", half_t(1.25), i, bhalf_t(-3)); });
+  fence();
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "1.25 0 -3\n");
+}
+
 }  // namespace half_number_test
 }  // namespace cohort::test
