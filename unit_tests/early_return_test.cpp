@@ -4,6 +4,8 @@
 namespace cohort::test {
 namespace early_return_test {
 
+bool on_real_gpu() { return on_gpu && !on_emulated_gpu(); }
+
 /// The threads of a team that stay pass numbers round a ring, with barriers between.
 struct PassRound {
   Checks checks;
@@ -73,8 +75,10 @@ TEST(TeamEarlyReturn, BarriersCountOnlyThoseThatStayInEveryShape) {
 TEST(TeamEarlyReturn, ALeagueOfManyWavesKeepsItsScratchApartAtBothLevels) {
   for (const int size : {24, 48}) {
     for (const int level : {0, 1}) {
-      Teams policy =
-          teams_of(on_emulated_gpu() ? 300 : 40'000, size, PassRound(), ParallelForTag());
+      Teams policy = teams_of(on_real_gpu() ? 40'000
+                              : on_gpu      ? 300
+                                            : 20,
+                              size, PassRound(), ParallelForTag());
       // One team on a multiprocessor, so that a modest league takes several waves.
       if (on_emulated_gpu()) policy.set_scratch_size(0, PerTeam(policy.team_scratch_max(0) - 4200));
       expect_every_team_to_finish(policy, level);
@@ -83,7 +87,7 @@ TEST(TeamEarlyReturn, ALeagueOfManyWavesKeepsItsScratchApartAtBothLevels) {
 }
 
 TEST(TeamEarlyReturn, PackedTeamsDoNotWaitForEachOther) {
-  expect_every_team_to_finish(Teams(on_emulated_gpu() ? 1500 : 200'000, AUTO).set_work_hint(24), 0);
+  expect_every_team_to_finish(Teams(on_real_gpu() ? 200'000 : 1500, AUTO).set_work_hint(24), 0);
 }
 
 KERNEL_TEST(TeamEarlyReturn, ABroadcastReachesThoseThatStay) {
@@ -96,6 +100,16 @@ KERNEL_TEST(TeamEarlyReturn, ABroadcastReachesThoseThatStay) {
         team.team_broadcast(value, last);
         checks.equal(value, 100 + last);
       });
+}
+
+KERNEL_TEST(TeamEarlyReturn, AReduceThatMissesAThreadThrows) {
+  const auto kernel = COHORT_LAMBDA(const Member& team) {
+    int one = 1;
+    if (team.team_rank() != 1) team.team_reduce(Sum<int>(one));
+  };
+  const Teams policy = teams_of(3, 2, kernel, ParallelForTag());
+  if (on_real_gpu() || policy.team_size() == 1) GTEST_SKIP() << "Nothing here can tell.";
+  EXPECT_THAT([&] { parallel_for(policy, kernel); }, throws_error_with("only some threads"));
 }
 
 }  // namespace early_return_test

@@ -169,7 +169,7 @@ struct HostBackend {
         for (auto rank = static_cast<int>(piece.begin); rank < end; ++rank) {
           own.accumulate(value, Member(seat, rank));
           // The next team gets the same scratch, and any workspace that goes by thread.
-          seat.threads.sync();
+          seat.threads.end_team();
         }
       });
     };

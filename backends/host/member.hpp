@@ -43,6 +43,11 @@ struct HostThreads {
 
   COHORT_FORCEINLINE void team_barrier() const { sync(); }
 
+  [[gnu::always_inline]] void end_team() const {
+    if (size > 1 && !try_end_team(*shared, rank)) [[unlikely]]
+      leave_abandoned_team();
+  }
+
   template <class Value>
   COHORT_FORCEINLINE void broadcast([[maybe_unused]] Value& value,
                                     [[maybe_unused]] int from) const {
@@ -90,7 +95,7 @@ struct HostThreads {
   template <class Value, class Visit>
   [[gnu::always_inline]] void for_each_thread(const Value& mine, const Visit& visit) const {
     const void* const* const all = team_exchange(*shared, rank, &mine);
-    for (int other = 0; other < size; ++other) visit(other, *static_cast<const Value*>(all[other]));
+    for (int other = 0; other < size; ++other) visit(other, exchanged_value<Value>(all[other]));
     team_wait(*shared);  // Keeps `mine` alive until all have read it.
   }
 
@@ -107,7 +112,7 @@ struct HostThreads {
 
   template <class Value>
   [[gnu::always_inline]] static Value value_of(HostThreads team, Value mine, int from) {
-    Value result = *static_cast<const Value*>(team_exchange(*team.shared, team.rank, &mine)[from]);
+    Value result = exchanged_value<Value>(team_exchange(*team.shared, team.rank, &mine)[from]);
     team_wait(*team.shared);  // Keeps `mine` alive until all have read it.
     return result;
   }

@@ -58,7 +58,7 @@ class Pass {
     if (error_) std::rethrow_exception(error_);
     if (abandoned_) {
       fail(
-          "cohort: in the kernel %s, only some threads of a team reached a barrier or collective. "
+          "cohort: in the kernel %s, only some threads of a team reached a collective. "
           "Every thread of the team must make the same calls.",
           in_quotes(launch_.label).c_str());
     }

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 namespace cohort::detail {
@@ -17,7 +18,10 @@ class alignas(false_sharing_bytes) TeamSync {
  public:
   void set_size(int threads) { values_.resize(static_cast<std::size_t>(threads)); }
 
-  bool try_wait();
+  /// False if a thread has left the team for good.
+  bool try_wait(bool has_returned);
+  /// Whether all the threads at the last barrier had returned from the team.
+  bool all_have_returned() const { return all_have_returned_; }
 
   const void* const* post(int rank, const void* value) {
     values_[static_cast<std::size_t>(rank)] = value;
@@ -28,7 +32,9 @@ class alignas(false_sharing_bytes) TeamSync {
   void abandon() { abandoned_.store(true, std::memory_order_release); }
 
  private:
-  std::atomic<std::size_t> arrived_{0};
+  /// The low half counts the threads that have arrived, and the high half those that had returned.
+  std::atomic<std::uint64_t> arrived_{0};
+  bool all_have_returned_ = false;
   std::atomic<unsigned> round_{0};
   std::atomic<bool> abandoned_{false};
   std::vector<const void*> values_;

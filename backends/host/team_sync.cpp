@@ -4,11 +4,14 @@
 
 namespace cohort::detail {
 
-bool TeamSync::try_wait() {
+bool TeamSync::try_wait(bool has_returned) {
   // Spinning is quickest while each thread has a core. Beyond that it only delays the others.
   constexpr int spins_before_yielding = 2000;
   const unsigned round = round_.load(std::memory_order_relaxed);
-  if (arrived_.fetch_add(1, std::memory_order_acq_rel) + 1 == values_.size()) {
+  const std::uint64_t mine = 1 + (has_returned ? std::uint64_t{1} << 32 : 0);
+  const std::uint64_t counts = arrived_.fetch_add(mine, std::memory_order_acq_rel) + mine;
+  if (static_cast<std::uint32_t>(counts) == values_.size()) {
+    all_have_returned_ = counts >> 32 == values_.size();
     arrived_.store(0, std::memory_order_relaxed);
     round_.store(round + 1, std::memory_order_release);
     return true;
@@ -26,7 +29,15 @@ bool TeamSync::try_wait() {
   return true;
 }
 
-bool try_team_wait(TeamSync& sync) noexcept { return sync.try_wait(); }
+bool try_team_wait(TeamSync& sync) noexcept { return sync.try_wait(false); }
+
+bool try_end_team(TeamSync& sync, int rank) noexcept {
+  sync.post(rank, nullptr);
+  do {
+    if (!sync.try_wait(true)) return false;
+  } while (!sync.all_have_returned());
+  return true;
+}
 
 const void* const* team_post(TeamSync& sync, int rank, const void* value) noexcept {
   return sync.post(rank, value);

@@ -12,6 +12,10 @@ class TeamSync;
 /// False if a thread has left the team for good.
 [[gnu::cold]] bool try_team_wait(TeamSync& sync) noexcept;
 
+/// For a thread that has returned from its team. It stands in at the barriers of the others, with a
+/// null value, until they have returned too. False as for try_team_wait.
+[[gnu::cold]] bool try_end_team(TeamSync& sync, int rank) noexcept;
+
 /// Posts `value` for `rank`, and returns where every rank's is posted.
 [[gnu::cold]] const void* const* team_post(TeamSync& sync, int rank, const void* value) noexcept;
 
@@ -21,6 +25,13 @@ class TeamSync;
 /// Waits for all of the team. If another of its threads has thrown, this one unwinds instead.
 [[gnu::always_inline]] inline void team_wait(TeamSync& sync) {
   if (!try_team_wait(sync)) leave_abandoned_team();
+}
+
+/// What a thread passed to team_exchange. If it had returned, the caller unwinds instead.
+template <class Value>
+[[gnu::always_inline]] inline const Value& exchanged_value(const void* pointer) {
+  if (pointer == nullptr) leave_abandoned_team();
+  return *static_cast<const Value*>(pointer);
 }
 
 /// Waits for all of the team, and returns the pointer that each rank passed. What they point to
