@@ -185,11 +185,11 @@ void take_flags(int& argc, char** argv, std::string_view prefix, InitializationS
     if (equals != std::string_view::npos) {
       value = argument.substr(equals + 1);
     } else if (setting->example != nullptr) {
-      if (++i == argc || is_flag(argv[i])) {
+      if (i + 1 == argc || is_flag(argv[i + 1])) {
         fail("cohort: %s needs a value, as in %s=%s.", name.c_str(), name.c_str(),
              setting->example);
       }
-      value = argv[i];
+      value = argv[++i];
     }
     if (name.ends_with(tools_args.flag)) value = tool_command_line(argv[0], value);
     setting->set(settings, name, value);
