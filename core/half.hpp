@@ -205,13 +205,13 @@ using bhalf_t = BasicHalf<8>;
 
 // These leave the classes incomplete until they are called, by when the vendor layer has been read.
 
-template <class T>
-COHORT_FORCEINLINE constexpr auto cast_to_half(const T& x) {
-  return half_t(x);
+template <class T, class Half = half_t>
+COHORT_FORCEINLINE constexpr Half cast_to_half(const T& x) {
+  return Half(x);
 }
-template <class T>
-COHORT_FORCEINLINE constexpr auto cast_to_bhalf(const T& x) {
-  return bhalf_t(x);
+template <class T, class Half = bhalf_t>
+COHORT_FORCEINLINE constexpr Half cast_to_bhalf(const T& x) {
+  return Half(x);
 }
 template <class T>
 COHORT_FORCEINLINE constexpr T cast_from_half(const half_t& x) {
