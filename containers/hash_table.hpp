@@ -130,11 +130,11 @@ struct HashTable {
           slots[at].key = key;
           fill(at);
           cohort::store_fence();
-          cohort::atomic_store(&slots[at].next, HashLink::chain_end);
+          publish(slots[at].next, HashLink::chain_end);
           link = HashLink::to_slot + at;
           result = {at, true};
         }
-        cohort::atomic_store(tail, link);
+        publish(*tail, link);
         searching = false;
       }
     } while (anyone_waits(searching));
@@ -215,6 +215,15 @@ struct HashTable {
     return cohort::atomic_load(&link);
 #else
     return __atomic_load_n(&link, __ATOMIC_ACQUIRE);
+#endif
+  }
+
+  /// Follows a store_fence. A host's store is a release too, since ThreadSanitizer ignores fences.
+  COHORT_FORCEINLINE static void publish(std::uint32_t& link, std::uint32_t value) {
+#if COHORT_DEVICE_PASS
+    cohort::atomic_store(&link, value);
+#else
+    __atomic_store_n(&link, value, __ATOMIC_RELEASE);
 #endif
   }
 

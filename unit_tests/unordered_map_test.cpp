@@ -100,8 +100,9 @@ TEST(UnorderedMap, AFullMapSaysSoAndKeepsItsEntries) {
 }
 
 std::vector<int> keys_from(int first, int count, int copies = 1) {
-  std::vector<int> keys;
-  for (int i = 0; i < count * copies; ++i) keys.push_back(7919 * (first + i % count));
+  const int total = count * copies;
+  std::vector<int> keys(total);
+  for (int i = 0; i < total; ++i) keys[i] = 7919 * (first + i % count);
   return keys;
 }
 
