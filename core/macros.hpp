@@ -63,12 +63,15 @@
 #define COHORT_HOST_UNROLL(count) COHORT_PRAGMA(GCC unroll count)
 #endif
 
-// For a reference that threads share. g++ still sees what a call or an atomic does to the object,
-// where clang would not.
+// For a reference that threads share: g++ still sees what a call or an atomic does to the object,
+// where clang would not. It makes full use of the promise only in a function that it neither
+// inlines nor clones.
 #ifdef __clang__
 #define COHORT_HOST_RESTRICT
+#define COHORT_HOST_RESTRICT_FUNCTION
 #else
 #define COHORT_HOST_RESTRICT __restrict
+#define COHORT_HOST_RESTRICT_FUNCTION __attribute__((noinline, noclone))
 #endif
 
 // Precedes a host-and-device template that may be given a host-only callable, or the reverse.

@@ -37,7 +37,9 @@ struct Replace {
 
   COHORT_FORCEINLINE bool load(Index i) const { return static_cast<bool>(predicate(elements[i])); }
   COHORT_FORCEINLINE void store(Index i, bool hit) const {
-    if (hit) elements[i] = stored.value;
+    // A loop vectorises only if it reads the value whether or not there is a hit.
+    const std::conditional_t<is_number<T>, T, const T&> value = stored.value;
+    if (hit) elements[i] = value;
   }
 };
 

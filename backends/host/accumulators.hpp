@@ -4,8 +4,40 @@
 
 #include <cohort/core/arithmetic.hpp>
 #include <cohort/core/body.hpp>
+#include <cohort/core/results.hpp>
+
+#include <type_traits>
+#include <utility>
 
 namespace cohort::detail {
+
+template <class Reducer>
+inline constexpr bool is_built_in_sum = false;
+template <class T, class Space>
+inline constexpr bool is_built_in_sum<Sum<T, Space>> = true;
+
+template <class Body, class Value = typename Body::value_type>
+inline constexpr bool sums_reals =
+    (IsPlainSum<Body> || is_built_in_sum<typename Body::reducer_type>) &&
+    (std::is_same_v<Value, float> || std::is_same_v<Value, double>);
+
+/// What one iteration adds to a sum. The addition to zero rounds a product, which a compiler would
+/// otherwise fuse with the sum in some forms of a loop and not in others.
+template <class Body, class Index>
+COHORT_FORCEINLINE typename Body::value_type term_of(const Body& body, Index i) {
+  typename Body::value_type term = 0;
+  body.accumulate(term, i);
+  return term;
+}
+
+template <class Body, class Index>
+COHORT_FORCEINLINE void run_iteration(const Body& body, typename Body::value_type& value, Index i) {
+  if constexpr (sums_reals<Body>) {
+    value += term_of(body, i);
+  } else {
+    body.accumulate(value, i);
+  }
+}
 
 /// Joins `parts` in halves until `Left` remain, and those into `out`.
 template <int Left, int Now, class Reducer, class Value>
@@ -34,14 +66,14 @@ struct Accumulators {
   /// Runs `Count` iterations.
   template <class Index>
   COHORT_FORCEINLINE void run(const Body& body, Index first) {
-    // A compiler turns `if (x > most) most = x` into vector code only while it is a loop, and
-    // keeps sums in registers only once it is not.
-    if constexpr (requires { Body::reducer_type::picks_one; }) {
+    // A compiler turns `if (x > most) most = x`, or a sum beside a store, into vector code only
+    // while it is a loop, and keeps values in registers only once it is not.
+    if constexpr (sums_reals<Body> || requires { Body::reducer_type::picks_one; }) {
       COHORT_HOST_UNROLL(1)
-      for (int k = 0; k < Count; ++k) body.accumulate(each[k], static_cast<Index>(first + k));
+      for (int k = 0; k < Count; ++k) run_iteration(body, each[k], static_cast<Index>(first + k));
     } else {
       COHORT_HOST_UNROLL(32)
-      for (int k = 0; k < Count; ++k) body.accumulate(each[k], static_cast<Index>(first + k));
+      for (int k = 0; k < Count; ++k) run_iteration(body, each[k], static_cast<Index>(first + k));
     }
   }
 
@@ -53,5 +85,80 @@ struct Accumulators {
     join_halves<1, Count>(body, each, &out);
   }
 };
+
+#ifdef __AVX__
+inline constexpr int pack_bytes = 32;
+#else
+inline constexpr int pack_bytes = 16;
+#endif
+
+template <class Real, int Bytes>
+struct PackOf {
+  typedef Real type __attribute__((vector_size(Bytes)));  // NOLINT(modernize-use-using): for g++
+};
+
+/// For a sum of floats or doubles, in vector registers. Left to itself, g++ makes slow code of sums
+/// over stencils and indirect loads, and of their last additions. But a body that stores needs the
+/// loop vectoriser's tests for overlap: see is_seen_to_store_nothing. The additions are those of
+/// Accumulators, in the same order, so the choice changes no bit.
+template <class Body, int Count>
+struct PackedSums {
+  using Real = typename Body::value_type;
+  using Pack = typename PackOf<Real, pack_bytes>::type;
+  static constexpr int width = pack_bytes / sizeof(Real);
+  Pack each[Count / width] = {};
+
+  [[gnu::always_inline]] explicit PackedSums(const Body& /*body*/) {}
+
+  template <class Index>
+  [[gnu::always_inline]] void run(const Body& body, Index first) {
+    COHORT_HOST_UNROLL(8)
+    for (int pack = 0; pack < Count / width; ++pack) {
+      Real terms[width];
+      COHORT_HOST_UNROLL(8)
+      for (int k = 0; k < width; ++k) {
+        terms[k] = term_of(body, static_cast<Index>(first + pack * width + k));
+      }
+      add(each[pack], terms, std::make_index_sequence<width>());
+    }
+  }
+
+  template <int Fewer>
+  [[gnu::always_inline]] void join_into(const Body& /*body*/, PackedSums<Body, Fewer>& out) {
+    join_halves<Fewer / width, Count / width>(PlainSum<Pack>(), each, out.each);
+  }
+
+  [[gnu::always_inline]] void join_into(const Body& body, Real& out) {
+    using Narrow = typename PackOf<Real, 16>::type;
+    Narrow halves[2];
+    static_assert(sizeof halves == sizeof each);
+    __builtin_memcpy(halves, each, sizeof halves);
+    halves[0] += halves[1];
+    Real last[16 / sizeof(Real)];
+    __builtin_memcpy(last, halves, sizeof last);
+    join_halves<1, 16 / sizeof(Real)>(body, last, &out);
+  }
+
+ private:
+  template <std::size_t... K>
+  [[gnu::always_inline]] static void add(Pack& sum, const Real* terms,
+                                         std::index_sequence<K...> /*lanes*/) {
+    sum += Pack{terms[K]...};
+  }
+};
+
+/// Never written, but a compiler must allow that any store through a pointer reaches it.
+alignas(64) [[gnu::used]] inline char store_probe[64];
+
+/// True only where the optimiser proves that `body` leaves store_probe alone. The body does not
+/// run.
+template <class Body, class Index>
+[[gnu::always_inline]] inline bool is_seen_to_store_nothing(const Body& body, Index i) {
+  const char before = store_probe[0];
+  typename Body::value_type unused{};
+  // The first test has the call dropped, but only when the answer below is settled.
+  if (__builtin_constant_p(before) && before != 0) body.accumulate(unused, i);
+  return __builtin_constant_p(before == store_probe[0]);
+}
 
 }  // namespace cohort::detail

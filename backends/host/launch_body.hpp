@@ -45,12 +45,11 @@ class FunctorCopy<Functor> {
   const Functor& original_;
 };
 
-/// Calls `run(body)`, telling the compiler that stores to a kernel's arrays leave its functor
-/// alone. It forgets that if this function is inlined.
+/// Calls `run(body)`, telling the compiler that stores to arrays leave the functor alone.
 template <class Body, class Run>
-[[gnu::noinline]] void run_unaliased(const typename Body::functor_type& COHORT_HOST_RESTRICT
-                                         functor,
-                                     const typename Body::reducer_type& reducer, const Run& run) {
+COHORT_HOST_RESTRICT_FUNCTION void run_unaliased(
+    const typename Body::functor_type& COHORT_HOST_RESTRICT functor,
+    const typename Body::reducer_type& reducer, const Run& run) {
   inside_kernel = true;  // It is already, but the compiler cannot know.
   run(Body{functor, reducer});
 }

@@ -16,15 +16,15 @@ inline constexpr bool takes_accumulators =
     Body::joins_in_any_order && !std::is_integral_v<Value> && sizeof(Value) <= 16;
 
 /// Runs as many whole rounds of `Few` iterations as there are, and moves `begin` past them.
-template <int Few, class Body, class Index>
+template <template <class, int> class Sums, int Few, class Body, class Index>
 COHORT_FORCEINLINE void run_rounds(const Body& body, Index& begin, Index end,
                                    typename Body::value_type& value) {
-  Accumulators<Body, Few> some(body);
+  Sums<Body, Few> some(body);
   // One vector register's worth for short loops, and four to hide the latency in long ones.
   constexpr int many = 4 * Few;
   if constexpr (is_floating<typename Body::value_type>) {
     if (length_of(begin, end) >= 2 * many) {
-      Accumulators<Body, many> more(body);
+      Sums<Body, many> more(body);
       for (auto left = length_of(begin, end) / many; left > 0; --left, begin += many) {
         more.run(body, begin);
       }
@@ -43,9 +43,16 @@ COHORT_FORCEINLINE void host_loop(const Body& body, Index begin, Index end,
                                   typename Body::value_type& value) {
   if constexpr (takes_accumulators<Body>) {
     constexpr int few = sizeof(value) <= 4 ? 8 : 4;
-    if (length_of(begin, end) >= 2 * few) run_rounds<few>(body, begin, end, value);
+    if (length_of(begin, end) >= 2 * few) {
+      bool packed = false;
+      if constexpr (sums_reals<Body>) {
+        COHORT_IF_ON_HOST((packed = is_seen_to_store_nothing(body, begin);
+                           if (packed) run_rounds<PackedSums, few>(body, begin, end, value);))
+      }
+      if (!packed) run_rounds<Accumulators, few>(body, begin, end, value);
+    }
   }
-  for (Index i = begin; i < end; ++i) body.accumulate(value, i);
+  for (Index i = begin; i < end; ++i) run_iteration(body, value, i);
 }
 
 /// One pass of a scan, in index order.
