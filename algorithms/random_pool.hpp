@@ -53,19 +53,21 @@ class RandomPool {
 
   /// A generator that no other call gets.
   COHORT_FORCEINLINE Generator get_state() const {
-    if (layout_.states == 0) {
-      COHORT_STOP_KERNEL("cohort: this random pool has no seed. Construct it with one.\n");
-    }
     const auto threads = layout_.thread_mask + 1;
     if constexpr (!runs_on_gpu<execution_space>) {
+#if !COHORT_DEVICE_PASS
       // A kernel's thread has the next word to itself, which saves a locked instruction.
-      COHORT_IF_ON_HOST(
-          (if (const int own = worker_number(counters_(PoolLayout::claim),
-                                             static_cast<int>(threads), IfClaimed::give_up);
-               own >= 0) {
-            return Generator(split_mix(
-                key_, (2 * counters_(own * layout_.thread_stride + 1)++ + 1) * threads + own));
-          }))
+      std::uint64_t* const claim =
+          layout_.states == 0 ? nullptr : counters_.data() + PoolLayout::claim;
+      if (const int own = worker_number(claim, static_cast<int>(threads), IfClaimed::give_up);
+          own >= 0) {
+        return Generator(split_mix(
+            key_, (2 * counters_(own * layout_.thread_stride + 1)++ + 1) * threads + own));
+      }
+#endif
+    }
+    if (layout_.states == 0) {
+      COHORT_STOP_KERNEL("cohort: this random pool has no seed. Construct it with one.\n");
     }
     const unsigned which = pool_thread_number() & layout_.thread_mask;
     const std::uint64_t count = cohort::atomic_fetch_inc(&counters_(which * layout_.thread_stride));

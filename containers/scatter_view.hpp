@@ -124,8 +124,7 @@ class ScatterView {
     bool contended = std::is_same_v<Override, ScatterAtomic> || (asks_copies && !duplicated);
 #if !COHORT_DEVICE_PASS
     if constexpr (numbers_threads) {
-      const int worker =
-          claim_ != nullptr ? detail::worker_number(*claim_, copies_, detail::IfClaimed::wait) : -1;
+      const int worker = detail::worker_number(claim_, copies_, detail::IfClaimed::wait);
       // Threads that cannot all have a copy share the first.
       if (worker < 0) {
         contended = true;
@@ -239,7 +238,7 @@ class ScatterView {
 
   void make_claim() {
     if constexpr (numbers_threads) {
-      const detail::NewAllocation word = detail::allocate_word();
+      const detail::NewAllocation word = detail::allocate_words("cohort::ScatterView", 1);
       claim_owner_ = detail::Owner(word.record);
       claim_ = static_cast<std::uint64_t*>(word.data);
     }

@@ -32,13 +32,16 @@ TokenFlags global_token_flags(const char* space, FunctionRef<TokenFlags()> make)
 int acquire_host_token(std::uint64_t* flags, unsigned count) noexcept {
   const Worker& worker = this_worker;
   const bool has_own = worker.threads > 0 && static_cast<unsigned>(worker.threads) <= count;
-  // A flag that holds a ticket is free again when that launch ends.
-  const std::uint64_t mark = has_own ? worker.ticket : Worker::no_launch;
+  // A flag holds its taker's ticket, and is free again when that launch ends. One that host code
+  // has kept does not hold up a kernel.
+  const std::uint64_t mark = worker.ticket;
+  const auto has_lapsed = [&](std::uint64_t holder) {
+    return holder == Worker::no_launch ? has_own : launch_has_ended(holder);
+  };
   for (unsigned token = has_own ? worker.rank : 0;;) {
     const std::atomic_ref flag(flags[token * host_flag_stride(count)]);
     std::uint64_t seen = flag.load(std::memory_order_relaxed);
-    const bool is_free =
-        seen == 0 || (seen >= first_ticket && seen != mark && launch_has_ended(seen));
+    const bool is_free = seen == 0 || (seen != mark && has_lapsed(seen));
     if ((has_own && seen == mark) || (is_free && flag.compare_exchange_strong(seen, mark))) {
       return static_cast<int>(token);
     }

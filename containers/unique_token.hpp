@@ -36,10 +36,18 @@ class UniqueToken {
     requires(Scope == UniqueTokenScope::Instance)
   {
     const std::size_t size = detail::checked_count("a UniqueToken's size", count, 1, INT_MAX);
-    const View<Flag*, typename Space::memory_space> flags(
-        "cohort::UniqueToken", on_gpu ? size : size * detail::host_flag_stride(size));
-    flags_ = {detail::ViewAccess::state(flags).owner, flags.data(), static_cast<unsigned>(size),
-              detail::token_step(static_cast<unsigned>(size))};
+    flags_.count = static_cast<unsigned>(size);
+    if constexpr (on_gpu) {
+      const View<Flag*, typename Space::memory_space> flags("cohort::UniqueToken", size);
+      flags_.owner = detail::ViewAccess::state(flags).owner;
+      flags_.data = flags.data();
+      flags_.step = detail::token_step(flags_.count);
+    } else {
+      const detail::NewAllocation flags =
+          detail::allocate_words("cohort::UniqueToken", size * detail::host_flag_stride(size));
+      flags_.owner = detail::Owner(flags.record);
+      flags_.data = flags.data;
+    }
   }
 
   COHORT_FORCEINLINE int size() const { return static_cast<int>(flags_.count); }

@@ -1,9 +1,11 @@
 #include <cohort/core/allocation.hpp>
 
+#include <cohort/core/backend_hooks.hpp>
 #include <cohort/core/error.hpp>
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <limits>
 #include <map>
 #include <memory>
@@ -22,7 +24,7 @@ struct Allocation {
   void* data = nullptr;
   DestroyElements destroy = nullptr;
   std::size_t constructed = 0;
-  std::uint64_t word = 0;
+  bool free_waits = true;
 };
 
 // A Record is an Allocation's address, and counted_bit.
@@ -113,9 +115,12 @@ NewAllocation allocate_record(MemoryKind kind, std::string_view label, const Sha
   return {first_share(made.release()), data, span};
 }
 
-NewAllocation allocate_word() {
-  auto* const made = new Allocation;
-  return {first_share(made), &made->word, 1};
+NewAllocation allocate_words(std::string_view label, std::size_t count) {
+  const std::size_t bytes = multiply_sizes(count, sizeof(std::uint64_t));
+  auto made = std::make_unique<Allocation>();
+  void* const data = made->block = std::memset(allocate_on_host(bytes, label), 0, bytes);
+  made->free_waits = false;
+  return {first_share(made.release()), data, count};
 }
 
 void destroy_on_release(Record record, DestroyElements destroy, std::size_t count) {
@@ -147,7 +152,11 @@ void release(Record record) noexcept {
     const std::scoped_lock lock(live_blocks().mutex);
     live_blocks().start_by_end.erase(LiveBlocks::end_of(allocation));
   }
-  free_bytes(allocation.kind, allocation.block, allocation.block_bytes);
+  if (allocation.free_waits) {
+    free_bytes(allocation.kind, allocation.block, allocation.block_bytes);
+  } else {
+    free_on_host(allocation.block);
+  }
   delete &allocation;
 }
 

@@ -60,8 +60,8 @@ void check_static_extent(std::string_view label, std::size_t dimension, std::siz
 NewAllocation allocate_record(MemoryKind kind, std::string_view label, const Shape& shape,
                               std::size_t element_bytes, std::size_t alignment);
 
-/// One word of host memory, at first 0. Making and freeing it wait for nothing.
-NewAllocation allocate_word();
+/// Zeroed 64-bit words that only host threads use. Making and freeing them wait for no kernel.
+NewAllocation allocate_words(std::string_view label, std::size_t count);
 
 /// Has `destroy` called on the first `count` elements before the memory is freed.
 void destroy_on_release(Record record, DestroyElements destroy, std::size_t count);

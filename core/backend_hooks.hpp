@@ -23,6 +23,8 @@ void start_openmp(int threads);
 
 /// As allocate_bytes, for the library's own use: profilers do not hear of it.
 void* allocate_on_host(std::size_t bytes, std::string_view label);
+/// Waits for no kernel.
+void free_on_host(void* pointer) noexcept;
 
 /// Frees the memory that any thread keeps for its next host launch.
 void give_back_arenas();

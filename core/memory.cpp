@@ -47,6 +47,10 @@ void* allocate_on_host(std::size_t bytes, std::string_view label) {
   return pointer;
 }
 
+void free_on_host(void* pointer) noexcept {
+  operator delete(pointer, std::align_val_t{memory_alignment});
+}
+
 void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label) {
   require_initialized("the allocation", label);
   if (bytes == 0) return nullptr;
@@ -70,7 +74,7 @@ void free_bytes(MemoryKind kind, void* pointer, std::size_t bytes) noexcept {
   if constexpr (has_gpu) {
     if (kind != MemoryKind::host) return free_on_gpu(kind, pointer, bytes);
   }
-  operator delete(pointer, std::align_val_t{memory_alignment});
+  free_on_host(pointer);
 }
 
 }  // namespace cohort::detail

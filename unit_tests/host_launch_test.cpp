@@ -140,6 +140,16 @@ TEST(HostInstance, TwoThatShareAScatterViewAndTokensLoseNoUpdate) {
   EXPECT_EQ(cohort::reduce(Host(), uses), 20'000);
 }
 
+TEST(HostLaunch, ATokenThatWasNeverReleasedHoldsUpNoKernel) {
+  const UniqueToken<Host> tokens;
+  const Ints uses("uses", tokens.size());
+  ++uses(tokens.acquire());
+  for (int round = 0; round < 2; ++round) {
+    parallel_for(Range(0, 100), [&](int /*i*/) { ++uses(tokens.acquire()); });
+  }
+  EXPECT_EQ(cohort::reduce(Host(), uses), 201);
+}
+
 TEST(HostInstance, TwoThatEachHoldTheOthersScatterViewGetAnErrorAndNoDeadlock) {
   const ScatterView<int*, LayoutRight, Host> scatters[] = {{"first", 1}, {"second", 1}};
   std::latch holding(2);
@@ -147,9 +157,9 @@ TEST(HostInstance, TwoThatEachHoldTheOthersScatterViewGetAnErrorAndNoDeadlock) {
   side_by_side([&](int thread) {
     try {
       parallel_for(Range(Host::create(), 0, 1), [&](int /*i*/) {
-        scatters[thread].access();
+        scatters[thread].access()(0) += 1;
         holding.arrive_and_wait();
-        scatters[1 - thread].access();
+        scatters[1 - thread].access()(0) += 1;
       });
     } catch (const Error& error) {
       EXPECT_THAT(error.what(), testing::HasSubstr("its own ScatterViews"));

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <mutex>
-#include <new>
 #include <utility>
 
 namespace cohort::detail {
@@ -19,9 +18,8 @@ struct IdleBlock {
   char* data = nullptr;
   std::size_t bytes = 0;
 
-  /// No kernel can still be using an arena, so this skips the wait that free_bytes makes.
   void release() {
-    operator delete(data, std::align_val_t{memory_alignment});
+    free_on_host(data);
     *this = {};
   }
 };

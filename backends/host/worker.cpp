@@ -2,6 +2,7 @@
 
 #include <cohort/backends/host/host_launch.hpp>
 
+#include <algorithm>
 #include <atomic>
 
 namespace cohort::detail {
@@ -10,8 +11,9 @@ static_assert(Worker::no_launch < first_ticket);
 
 constinit thread_local Worker this_worker;
 
-bool take_claim(std::uint64_t& claim, IfClaimed choice) noexcept {
-  Worker& worker = this_worker;
+namespace {
+
+[[gnu::noinline]] bool take_claim(Worker& worker, std::uint64_t& claim, IfClaimed choice) {
   if (worker.ticket == Worker::no_launch || worker.refused == &claim) return false;
   const std::atomic_ref holder(claim);
   // A claim is never given back: it lapses when its launch ends.
@@ -25,6 +27,20 @@ bool take_claim(std::uint64_t& claim, IfClaimed choice) noexcept {
     }
   }
   return true;
+}
+
+}  // namespace
+
+int worker_number(std::uint64_t* claim, int count, IfClaimed choice) noexcept {
+  Worker& worker = this_worker;
+  if (claim == nullptr) return -1;
+  for (const std::uint64_t* held : worker.held) {
+    if (held == claim) return worker.rank;
+  }
+  if (!take_claim(worker, *claim, choice) || worker.threads > count) return -1;
+  std::shift_right(std::begin(worker.held), std::end(worker.held), 1);
+  worker.held[0] = claim;
+  return worker.rank;
 }
 
 }  // namespace cohort::detail

@@ -13,6 +13,8 @@ struct Worker {
   std::uint64_t ticket = no_launch;
   int rank = 0;
   int threads = 0;
+  /// The last claims under which this thread got its number.
+  const std::uint64_t* held[4] = {};
   /// The last claim that another launch held, and that this thread did not wait for.
   const std::uint64_t* refused = nullptr;
   /// Waiting for a claim would have been a deadlock, so the launch must fail.
@@ -23,15 +25,10 @@ extern constinit thread_local Worker this_worker;
 
 enum class IfClaimed : std::uint8_t { wait, give_up };
 
-[[gnu::cold]] bool take_claim(std::uint64_t& claim, IfClaimed choice) noexcept;
-
 /// A number below `count` that no other user of `claim` has until this kernel ends. Every launch
 /// counts from 0, so an object that uses the numbers has a claim, at first 0, which one launch
 /// holds at a time. The number is -1 without it, and in a kernel of more than `count` threads.
-inline int worker_number(std::uint64_t& claim, int count, IfClaimed choice) {
-  const bool claimed =
-      __atomic_load_n(&claim, __ATOMIC_ACQUIRE) == this_worker.ticket || take_claim(claim, choice);
-  return claimed && this_worker.threads <= count ? this_worker.rank : -1;
-}
+/// The answer holds for all of a kernel, so a compiler may ask once for a whole loop.
+[[gnu::const]] int worker_number(std::uint64_t* claim, int count, IfClaimed choice) noexcept;
 
 }  // namespace cohort::detail
