@@ -106,6 +106,9 @@ if(sources AND NOT COHORT_ENABLE_GPU)
     cohort_warnings(${name})
   endforeach()
   cohort_add_test_programs("${sources}" first_library second_library GTest::gmock GTest::gtest)
+  # Each has a copy of a static Cohort, which the loader must resolve to one.
+  set_property(TEST shared_objects_test APPEND PROPERTY
+    ENVIRONMENT ASAN_OPTIONS=detect_odr_violation=0)
 endif()
 
 # Programs of their own, so that the suite does not need the run-time compiler. One needs no device.

@@ -261,7 +261,7 @@ void expect_the_same_bits_every_time(const Policy& policy) {
   parallel_reduce(policy, sum_once, first);
   double reference = 0;
   for (auto i = policy.begin(); i < policy.end(); ++i) reference += uneven_term(i);
-  EXPECT_NEAR(first, reference, 1.0);
+  EXPECT_NEAR(first, reference, 0.1);
   for (int run = 0; run < 8; ++run) {
     // What memory is free must not matter either.
     const View<char*> clutter("clutter", 1000 << run);

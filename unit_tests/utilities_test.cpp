@@ -98,7 +98,7 @@ TEST(Utilities, EachPartitionRunsKernelsAndHintsChangeNothing) {
   using Hints = Kokkos::Experimental::WorkItemProperty;
   static_assert(std::is_void_v<RangePolicy<Hints::HintLightWeight_t>::work_tag>);
   const auto [first, second] = partition_space(Space(), 1, 2.5);
-  EXPECT_EQ(first != second && first != Space(), on_gpu);
+  EXPECT_TRUE(first != second && first != Space());
   const View<int*> data("data", 4);
   parallel_for(RangePolicy<>(first, 0, 2), AddIndex{data.data()});
   parallel_for(Kokkos::Experimental::require(RangePolicy<>(second, 2, 4), Hints::HintLightWeight),

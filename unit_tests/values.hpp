@@ -102,10 +102,11 @@ class MatrixProduct {
   Matrix* result_;
 };
 
-/// Terms of both signs over twelve orders of magnitude: any change of order changes their sum.
+/// Terms of both signs and of like size, with all their digits in use. Nearly every addition
+/// rounds, so a change of order is likely to change their sum.
 COHORT_INLINE float uneven_term(std::uint64_t i) {
-  const auto size = static_cast<float>(std::uint64_t{1} << (mix(i, 1) % 40));
-  return (static_cast<float>(mix(i) % 2001) - 1000.0F) / size;
+  return static_cast<float>(static_cast<std::int32_t>(mix(i))) /
+         static_cast<float>(1U << (25 + mix(i, 1) % 4));
 }
 
 }  // namespace cohort::test

@@ -70,6 +70,20 @@ TEST(HostPool, ALaunchInsideAParallelRegionHasScratchOfItsOwn) {
 #endif
 }
 
+TEST(HostPool, ALaunchInsideAParallelRegionHasThePoolIfOpenMPNests) {
+#ifdef _OPENMP
+  const int levels = omp_get_max_active_levels();
+  omp_set_max_active_levels(2);
+  int right = 0;
+#pragma omp parallel for num_threads(2) reduction(+ : right)
+  for (int caller = 0; caller < 2; ++caller) right += right_marks(4, 3, {1000 * caller, 2});
+  omp_set_max_active_levels(levels);
+  EXPECT_EQ(right, 2 * 4 * 3 * 2);
+#else
+  GTEST_SKIP() << "This build has no OpenMP.";
+#endif
+}
+
 struct UnevenSum {
   COHORT_FUNCTION void operator()(int i, float& sum) const { sum += cohort::test::uneven_term(i); }
 };
@@ -80,7 +94,7 @@ float uneven_sum() {
   return sum;
 }
 
-TEST(HostPool, AShortLaunchGivesTheSameBitsWhicheverThreadsRunIt) {
+TEST(HostPool, AShortLaunchGivesTheSameBitsEveryTime) {
   const float first = uneven_sum();
   for (int repeat = 0; repeat < 300; ++repeat) ASSERT_EQ(uneven_sum(), first);
 }
