@@ -53,22 +53,23 @@ class RandomPool {
 
   /// A generator that no other call gets.
   COHORT_FORCEINLINE Generator get_state() const {
-    const auto threads = layout_.thread_mask + 1;
-    if constexpr (!runs_on_gpu<execution_space>) {
-#if !COHORT_DEVICE_PASS
-      // A kernel's thread has the next word to itself, which saves a locked instruction.
-      std::uint64_t* const claim =
-          layout_.states == 0 ? nullptr : counters_.data() + PoolLayout::claim;
-      if (const int own = worker_number(claim, static_cast<int>(threads), IfClaimed::give_up);
-          own >= 0) {
-        return Generator(split_mix(
-            key_, (2 * counters_(own * layout_.thread_stride + 1)++ + 1) * threads + own));
-      }
-#endif
-    }
     if (layout_.states == 0) {
       COHORT_STOP_KERNEL("cohort: this random pool has no seed. Construct it with one.\n");
     }
+    const auto threads = layout_.thread_mask + 1;
+#if !COHORT_DEVICE_PASS
+    if constexpr (!runs_on_gpu<execution_space>) {
+      // A kernel's thread has the next word to itself, which saves a locked instruction.
+      std::uint64_t* const claim = &counters_(PoolLayout::claim);
+      const int own = this_worker.held[0] == claim
+                          ? this_worker.rank
+                          : worker_number(claim, static_cast<int>(threads), IfClaimed::give_up);
+      if (own >= 0) {
+        return Generator(split_mix(
+            key_, (2 * counters_(own * layout_.thread_stride + 1)++ + 1) * threads + own));
+      }
+    }
+#endif
     const unsigned which = pool_thread_number() & layout_.thread_mask;
     const std::uint64_t count = cohort::atomic_fetch_inc(&counters_(which * layout_.thread_stride));
     return Generator(split_mix(key_, 2 * count * threads + which));

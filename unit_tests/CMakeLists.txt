@@ -94,9 +94,9 @@ if(TARGET profiling_test)
   endif()
 endif()
 
-# Whether Cohort is static or shared. A GPU's runtime would add copies of its own state.
+# Whether Cohort is static or shared. A vendor's runtime would add copies of its own state.
 cohort_test_files(sources shared_objects/*_test.cpp)
-if(sources AND NOT COHORT_ENABLE_GPU)
+if(sources AND NOT COHORT_ENABLE_CUDA AND NOT COHORT_ENABLE_HIP)
   foreach(name IN ITEMS first_library second_library)
     add_library(${name} SHARED shared_objects/library.cpp)
     target_link_libraries(${name} PRIVATE cohort::cohort)

@@ -231,6 +231,17 @@ TEST(HostLaunch, ItsThreadsShareOneCopyOfTheFunctor) {
   expect_one_shared_copy<1>(MDRangePolicy<Host, Rank<2>>({0, 0}, {20, 30}));
 }
 
+void add_index(int i, int& sum) { sum += i; }
+
+TEST(HostLaunch, AFunctorNeedNotBeCopyable) {
+  int sum = 0;
+  parallel_reduce(Range(0, 100), add_index, sum);
+  EXPECT_EQ(sum, sum_below(100));
+  parallel_reduce(
+      Range(0, 100), [one = std::make_unique<int>(1)](int /*i*/, int& part) { part += *one; }, sum);
+  EXPECT_EQ(sum, 100);
+}
+
 struct Numberer {
   mutable int next = 0;
   COHORT_FUNCTION int operator()() const { return atomic_fetch_inc(&next); }

@@ -13,7 +13,7 @@ struct Worker {
   std::uint64_t ticket = no_launch;
   int rank = 0;
   int threads = 0;
-  /// The last claims under which this thread got its number.
+  /// The last claims under which this thread got its number, the latest first.
   const std::uint64_t* held[4] = {};
   /// The last claim that another launch held, and that this thread did not wait for.
   const std::uint64_t* refused = nullptr;
