@@ -29,8 +29,8 @@ class Life {
  public:
   COHORT_FUNCTION Life() { COHORT_IF_ON_HOST((++live_objects;)) }
   COHORT_FUNCTION Life(const Life& other) : Life() { other.check(); }
-  COHORT_FUNCTION Life& operator=(
-      const Life& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it frees nothing
+  COHORT_FUNCTION Life& operator=(const Life& other) {
     check();
     other.check();
     return *this;
@@ -319,7 +319,7 @@ TEST(Ownership, RowsThatAKernelSwapsOrKeepsLiveOnWithNoOtherOwner) {
     const Rows a = numbered_rows(100);
     const Rows b = numbered_rows(100);
     parallel_for(RangePolicy<Host>(0, 100), [=](int i) {
-      const Row row = a(i);
+      const Row row = a(i);  // NOLINT(performance-unnecessary-copy-initialization): a swap
       a(i) = b(99 - i);
       b(99 - i) = row;
       kept(i) = a(i);
@@ -365,8 +365,8 @@ struct Placed {
 
   Placed() = default;
   Placed(const Placed&) = default;
-  COHORT_FUNCTION Placed& operator=(
-      const Placed& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it frees nothing
+  COHORT_FUNCTION Placed& operator=(const Placed& other) {
     value = other.value;
     return *this;
   }
