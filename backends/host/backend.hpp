@@ -91,9 +91,9 @@ struct HostBackend {
                   });
   }
 
-  /// On a pool, each thread makes both passes over the piece that a parallel_for would give it.
-  /// Otherwise the first piece, which needs no prefix, has only its final pass, and the last, whose
-  /// total is not needed, likewise. One piece more than threads then keeps all busy in both.
+  /// In a program's scan, each thread of a pool makes both passes over the piece that a for would
+  /// give it. Cohort's own scans, and those with no pool, give the first and last piece only their
+  /// final pass. One piece more than threads then keeps all threads busy in both passes.
   template <class Policy, class Body>
   static void scan(std::string_view label, const Policy& policy, const Body& given,
                    const TargetsOf<Body>& targets) {
