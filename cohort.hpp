@@ -18,8 +18,6 @@
 #include <cohort/core/team_ragged.hpp>
 #include <cohort/core/views.hpp>
 
-#include <cohort/backends/host/md_range.hpp>
-#include <cohort/backends/host/ragged.hpp>
 #include <cohort/backends/serial/serial.hpp>
 
 #ifdef COHORT_ENABLE_OPENMP
@@ -28,9 +26,6 @@
 
 #ifdef COHORT_ENABLE_GPU
 #include COHORT_VENDOR_SPACE_HEADER
-
-#include <cohort/backends/gpu/md_range.hpp>
-#include <cohort/backends/gpu/ragged.hpp>
 #else
 namespace cohort {
 // Without a GPU, all memory is the host's.

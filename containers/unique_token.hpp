@@ -87,7 +87,7 @@ class UniqueToken {
 #ifdef COHORT_ENABLE_GPU
     if constexpr (on_gpu) {
       const unsigned count = flags_.count;
-      token = detail::vendor::thread_seat() % count;
+      token = detail::vendor::thread_slot() % count;
       for (unsigned round = 1;; ++round) {
         bool won = false;
         for (unsigned left = count; left > 0 && !won; --left) {

@@ -1,6 +1,5 @@
 #include <cohort/core/allocation.hpp>
 
-#include <cohort/core/backend_hooks.hpp>
 #include <cohort/core/error.hpp>
 
 #include <algorithm>

@@ -36,19 +36,19 @@ COHORT_FORCEINLINE bool same_value(const T& a, const T& b) {
 
 }  // namespace detail
 
-template <class Later = void>
+template <class Dependent = void>
 COHORT_FORCEINLINE void memory_fence() {
-  detail::Atomics<Later>::template fence<detail::Fence::full>();
+  detail::Atomics<Dependent>::template fence<detail::Fence::full>();
 }
 
-template <class Later = void>
+template <class Dependent = void>
 COHORT_FORCEINLINE void load_fence() {
-  detail::Atomics<Later>::template fence<detail::Fence::acquire>();
+  detail::Atomics<Dependent>::template fence<detail::Fence::acquire>();
 }
 
-template <class Later = void>
+template <class Dependent = void>
 COHORT_FORCEINLINE void store_fence() {
-  detail::Atomics<Later>::template fence<detail::Fence::release>();
+  detail::Atomics<Dependent>::template fence<detail::Fence::release>();
 }
 
 template <class T>

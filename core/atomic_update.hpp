@@ -111,11 +111,11 @@ struct HostAtomics {
 
 /// The vendor layer defines this with the members of HostAtomics. The parameter only puts off
 /// the lookup until then.
-template <class Later>
+template <class Dependent>
 struct DeviceAtomics;
 
-template <class Later>
-using Atomics = std::conditional_t<COHORT_DEVICE_PASS != 0, DeviceAtomics<Later>, HostAtomics>;
+template <class Dependent>
+using Atomics = std::conditional_t<COHORT_DEVICE_PASS != 0, DeviceAtomics<Dependent>, HostAtomics>;
 
 /// Room for a T that is filled with another's bytes, so that T needs no default constructor.
 template <class T>

@@ -1,4 +1,5 @@
-// The functions through which the compiled core reaches the backends of this build.
+// The part of a backend that the compiled core calls. core/backend.hpp has the rest of the
+// contract.
 #pragma once
 
 #include <cohort/core/settings.hpp>
@@ -10,31 +11,24 @@
 
 namespace cohort::detail {
 
-#ifdef COHORT_ENABLE_OPENMP
-inline constexpr bool has_openmp = true;
-#else
-inline constexpr bool has_openmp = false;
-#endif
+/// initialize, finalize, fence and print_configuration call these on each Runtime of the build.
+class Runtime {
+ public:
+  virtual void start(const InitializationSettings& /*settings*/) {}
+  virtual void stop() { give_back_memory(); }
+  /// Waits for the launches on all instances.
+  virtual void fence() {}
+  /// Frees what is kept for later launches. The caller holds no instance's lock.
+  virtual void give_back_memory() {}
+  virtual void describe(std::ostream& out) const = 0;
 
-inline constexpr bool has_gpu = runs_on_gpu<DefaultExecutionSpace>;
-
-/// `threads` is 0 to leave the count to OpenMP.
-void start_openmp(int threads);
-
-/// As allocate_bytes, for the library's own use: profilers do not hear of it.
-void* allocate_on_host(std::size_t bytes, std::string_view label);
-/// Waits for no kernel.
-void free_on_host(void* pointer) noexcept;
-
-/// Frees the memory that any thread keeps for its next host launch.
-void give_back_arenas();
-
-/// Waits for the launches that other threads have made on host instances. Inside a launch it does
-/// nothing.
-void fence_hosts();
+ protected:
+  ~Runtime() = default;
+};
 
 /// The GPU in the terms of Kokkos Tools, by default CUDA's, and the vendor's own profiler.
 struct GpuProfiler {
+  std::uint32_t device_id = 0;
   std::uint32_t space_code = 2;
   const char* device = "Cuda";
   const char* pinned = "CudaHostPinned";
@@ -44,24 +38,26 @@ struct GpuProfiler {
   void (*pop_range)() = nullptr;
 };
 
-GpuProfiler find_gpu_profiler();
+/// A GPU also has memory of its own, and times its own kernels.
+class GpuRuntime : public Runtime {
+ public:
+  virtual void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label) = 0;
+  virtual void deallocate(MemoryKind kind, void* pointer, std::size_t bytes) = 0;
+  virtual std::string_view device_name() const = 0;
+  virtual GpuProfiler profiler() const = 0;
+  /// Puts an event in an instance's stream.
+  virtual std::shared_ptr<void> record_event(void* instance) = 0;
+  /// Nothing, until the GPU has passed `end`.
+  virtual std::optional<double> seconds_between(void* begin, void* end) = 0;
 
-/// Returns the id of the device that it chose.
-int start_gpu(const InitializationSettings& settings);
-void stop_gpu();
-void fence_gpu();
-void* allocate_on_gpu(MemoryKind kind, std::size_t bytes, std::string_view label);
-void free_on_gpu(MemoryKind kind, void* pointer, std::size_t bytes);
+ protected:
+  ~GpuRuntime() = default;
+};
 
-/// Puts a mark in an instance's queue, which the GPU stamps with the time as it passes.
-std::shared_ptr<void> mark_gpu(void* instance);
-/// Nothing, until the GPU has passed `end`.
-std::optional<double> gpu_seconds_between(void* begin, void* end);
-
-std::string_view gpu_name();
-std::size_t gpu_free_bytes();
-
-void describe_openmp(std::ostream& out);
-void describe_gpu(std::ostream& out);
+/// What all host spaces share.
+Runtime* host_runtime();
+// Null in a build without that backend.
+Runtime* openmp_runtime();
+GpuRuntime* gpu_runtime();
 
 }  // namespace cohort::detail

@@ -107,9 +107,9 @@ COHORT_FORCEINLINE void finish_with(const Reducer& reducer, Value& value) {
   if constexpr (requires { reducer.final(value); }) reducer.final(value);
 }
 
-/// Several results as one value. `Rest` may be a Both itself.
+/// Several results as one value. `Rest` may be a ReducerPair itself.
 template <class First, class Rest>
-struct Both {
+struct ReducerPair {
   struct value_type {
     typename First::value_type first;
     typename Rest::value_type rest;
@@ -133,9 +133,9 @@ struct Both {
 };
 
 template <class Reducer>
-inline constexpr bool is_both = false;
+inline constexpr bool is_reducer_pair = false;
 template <class First, class Rest>
-inline constexpr bool is_both<Both<First, Rest>> = true;
+inline constexpr bool is_reducer_pair<ReducerPair<First, Rest>> = true;
 
 template <class Reducer>
 inline constexpr bool is_array_sum = false;
@@ -148,7 +148,7 @@ COHORT_ANY_CALLEE
 template <class Reducer, bool Adds = false, class Use, class... Before>
 COHORT_FORCEINLINE void spread(typename Reducer::value_type& value, const Use& use,
                                Before&&... before) {
-  if constexpr (is_both<Reducer>) {
+  if constexpr (is_reducer_pair<Reducer>) {
     using First = decltype(Reducer::first);
     using Rest = decltype(Reducer::rest);
     if constexpr (is_wide_sum<First>) {
@@ -181,7 +181,7 @@ struct PartsOf : std::type_identity<TypeList<Before..., typename PartOf<Reducer>
 template <>
 struct PartsOf<NoReducer> : std::type_identity<TypeList<>> {};
 template <class First, class Rest, class... Before>
-struct PartsOf<Both<First, Rest>, Before...>
+struct PartsOf<ReducerPair<First, Rest>, Before...>
     : PartsOf<Rest, Before..., typename PartOf<First>::type> {};
 
 COHORT_ANY_CALLEE

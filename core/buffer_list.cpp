@@ -1,7 +1,7 @@
 #include <cohort/core/buffer_list.hpp>
 
 #include <cohort/core/arithmetic.hpp>
-#include <cohort/core/plan.hpp>
+#include <cohort/core/team_planner.hpp>
 #include <cohort/core/runtime.hpp>
 
 #include <algorithm>

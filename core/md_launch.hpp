@@ -24,12 +24,12 @@ void check_box(std::string_view label, int rank, const std::int64_t* lower,
 template <class First, class... Rest>
 struct Launcher<MDRangePolicy<First, Rest...>> {
   using Policy = MDRangePolicy<First, Rest...>;
-  using Offered = typename Policy::index_type;
+  using PolicyIndex = typename Policy::index_type;
 
   template <class Body>
   static void launch(std::string_view label, const Policy& policy, const Body& body,
                      const TargetsOf<Body>& targets) {
-    using Loop = MDLoop<Body, Offered, Policy::inner_direction, Policy::rank>;
+    using Loop = MDLoop<Body, PolicyIndex, Policy::inner_direction, Policy::rank>;
     static_assert(
         Loop::callable,
         "cohort: over an MDRangePolicy, the functor needs `operator()([Tag,] i, j, ...) "
@@ -42,8 +42,8 @@ struct Launcher<MDRangePolicy<First, Rest...>> {
         box.axis[Loop::place(d)] = {policy.m_lower[d],
                                     length_of(policy.m_lower[d], policy.m_upper[d])};
       }
-      run_box(Backend<typename Policy::execution_space>{}, Loop{}, label, policy, box, body,
-              targets);
+      Backend<typename Policy::execution_space>::template run_box<Loop>(label, policy, box, body,
+                                                                        targets);
     }
   }
 
@@ -52,7 +52,7 @@ struct Launcher<MDRangePolicy<First, Rest...>> {
   static void check(std::string_view label, const Policy& policy, TypeList<Taken...> /*indices*/) {
     const IntegerKind taken[] = {IntegerKind::of<Taken>()...};
     check_box(label, Policy::rank, policy.m_lower.data(), policy.m_upper.data(),
-              IntegerKind::of<Offered>(), taken);
+              IntegerKind::of<PolicyIndex>(), taken);
   }
 };
 

@@ -28,23 +28,23 @@ struct Box {
 template <std::size_t, class T>
 using Repeat = T;
 
-/// The type that the functor takes as its index number `D` of `N`, or else `Offered`.
-template <class Body, class Offered, std::size_t D, std::size_t N,
+/// The type that the functor takes as its index number `D` of `N`, or else `PolicyIndex`.
+template <class Body, class PolicyIndex, std::size_t D, std::size_t N,
           class = std::make_index_sequence<D>, class = std::make_index_sequence<N - 1 - D>,
           class = typename Body::Parts>
 struct IndexAt;
 
-template <class Body, class Offered, std::size_t D, std::size_t N, std::size_t... Before,
+template <class Body, class PolicyIndex, std::size_t D, std::size_t N, std::size_t... Before,
           std::size_t... After, class... Parts>
-struct IndexAt<Body, Offered, D, N, std::index_sequence<Before...>, std::index_sequence<After...>,
-               TypeList<Parts...>> {
+struct IndexAt<Body, PolicyIndex, D, N, std::index_sequence<Before...>,
+               std::index_sequence<After...>, TypeList<Parts...>> {
   // The braces serve as in TakesIndex.
   template <class Index, class... Tag>
   static constexpr bool takes_after =
       requires(const typename Body::functor_type& functor, Exactly<Index> index,
-               const Offered& other, Parts&... parts) {
-        functor(Tag{}..., static_cast<const Repeat<Before, Offered>&>(other)..., {index},
-                static_cast<const Repeat<After, Offered>&>(other)..., parts...);
+               const PolicyIndex& other, Parts&... parts) {
+        functor(Tag{}..., static_cast<const Repeat<Before, PolicyIndex>&>(other)..., {index},
+                static_cast<const Repeat<After, PolicyIndex>&>(other)..., parts...);
       };
 
   template <class Index, class... Others>
@@ -55,20 +55,20 @@ struct IndexAt<Body, Offered, D, N, std::index_sequence<Before...>, std::index_s
     } else if constexpr (sizeof...(Others) > 0) {
       return first_taken<Others...>();
     } else {
-      return Offered{};
+      return PolicyIndex{};
     }
   }
 
-  using type = decltype(first_taken<Offered, int, unsigned, std::size_t, short>());
+  using type = decltype(first_taken<PolicyIndex, int, unsigned, std::size_t, short>());
 };
 
-template <class Body, class Offered, Iterate Order, class Dimensions>
+template <class Body, class PolicyIndex, Iterate Order, class Dimensions>
 struct MDLoopOver;
 
-template <class Body, class Offered, Iterate Order, std::size_t... D>
-struct MDLoopOver<Body, Offered, Order, std::index_sequence<D...>> {
+template <class Body, class PolicyIndex, Iterate Order, std::size_t... D>
+struct MDLoopOver<Body, PolicyIndex, Order, std::index_sequence<D...>> {
   static constexpr int rank = sizeof...(D);
-  static constexpr bool callable = body_accepts<Body, TypeList<Repeat<D, Offered>...>>;
+  static constexpr bool callable = body_accepts<Body, TypeList<Repeat<D, PolicyIndex>...>>;
 
   /// Turns the user's number of a dimension into its place among the fastest first, and back.
   COHORT_FORCEINLINE static constexpr std::size_t place(std::size_t d) {
@@ -77,11 +77,12 @@ struct MDLoopOver<Body, Offered, Order, std::index_sequence<D...>> {
 
   /// As with LoopIndex, loops count in the types that the functor takes.
   template <std::size_t Dimension>
-  using Taken = typename IndexAt<Body, Offered, Dimension, rank>::type;
+  using Taken = typename IndexAt<Body, PolicyIndex, Dimension, rank>::type;
   using Where = TypeList<Taken<D>...>;
   using RowIndex = Taken<Order == Iterate::Left ? 0 : rank - 1>;
   /// Holds any of the indices.
-  using Index = std::conditional_t<(std::is_same_v<Taken<D>, RowIndex> && ...), RowIndex, Offered>;
+  using Index =
+      std::conditional_t<(std::is_same_v<Taken<D>, RowIndex> && ...), RowIndex, PolicyIndex>;
 
   /// One iteration. `i` stands in for `at[0]`.
   COHORT_FORCEINLINE static void visit(const Body& body, typename Body::value_type& value,
@@ -91,8 +92,8 @@ struct MDLoopOver<Body, Offered, Order, std::index_sequence<D...>> {
   }
 };
 
-template <class Body, class Offered, Iterate Order, int N>
-using MDLoop = MDLoopOver<Body, Offered, Order, std::make_index_sequence<N>>;
+template <class Body, class PolicyIndex, Iterate Order, int N>
+using MDLoop = MDLoopOver<Body, PolicyIndex, Order, std::make_index_sequence<N>>;
 
 template <class Value>
 concept HasLocation =

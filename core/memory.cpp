@@ -13,6 +13,10 @@
 
 namespace cohort::detail {
 
+static bool is_gpu_memory(MemoryKind kind) {
+  return kind != MemoryKind::host && gpu_runtime() != nullptr;
+}
+
 void advise_huge_pages([[maybe_unused]] void* pointer, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t huge_page = std::size_t{2} << 20;
@@ -35,7 +39,7 @@ void* allocate_on_host(std::size_t bytes, std::string_view label) {
   };
   void* pointer = attempt();
   if (pointer == nullptr) {
-    give_back_arenas();
+    host_runtime()->give_back_memory();
     pointer = attempt();
   }
   if (pointer == nullptr) {
@@ -54,11 +58,8 @@ void free_on_host(void* pointer) noexcept {
 void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label) {
   require_initialized("the allocation", label);
   if (bytes == 0) return nullptr;
-  void* pointer = nullptr;
-  if constexpr (has_gpu) {
-    if (kind != MemoryKind::host) pointer = allocate_on_gpu(kind, bytes, label);
-  }
-  if (pointer == nullptr) pointer = allocate_on_host(bytes, label);
+  void* const pointer = is_gpu_memory(kind) ? gpu_runtime()->allocate(kind, bytes, label)
+                                            : allocate_on_host(bytes, label);
   if (is_profiling()) report_allocation(kind, pointer, bytes, label);
   return pointer;
 }
@@ -71,9 +72,7 @@ void free_bytes(MemoryKind kind, void* pointer, std::size_t bytes) noexcept {
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
   }
   if (is_profiling()) report_free(pointer);
-  if constexpr (has_gpu) {
-    if (kind != MemoryKind::host) return free_on_gpu(kind, pointer, bytes);
-  }
+  if (is_gpu_memory(kind)) return gpu_runtime()->deallocate(kind, pointer, bytes);
   free_on_host(pointer);
 }
 

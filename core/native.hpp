@@ -1,7 +1,7 @@
 // Launches of the user's own __global__ functions, and their questions to the planner.
 #pragma once
 
-#include <cohort/core/plan.hpp>
+#include <cohort/core/native_planner.hpp>
 #include <cohort/core/profiling.hpp>
 #include <cohort/core/scratch_layout.hpp>
 #include <cohort/core/team_policy.hpp>

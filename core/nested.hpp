@@ -43,16 +43,16 @@ template <Level Which, class Member>
 struct Single {
   const Member& member;
 
-  COHORT_FORCEINLINE Parted part() const {
+  COHORT_FORCEINLINE DivergentScope part() const {
     return {nesting_of(member), Which == Level::lanes ? Level::lanes : Level::all, "single"};
   }
 };
 
 /// Stops the kernel if the lambda's `Index` would cut a bound short.
-template <class Index, class Offered>
-COHORT_FORCEINLINE void require_index_for([[maybe_unused]] Offered begin,
-                                          [[maybe_unused]] Offered end) {
-  if constexpr (!std::is_same_v<Index, Offered>) {
+template <class Index, class PolicyIndex>
+COHORT_FORCEINLINE void require_index_for([[maybe_unused]] PolicyIndex begin,
+                                          [[maybe_unused]] PolicyIndex end) {
+  if constexpr (!std::is_same_v<Index, PolicyIndex>) {
     if (begin < end && !(fits_in<Index>(begin) && fits_in<Index>(end))) [[unlikely]] {
       COHORT_STOP_KERNEL(
           "cohort: a nested range has bounds that its lambda's index cannot hold. Make that a "
@@ -62,15 +62,15 @@ COHORT_FORCEINLINE void require_index_for([[maybe_unused]] Offered begin,
 }
 
 /// Runs this member's share of `range` into `value`.
-template <Level Which, class Member, class Offered, class Body>
-COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, Offered>& range,
+template <Level Which, class Member, class PolicyIndex, class Body>
+COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, PolicyIndex>& range,
                                   const Body& body, typename Body::value_type& value) {
-  constexpr bool callable = body_accepts<Body, TypeList<Offered>>;
+  constexpr bool callable = body_accepts<Body, TypeList<PolicyIndex>>;
   static_assert(callable,
                 "cohort: in a nested range, the lambda takes an index, and in a parallel_reduce "
                 "then a `T&` for each result, where T is that result's own value type");
   if constexpr (callable) {
-    using Index = LoopIndex<Body, Offered>;
+    using Index = LoopIndex<Body, PolicyIndex>;
     require_index_for<Index>(range.start, range.end);
     group<Which>(range.member)
         .loop(body, static_cast<Index>(range.start), static_cast<Index>(range.end), value);
@@ -87,7 +87,7 @@ template <class Reducer, class Result, class... Rest>
 COHORT_FORCEINLINE void assign_results(typename Reducer::value_type& value, Result& result,
                                        Rest&... rest) {
   static_assert(!is_array_sum<Reducer>, "cohort: a nested range needs a value of fixed size");
-  if constexpr (is_both<Reducer>) {
+  if constexpr (is_reducer_pair<Reducer>) {
     place_of(result) = value.first;
     detail::assign_results<decltype(Reducer::rest)>(value.rest, rest...);
   } else {
@@ -132,7 +132,8 @@ template <detail::Nested Range, class Lambda>
 COHORT_FORCEINLINE void parallel_for(const Range& range, const Lambda& lambda) {
   const detail::NoReducer none;
   detail::NoReducer::value_type nothing;
-  const detail::Parted parted(nesting_of(range.member), Range::level, "a nested parallel_for");
+  const detail::DivergentScope parted(nesting_of(range.member), Range::level,
+                                      "a nested parallel_for");
   run_share(range, detail::Body<void, Lambda, detail::NoReducer>{lambda, none}, nothing);
   if constexpr (Range::level == detail::Level::lanes)
     detail::group<Range::level>(range.member).sync();
@@ -147,7 +148,8 @@ COHORT_FORCEINLINE void parallel_reduce(const Range& range, const Lambda& lambda
   auto reducer = detail::make_reducer<void, false>(lambda, results...);
   const detail::Body<void, Lambda, decltype(reducer)> body{lambda, reducer};
   auto value = detail::identity_of(body);
-  const detail::Parted parted(nesting_of(range.member), Range::level, "a nested parallel_reduce");
+  const detail::DivergentScope parted(nesting_of(range.member), Range::level,
+                                      "a nested parallel_reduce");
   run_share(range, body, value);
   const auto members = detail::group<Range::level>(range.member);
   members.reduce(body, value);
@@ -158,22 +160,22 @@ COHORT_FORCEINLINE void parallel_reduce(const Range& range, const Lambda& lambda
 
 /// The lambda is `(index, value&, final)`, as over a RangePolicy. `total` is a variable or a
 /// reducer.
-template <detail::Level Which, class Member, class Offered, class Lambda, class... Total>
+template <detail::Level Which, class Member, class PolicyIndex, class Lambda, class... Total>
   requires(sizeof...(Total) <= 1)
-COHORT_FORCEINLINE void parallel_scan(const detail::NestedRange<Which, Member, Offered>& range,
+COHORT_FORCEINLINE void parallel_scan(const detail::NestedRange<Which, Member, PolicyIndex>& range,
                                       const Lambda& lambda, Total&&... total) {
   auto reducer = detail::make_reducer<void, true>(lambda, total...);
   using Body = detail::Body<void, Lambda, decltype(reducer)>;
   constexpr bool callable =
-      detail::body_accepts<Body, detail::TypeList<Offered>, detail::TypeList<bool>>;
+      detail::body_accepts<Body, detail::TypeList<PolicyIndex>, detail::TypeList<bool>>;
   static_assert(callable,
                 "cohort: in a nested parallel_scan, the lambda takes (index, value&, bool final)");
   if constexpr (callable) {
-    using Index = detail::LoopIndex<Body, Offered, bool>;
+    using Index = detail::LoopIndex<Body, PolicyIndex, bool>;
     detail::require_index_for<Index>(range.start, range.end);
     const Body body{lambda, reducer};
     auto value = detail::identity_of(body);
-    const detail::Parted parted(nesting_of(range.member), Which, "a nested parallel_scan");
+    const detail::DivergentScope parted(nesting_of(range.member), Which, "a nested parallel_scan");
     const auto members = detail::group<Which>(range.member);
     members.scan_loop(body, static_cast<Index>(range.start), static_cast<Index>(range.end), value);
     if constexpr (sizeof...(Total) > 0) {

@@ -25,7 +25,7 @@ class Nesting {
   }
 
  private:
-  friend class Parted;
+  friend class DivergentScope;
   struct Apart {
     bool threads = false;
     bool lanes = false;
@@ -36,16 +36,16 @@ class Nesting {
 };
 
 /// Parts the members of a level for as long as it lives.
-class Parted {
+class DivergentScope {
  public:
-  COHORT_FUNCTION Parted(const Nesting& nesting, Level level, const char* call)
+  COHORT_FUNCTION DivergentScope(const Nesting& nesting, Level level, const char* call)
       : apart_(*nesting.apart_), before_(apart_) {
     nesting.require_whole(level, call);
     apart_ = {apart_.threads || level != Level::lanes, level != Level::threads};
   }
-  Parted(const Parted&) = delete;
-  Parted& operator=(const Parted&) = delete;
-  COHORT_FUNCTION ~Parted() { apart_ = before_; }
+  DivergentScope(const DivergentScope&) = delete;
+  DivergentScope& operator=(const DivergentScope&) = delete;
+  COHORT_FUNCTION ~DivergentScope() { apart_ = before_; }
 
  private:
   Nesting::Apart& apart_;
@@ -58,8 +58,9 @@ struct Nesting {
   COHORT_FORCEINLINE void require_whole(Level /*level*/, const char* /*call*/) const {}
 };
 
-struct Parted {
-  COHORT_FORCEINLINE Parted(const Nesting& /*nesting*/, Level /*level*/, const char* /*call*/) {}
+struct DivergentScope {
+  COHORT_FORCEINLINE DivergentScope(const Nesting& /*nesting*/, Level /*level*/,
+                                    const char* /*call*/) {}
 };
 
 #endif

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/plan.hpp>
+#include <cohort/core/plan_inputs.hpp>
 
 namespace cohort::detail {
 

@@ -1,5 +1,5 @@
 // Works out what a team launch of one shape takes, and whether that fits.
-#include <cohort/core/plan.hpp>
+#include <cohort/core/team_planner.hpp>
 
 #include <cohort/core/arithmetic.hpp>
 #include <cohort/core/occupancy.hpp>
@@ -185,7 +185,7 @@ class ShapePlanner {
 
   /// A GPU's for has a block for each team, as in Kokkos. A thread that returns then exits, so that
   /// barriers no longer count it, and `blockIdx.x` is the league rank.
-  bool takes_turns(const LaunchPlan& plan) const {
+  bool is_persistent(const LaunchPlan& plan) const {
     return !device_.is_gpu || kernel_.reduces ||
            (plan.teams_per_block > 1 && has_warp_teams(plan, device_));
   }
@@ -201,8 +201,8 @@ class ShapePlanner {
     const auto teams = std::max<std::uint64_t>(plan.league_size, kernel_.reduces ? 1 : 0);
     std::uint64_t blocks = divide_up(teams, plan.teams_per_block);
 
-    plan.takes_turns = takes_turns(plan);
-    if (plan.takes_turns) {
+    plan.is_persistent = is_persistent(plan);
+    if (plan.is_persistent) {
       // Partial results and level 1 pools belong to blocks, so those kernels get a resident grid.
       const bool is_resident = kernel_.reduces || level1_block_bytes > 0 || !device_.is_gpu;
       blocks = std::min(

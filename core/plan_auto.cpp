@@ -1,5 +1,5 @@
 // AUTO: chooses a team launch's shape from the league, the work hint and what each shape takes.
-#include <cohort/core/plan.hpp>
+#include <cohort/core/team_planner.hpp>
 
 #include <cohort/core/arithmetic.hpp>
 #include <cohort/core/occupancy.hpp>

@@ -1,5 +1,4 @@
-// The grid of a flat GPU kernel: a range, an MD range or a ragged loop.
-#include <cohort/core/plan.hpp>
+#include <cohort/core/grid_planner.hpp>
 
 #include <cohort/core/arithmetic.hpp>
 #include <cohort/core/occupancy.hpp>

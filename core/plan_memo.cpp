@@ -1,5 +1,5 @@
 // Remembers recent plans, since AUTO's search costs a tenth of a short launch.
-#include <cohort/core/plan.hpp>
+#include <cohort/core/team_planner.hpp>
 
 #include <cohort/core/per_thread.hpp>
 

@@ -1,5 +1,5 @@
 // A native launch as the planner sees it: a league of unpacked teams, with limits on its extents.
-#include <cohort/core/plan.hpp>
+#include <cohort/core/native_planner.hpp>
 
 #include <cohort/core/arithmetic.hpp>
 

@@ -1,5 +1,5 @@
 // The maxima, each found by asking the planner what launches.
-#include <cohort/core/plan.hpp>
+#include <cohort/core/team_planner.hpp>
 
 #include <cohort/core/error.hpp>
 

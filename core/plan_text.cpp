@@ -1,5 +1,5 @@
 // A plan as a table, and a refused launch as a message.
-#include <cohort/core/plan.hpp>
+#include <cohort/core/team_planner.hpp>
 
 #include <cohort/core/error.hpp>
 #include <cohort/core/runtime.hpp>

@@ -39,7 +39,6 @@ Books& books() {
 
 constinit Tool loaded_tool;
 constinit GpuProfiler gpu_profiler;
-constinit std::uint32_t gpu_device = 0;
 constinit thread_local bool in_event = false;
 
 void update_listening() {
@@ -56,9 +55,8 @@ void call_timed(Function* function, Arguments... arguments) noexcept {
   try {
     // Not the hosts, whose kernels on other threads may be waiting for the lock that this one
     // holds.
-    if constexpr (has_gpu) {
-      if (loaded_tool.wants_fences && !inside_kernel && is_initialized()) fence_gpu();
-    }
+    if (gpu_runtime() != nullptr && loaded_tool.wants_fences && !inside_kernel)
+      gpu_runtime()->fence();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
   }
   const std::scoped_lock lock(books().mutex);
@@ -82,7 +80,7 @@ std::uint32_t device_code(std::string_view space) {
   constexpr std::uint32_t instance = 1;
   if (space == "Serial") return instance;
   if (space == "OpenMP") return 1U << 24 | instance;
-  return gpu_profiler.space_code << 24 | gpu_device << 17 | instance;
+  return gpu_profiler.space_code << 24 | gpu_profiler.device_id << 17 | instance;
 }
 
 const char* space_name(MemoryKind kind) {
@@ -100,10 +98,9 @@ void report(MemoryEvent event, const void* pointer, const Block& block) {
 
 }  // namespace
 
-void start_profiling(void* library, int device) {
+void start_profiling(void* library) {
   const std::scoped_lock lock(books().mutex);
-  gpu_device = static_cast<std::uint32_t>(device);
-  if constexpr (has_gpu) gpu_profiler = find_gpu_profiler();
+  if (gpu_runtime() != nullptr) gpu_profiler = gpu_runtime()->profiler();
   if (library != nullptr) {
     const Tool earlier = std::exchange(loaded_tool, start_tool(library));
     for (const int event : {0, 1}) {

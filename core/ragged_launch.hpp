@@ -47,7 +47,7 @@ COHORT_FORCEINLINE void run_tile(const Worker& worker, const RowTable& table, co
 }
 
 /// A for, or a reduce of everything.
-struct WalkAll {
+struct TileLoop {
   template <class Body>
   using Where = TypeList<int, ColumnIndex<Body>>;
 
@@ -63,7 +63,7 @@ struct WalkAll {
 
 /// A total for each row. It runs as a for, and puts the reducer to the body itself.
 template <class RowBody, class Result>
-struct WalkRows {
+struct PerRowTileLoop {
   using Value = typename RowBody::value_type;
   template <class Body>
   using Where = TypeList<int, ColumnIndex<RowBody>, Value&>;
@@ -96,7 +96,7 @@ template <class RowBody, class Result>
 struct JoinSplitRows {
   using is_cohort_kernel = void;
   typename RowBody::functor_type functor;
-  WalkRows<RowBody, Result> walk;
+  PerRowTileLoop<RowBody, Result> walk;
   const SplitRow* split_rows;
 
   template <class Member>
@@ -121,8 +121,8 @@ struct Launcher<RaggedPolicy<Traits...>> {
                      const TargetsOf<Body>& targets) {
     if constexpr (check_ragged_body<Body>()) {
       check_ragged<Body>(label, policy);
-      RaggedBackend<typename Policy::execution_space>::run(label, policy, body, targets,
-                                                           WalkAll{partition_of(policy).table()});
+      Backend<typename Policy::execution_space>::run_tiles(label, policy, body, targets,
+                                                           TileLoop{partition_of(policy).table()});
     }
   }
 };
@@ -156,12 +156,12 @@ void reduce_rows(std::string_view label, const Policy& policy, const Functor& fu
     const auto& partition = partition_of(policy);
     const std::size_t bytes =
         partition.split_row_count > 0 ? sizeof(Value) * 2 * partition.tiles : 0;
-    RaggedBackend<Space>::with_memory(policy.space(), bytes, label, [&](char* memory) {
+    Backend<Space>::with_memory(policy.space(), bytes, label, [&](char* memory) {
       using Result = PerRowResult<Sink, RowReducer>;
-      const WalkRows<RowBody, Result> walk{partition.table(), reducer, result,
-                                           reinterpret_cast<Value*>(memory)};
+      const PerRowTileLoop<RowBody, Result> walk{partition.table(), reducer, result,
+                                                 reinterpret_cast<Value*>(memory)};
       const NoReducer none;
-      RaggedBackend<Space>::run(label, policy, Body<Tag, Functor, NoReducer>{functor, none}, {},
+      Backend<Space>::run_tiles(label, policy, Body<Tag, Functor, NoReducer>{functor, none}, {},
                                 walk);
       if (partition.split_row_count == 0) return;
       // A host has few such rows, so one chunk saves it waking its threads.

@@ -248,7 +248,7 @@ class RaggedPartition {
     // Inside a tile, items are counted in 32 bits.
     constexpr std::uint64_t most_tile_units = std::uint64_t{1} << 29;
     const std::uint64_t tile_units =
-        smaller(RaggedBackend<Space>::tile_units(space, survey, rows), most_tile_units);
+        smaller(Backend<Space>::tile_units(space, survey, rows), most_tile_units);
     if (tile_units == 0) return space.fence();
     const std::uint64_t whole_length =
         survey.longest <= least_split_length ? least_split_length : tile_units;

@@ -157,17 +157,10 @@ struct AtRow : Body {
 /// In place of a function to take each row's total: all rows add to the caller's one value.
 struct IntoOneValue {};
 
-/// What a backend does for ragged loops over `Space`:
-///
-///     tile_units(space, survey, rows)           how much work a tile should have; 0 for no tiles
-///     run(label, policy, body, targets, walk)   calls walk(worker, tile, from, to, body, value)
-///     with_memory(space, bytes, label, use)          lends memory to the launches that `use` makes
-///
-/// `workers_of(team)` gives a team's workers, with `index`, `count`, `worker` and
-/// `for_each(mine, visit)`. A worker is a group of lanes (core/team_handle.hpp) that also has
-/// `run_rows(body, first_row, rows, part_of, value, emit)`.
-template <class Space>
-struct RaggedBackend;
+// A backend's `run_tiles` calls `tile_loop(worker, tile, from, to, body, value)` for each tile, and
+// its `workers_of(team)` gives a team's workers, with `index`, `count`, `worker` and
+// `for_each(mine, visit)`. A worker is a TeamGroup of lanes that also has
+// `run_rows(body, first_row, rows, part_of, value, emit)`.
 
 }  // namespace detail
 

@@ -57,8 +57,8 @@ COHORT_ANY_CALLEE
 template <class Result, class... Rest>
 COHORT_FORCEINLINE auto reducer_of(Result& result, Rest&... rest) {
   if constexpr (sizeof...(Rest) > 0) {
-    return Both<decltype(reducer_of(result)), decltype(reducer_of(rest...))>{reducer_of(result),
-                                                                             reducer_of(rest...)};
+    return ReducerPair<decltype(reducer_of(result)), decltype(reducer_of(rest...))>{
+        reducer_of(result), reducer_of(rest...)};
   } else if constexpr (Reducer<Result>) {
     return result;
   } else {
@@ -69,7 +69,7 @@ COHORT_FORCEINLINE auto reducer_of(Result& result, Rest&... rest) {
 template <class Value, class... More>
 COHORT_FORCEINLINE auto sums_of(TypeList<Value, More...> /*values*/) {
   if constexpr (sizeof...(More) > 0) {
-    return Both<PlainSum<Value>, decltype(sums_of(TypeList<More...>{}))>{};
+    return ReducerPair<PlainSum<Value>, decltype(sums_of(TypeList<More...>{}))>{};
   } else {
     return PlainSum<Value>{};
   }
@@ -103,15 +103,16 @@ inline constexpr bool sums_halves<PlainSum<T>> = is_half<T>;
 template <class T, class Space>
 inline constexpr bool sums_halves<Sum<T, Space>> = is_half<T>;
 template <class First, class Rest>
-inline constexpr bool sums_halves<Both<First, Rest>> = sums_halves<First> || sums_halves<Rest>;
+inline constexpr bool sums_halves<ReducerPair<First, Rest>> =
+    sums_halves<First> || sums_halves<Rest>;
 
 /// The same reducer, with each sum of halves kept in a float.
 template <class Reducer>
 COHORT_FORCEINLINE auto widened(const Reducer& reducer) {
   if constexpr (!sums_halves<Reducer>) {
     return reducer;
-  } else if constexpr (is_both<Reducer>) {
-    return Both<decltype(widened(reducer.first)), decltype(widened(reducer.rest))>{
+  } else if constexpr (is_reducer_pair<Reducer>) {
+    return ReducerPair<decltype(widened(reducer.first)), decltype(widened(reducer.rest))>{
         widened(reducer.first), widened(reducer.rest)};
   } else {
     return WideSum<typename Reducer::value_type>{};

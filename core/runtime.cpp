@@ -20,7 +20,23 @@ constinit std::atomic<Stage> stage{Stage::before};
 constinit const char* other_flags = nullptr;
 constinit const char* other_variables = nullptr;
 
+template <class Visit>
+void for_each_runtime(const Visit& visit) {
+  using namespace detail;
+  Runtime* const all[] = {host_runtime(), openmp_runtime(), gpu_runtime()};
+  for (Runtime* const runtime : all) {
+    if (runtime != nullptr) visit(*runtime);
+  }
+}
+
 }  // namespace
+
+#ifndef COHORT_ENABLE_OPENMP
+detail::Runtime* detail::openmp_runtime() { return nullptr; }
+#endif
+#ifndef COHORT_ENABLE_GPU
+detail::GpuRuntime* detail::gpu_runtime() { return nullptr; }
+#endif
 
 constinit thread_local bool detail::inside_kernel = false;
 constinit thread_local bool detail::views_are_bytes = false;
@@ -47,11 +63,9 @@ void initialize(const InitializationSettings& settings) {
   // These come first, so that a bad path leaves nothing started.
   detail::start_tuning(all.get_tune(), all.get_tune_file());
   void* const tool = detail::open_tool_library(all.get_tools_libs());
-  if constexpr (detail::has_openmp) detail::start_openmp(all.get_num_threads());
-  int device = 0;
-  if constexpr (detail::has_gpu) device = detail::start_gpu(all);
+  for_each_runtime([&](detail::Runtime& runtime) { runtime.start(all); });
   stage = Stage::running;
-  detail::start_profiling(tool, device);
+  detail::start_profiling(tool);
   if (all.get_print_configuration()) {
     std::ostringstream text;
     print_configuration(text);
@@ -74,11 +88,10 @@ void initialize(int& argc, char** argv) {
 
 void finalize() {
   detail::require_initialized("finalize");
-  detail::fence_hosts();
-  detail::give_back_arenas();
+  detail::host_runtime()->fence();
   detail::stop_profiling();
   stage = Stage::after;
-  if constexpr (detail::has_gpu) detail::stop_gpu();
+  for_each_runtime([](detail::Runtime& runtime) { runtime.stop(); });
   detail::stop_tuning();
 }
 
@@ -86,17 +99,13 @@ bool is_initialized() noexcept { return stage == Stage::running; }
 bool is_finalized() noexcept { return stage == Stage::after; }
 
 void fence(std::string_view /*label*/) {
-  detail::fence_hosts();
-  if constexpr (detail::has_gpu) {
-    if (is_initialized()) detail::fence_gpu();
-  }
+  for_each_runtime([](detail::Runtime& runtime) { runtime.fence(); });
 }
 
 void print_configuration(std::ostream& out, bool /*verbose*/) {
   detail::require_initialized("print_configuration");
-  out << "Cohort " COHORT_VERSION_STRING "\nSerial: 1 thread\n";
-  if constexpr (detail::has_openmp) detail::describe_openmp(out);
-  if constexpr (detail::has_gpu) detail::describe_gpu(out);
+  out << "Cohort " COHORT_VERSION_STRING "\n";
+  for_each_runtime([&](const detail::Runtime& runtime) { runtime.describe(out); });
 }
 
 ScopeGuard::~ScopeGuard() {

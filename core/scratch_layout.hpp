@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cohort/core/buffer_list.hpp>
-#include <cohort/core/plan.hpp>
+#include <cohort/core/team_planner.hpp>
 #include <cohort/core/view.hpp>
 
 #include <cstddef>

@@ -1,7 +1,8 @@
 // The search for one kernel's fastest shape. It sees only times, and so needs no device.
 #pragma once
 
-#include <cohort/core/plan.hpp>
+#include <cohort/core/grid_planner.hpp>
+#include <cohort/core/team_planner.hpp>
 
 #include <cstddef>
 #include <optional>

@@ -52,23 +52,23 @@ concept TakesIndex =
       functor(Tag{}, {index}, rest...);
     };
 
-template <class Body, class Offered, class After, class Parts = typename Body::Parts>
+template <class Body, class PolicyIndex, class After, class Parts = typename Body::Parts>
 struct LoopIndexOf;
-template <class Body, class Offered, class... After, class... Parts>
-struct LoopIndexOf<Body, Offered, TypeList<After...>, TypeList<Parts...>> {
+template <class Body, class PolicyIndex, class... After, class... Parts>
+struct LoopIndexOf<Body, PolicyIndex, TypeList<After...>, TypeList<Parts...>> {
   template <class Index>
   static constexpr bool takes =
       TakesIndex<typename Body::tag_type, typename Body::functor_type, Index, Parts..., After...>;
-  static constexpr bool may_narrow = sizeof(Offered) > sizeof(int) && !takes<Offered>;
+  static constexpr bool may_narrow = sizeof(PolicyIndex) > sizeof(int) && !takes<PolicyIndex>;
   using type =
       std::conditional_t<may_narrow && takes<int>, int,
-                         std::conditional_t<may_narrow && takes<unsigned>, unsigned, Offered>>;
+                         std::conditional_t<may_narrow && takes<unsigned>, unsigned, PolicyIndex>>;
 };
 
 /// The type to count in. A 64-bit counter that is cut to an `int` in each iteration keeps a loop
 /// from vectorising, so a functor that takes 32 bits gets a 32-bit loop.
-template <class Body, class Offered, class... After>
-using LoopIndex = typename LoopIndexOf<Body, Offered, TypeList<After...>>::type;
+template <class Body, class PolicyIndex, class... After>
+using LoopIndex = typename LoopIndexOf<Body, PolicyIndex, TypeList<After...>>::type;
 
 /// Picks the call operator that starts with `Lead...` out of an overload set, and names its values.
 template <class... Lead>

@@ -47,6 +47,11 @@ inline constexpr std::size_t memory_alignment = 256;
 /// Throws, naming the label and the size, when memory has run out. Zero bytes give null.
 void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label);
 
+/// As allocate_bytes, for the library's own use: profilers do not hear of it.
+void* allocate_on_host(std::size_t bytes, std::string_view label);
+/// Waits for no kernel.
+void free_on_host(void* pointer) noexcept;
+
 /// For host memory that is about to be written whole: it then streams faster, and is first touched
 /// much faster. Memory that is touched here and there would all become resident.
 void advise_huge_pages(void* pointer, std::size_t bytes);
@@ -89,15 +94,6 @@ struct MemorySpaceBase {
     deallocate(pointer, bytes);
   }
 };
-
-/// Whether kernels of this execution space run on a GPU, real or emulated.
-template <class Execution>
-inline constexpr bool runs_on_gpu =
-#ifdef COHORT_ENABLE_GPU
-    std::same_as<Execution, DefaultExecutionSpace>;
-#else
-    false;
-#endif
 
 template <class Execution, class Memory>
 constexpr bool can_access() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/atomic.hpp>
+#include <cohort/core/backend.hpp>
 #include <cohort/core/buffer_list.hpp>
 #include <cohort/core/nesting.hpp>
 #include <cohort/core/results.hpp>
@@ -23,25 +24,15 @@ template <Level>
 struct LevelTag {};
 
 template <class Value>
-struct Scanned {
+struct ScanResult {
   /// The join of the values of all earlier members.
   Value before;
   Value total;
 };
 
-/// A backend's Member provides `group_of(member, LevelTag)`. A group has these members, each of
-/// which all of the group must call; results reach every thread and lane:
-///
-///     is_leader()                     true for one lane of the group
-///     sync()                          a barrier
-///     team_barrier()                  the same, but threads that have returned do not count
-///     broadcast(value, rank)
-///     reduce(reducer, value)          in rank order
-///     scan(reducer, value) -> Scanned
-///     loop(body, begin, end, value)   this member's share of a for or a reduce
-///     scan_loop(body, begin, end, total)
+/// The members of `team` that share a loop of this level.
 template <Level Which, class Member>
-COHORT_FORCEINLINE auto group(const Member& team) {
+COHORT_FORCEINLINE TeamGroup auto group(const Member& team) {
   return group_of(team, LevelTag<Which>{});
 }
 
@@ -52,7 +43,7 @@ COHORT_FORCEINLINE void settle_result(const Group& members) {
   members.sync();
 }
 
-/// `Member` adds league_rank, league_size, team_rank, team_size and vector_length.
+/// The public members that every backend's `Member` shares.
 template <class Member, class Execution>
 class TeamHandle {
  public:

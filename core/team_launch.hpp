@@ -36,7 +36,8 @@ struct TeamQuery {
                   "own value type");
     const DeviceLimits& limits = Backend<Space>::limits(policy.space());
     KernelFacts facts;
-    if constexpr (callable) facts = Backend<Space>::template team_kernel_facts<Policy, Body>();
+    if constexpr (callable)
+      facts = Backend<Space>::template team_kernel_facts<Policy, Body>(policy.space());
     facts.launch_bound = launch_bound;
     describe_values(body, facts);
 

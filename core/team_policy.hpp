@@ -2,9 +2,8 @@
 #pragma once
 
 #include <cohort/core/launch.hpp>
-#include <cohort/core/plan.hpp>
 #include <cohort/core/policy_traits.hpp>
-#include <cohort/core/recommendations.hpp>
+#include <cohort/core/team_planner.hpp>
 
 #include <concepts>
 #include <cstddef>

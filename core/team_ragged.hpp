@@ -170,7 +170,8 @@ COHORT_FORCEINLINE void parallel_reduce(const detail::RaggedRange<Member, Bounds
           range.rows, result.sink.extent_int(0));
     }
   }
-  const detail::Parted parted(nesting_of(range.member), range.level, "a nested parallel_reduce");
+  const detail::DivergentScope parted(nesting_of(range.member), range.level,
+                                      "a nested parallel_reduce");
   const auto workers = workers_of(range.member);
   const detail::TeamTile tile = detail::find_tile(workers, range);
 

@@ -33,8 +33,8 @@ Tool start_tool(void* library);
 void give_tool_arguments(void* library, const std::string& command_line);
 void print_tool_help(void* library, const std::string& command_line);
 
-/// For initialize and finalize. `library` may be null; `device` is the GPU's id.
-void start_profiling(void* library, int device);
+/// For initialize and finalize. `library` may be null.
+void start_profiling(void* library);
 void stop_profiling() noexcept;
 
 }  // namespace cohort::detail

@@ -30,7 +30,7 @@ struct Trial::Timing {
   bool on_gpu;
   void* gpu_instance;
   int exceptions = std::uncaught_exceptions();
-  /// A GPU's own marks in its queue, which it stamps as it passes them.
+  /// Events in a GPU's stream.
   std::shared_ptr<void> begin = nullptr;
   std::shared_ptr<void> end = nullptr;
   Timer timer{};
@@ -46,13 +46,11 @@ struct KernelRecord {
   std::list<Timing> on_the_gpu = {};
 
   void collect() {
-    if constexpr (has_gpu) {
-      for (; !on_the_gpu.empty(); on_the_gpu.pop_front()) {
-        const Timing& timing = on_the_gpu.front();
-        const auto seconds = gpu_seconds_between(timing.begin.get(), timing.end.get());
-        if (!seconds) return;
-        search.end_trial(timing.shape, *seconds / timing.items);
-      }
+    for (; !on_the_gpu.empty(); on_the_gpu.pop_front()) {
+      const Timing& timing = on_the_gpu.front();
+      const auto seconds = gpu_runtime()->seconds_between(timing.begin.get(), timing.end.get());
+      if (!seconds) return;
+      search.end_trial(timing.shape, *seconds / timing.items);
     }
   }
 };
@@ -95,9 +93,7 @@ class Tuner {
     if (!shape) return record->search.best();
     Timing timing{record, *shape, static_cast<double>(launch.items), launch.device.is_gpu,
                   launch.which.gpu_instance};
-    if constexpr (has_gpu) {
-      if (timing.on_gpu) timing.begin = mark_gpu(timing.gpu_instance);
-    }
+    if (timing.on_gpu) timing.begin = gpu_runtime()->record_event(timing.gpu_instance);
     running = new Timing(timing);
     return shape;
   }
@@ -109,8 +105,8 @@ class Tuner {
       timing.record->search.end_trial(timing.shape, std::numeric_limits<double>::infinity());
     } else if (!timing.on_gpu) {
       timing.record->search.end_trial(timing.shape, seconds / timing.items);
-    } else if constexpr (has_gpu) {
-      timing.end = mark_gpu(timing.gpu_instance);
+    } else {
+      timing.end = gpu_runtime()->record_event(timing.gpu_instance);
       timing.record->on_the_gpu.push_back(timing);
     }
   }

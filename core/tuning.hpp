@@ -1,8 +1,9 @@
 // Measured tuning: successive launches of a kernel try the shapes that fit, and keep the fastest.
 #pragma once
 
-#include <cohort/core/plan.hpp>
+#include <cohort/core/grid_planner.hpp>
 #include <cohort/core/profiling.hpp>
+#include <cohort/core/team_planner.hpp>
 
 #include <cstdint>
 #include <string_view>

@@ -1,7 +1,7 @@
 // The file that keeps tuning's results from run to run. docs/tuning.md gives its format.
 #pragma once
 
-#include <cohort/core/plan.hpp>
+#include <cohort/core/team_planner.hpp>
 
 #include <cstdint>
 #include <filesystem>

@@ -1,7 +1,7 @@
 // The numbers by which a tuning result is known. They are the same in every run of a program.
 #pragma once
 
-#include <cohort/core/plan.hpp>
+#include <cohort/core/plan_inputs.hpp>
 
 #include <cstdint>
 #include <string>

@@ -36,7 +36,8 @@ std::vector<View<char*>> hoard(std::size_t spare) {
   std::vector<View<char*>> taken;
   if constexpr (on_gpu) {
     // Asking for more than is free would make the library give back what it keeps.
-    while (detail::gpu_free_bytes() >= spare) taken.push_back(take(detail::gpu_free_bytes() / 2));
+    while (detail::vendor::free_bytes() >= spare)
+      taken.push_back(take(detail::vendor::free_bytes() / 2));
   }
   return taken;
 }

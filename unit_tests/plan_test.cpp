@@ -1,5 +1,6 @@
 // The planner as a plain function, on made-up kernels and devices.
-#include <cohort/core/plan.hpp>
+#include <cohort/core/grid_planner.hpp>
+#include <cohort/core/native_planner.hpp>
 
 #include <cohort/core/arithmetic.hpp>
 

@@ -181,7 +181,7 @@ COHORT_FUNCTION Index compact_in_rounds(const Member& team, Index size, const El
     const bool keeps = i < size && keep[i];
     const T value = keeps ? static_cast<T>(elements[i]) : T();
     // The scan also stands between this round's reads and its writes.
-    const Scanned<int> scanned = lanes.scan(PlainSum<int>{}, keeps ? 1 : 0);
+    const ScanResult<int> scanned = lanes.scan(PlainSum<int>{}, keeps ? 1 : 0);
     if (keeps && kept + scanned.before != i) elements[kept + scanned.before] = value;
     kept += scanned.total;
   }

@@ -116,7 +116,7 @@ struct CudaAtomics {
   }
 };
 
-template <class Later>
+template <class Dependent>
 struct DeviceAtomics : GpuAtomics<CudaAtomics> {};
 
 }  // namespace cohort::detail

@@ -22,7 +22,7 @@ COHORT_FORCEINLINE constexpr int warp_size() { return 32; }
 COHORT_FORCEINLINE Dim3 thread_index() { return {threadIdx.x, threadIdx.y, threadIdx.z}; }
 COHORT_FORCEINLINE unsigned block_index() { return blockIdx.x; }
 
-COHORT_FORCEINLINE unsigned thread_seat() {
+COHORT_FORCEINLINE unsigned thread_slot() {
   unsigned multiprocessor = 0, warps = 0, warp = 0, lane = 0;
   asm("mov.u32 %0, %%smid; mov.u32 %1, %%nwarpid; mov.u32 %2, %%warpid; mov.u32 %3, %%laneid;"
       : "=r"(multiprocessor), "=r"(warps), "=r"(warp), "=r"(lane));

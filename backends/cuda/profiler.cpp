@@ -1,11 +1,12 @@
 // How profilers know CUDA, and NVTX ranges for NVIDIA's own.
+#include <cohort/backends/gpu/vendor.hpp>
 #include <cohort/core/backend_hooks.hpp>
 
 #include <nvtx3/nvToolsExt.h>
 
-namespace cohort::detail {
+namespace cohort::detail::vendor {
 
-GpuProfiler find_gpu_profiler() {
+GpuProfiler find_profiler() {
   GpuProfiler profiler;
   // Nsight Systems and Nsight Compute attach through this variable.
   if (!environment_text("NVTX_INJECTION64_PATH").empty()) {
@@ -15,4 +16,4 @@ GpuProfiler find_gpu_profiler() {
   return profiler;
 }
 
-}  // namespace cohort::detail
+}  // namespace cohort::detail::vendor

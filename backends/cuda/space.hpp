@@ -14,6 +14,7 @@ namespace cohort {
 namespace detail {
 
 struct CudaNames {
+  using execution_space = Cuda;
   static constexpr const char* device = "Cuda";
   static constexpr const char* pinned = "CudaHostPinned";
   static constexpr const char* managed = "CudaUVM";
@@ -34,10 +35,12 @@ class Cuda : public detail::GpuExecutionSpace<Cuda, detail::CudaNames> {
   explicit Cuda(cudaStream_t users_stream) : GpuExecutionSpace(users_stream) {}
 
   cudaStream_t cuda_stream() const { return static_cast<cudaStream_t>(stream()); }
-  int cuda_device() const { return detail::gpu_id(); }
+  int cuda_device() const { return detail::gpu_id(instance_of(*this)); }
 };
 
 template <>
-struct detail::Backend<Cuda> : detail::GpuBackend<Cuda>, detail::NativeBackend {};
+struct detail::Backend<Cuda> : detail::GpuBackend<Cuda> {
+  using Native = NativeLaunches;
+};
 
 }  // namespace cohort

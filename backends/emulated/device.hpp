@@ -19,7 +19,7 @@ inline constexpr std::size_t guard_bytes = 256;
 int warp_size();
 Dim3 thread_index();
 unsigned block_index();
-unsigned thread_seat();
+unsigned thread_slot();
 char* shared_memory();
 
 /// This thread has found `times` times that it must wait for another.
@@ -45,14 +45,14 @@ void begin_team(int league_rank, ScratchPool level0, ScratchPool level1);
 
 using KernelEntry = void (*)(void** arguments);
 
-template <class Job, class Functor>
+template <class Kernel, class Functor>
 void kernel(void** arguments) {
-  static_cast<const Job*>(arguments[1])->run(*static_cast<const Functor*>(arguments[0]));
+  static_cast<const Kernel*>(arguments[1])->run(*static_cast<const Functor*>(arguments[0]));
 }
 
-template <class Bounds, class Job, class Functor>
+template <class Bounds, class Kernel, class Functor>
 const void* kernel_address() {
-  return reinterpret_cast<const void*>(KernelEntry{kernel<Job, Functor>});
+  return reinterpret_cast<const void*>(KernelEntry{kernel<Kernel, Functor>});
 }
 
 }  // namespace cohort::detail::vendor

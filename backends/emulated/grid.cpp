@@ -336,7 +336,7 @@ using emulated::meet_lanes;
 int warp_size() { return machine->width; }
 Dim3 thread_index() { return current_thread().index; }
 unsigned block_index() { return machine->block; }
-unsigned thread_seat() { return static_cast<unsigned>(current_thread().id); }
+unsigned thread_slot() { return static_cast<unsigned>(current_thread().id); }
 char* shared_memory() { return machine->shared; }
 
 void let_others_run(unsigned times) {

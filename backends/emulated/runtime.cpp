@@ -105,10 +105,10 @@ void fill(Stream /*stream*/, void* to, unsigned char byte, std::size_t bytes) {
   std::memset(to, byte, bytes);
 }
 
-Mark put_mark(Stream /*stream*/) { return new Timer; }
-void destroy_mark(Mark mark) noexcept { delete static_cast<Timer*>(mark); }
+Event record_event(Stream /*stream*/) { return new Timer; }
+void destroy_event(Event event) noexcept { delete static_cast<Timer*>(event); }
 
-std::optional<double> seconds_between(Mark begin, Mark end) {
+std::optional<double> seconds_between(Event begin, Event end) {
   return static_cast<Timer*>(begin)->seconds() - static_cast<Timer*>(end)->seconds();
 }
 

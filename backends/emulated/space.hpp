@@ -8,6 +8,7 @@ namespace cohort {
 namespace detail {
 
 struct EmulatedNames {
+  using execution_space = Emulated;
   static constexpr const char* device = "Emulated";
   static constexpr const char* pinned = "EmulatedHostPinned";
   static constexpr const char* managed = "EmulatedManaged";

@@ -11,45 +11,44 @@ template <class Body>
 struct ArrayReduce {
   using Element = typename Body::reducer_type::element_type;
 
-  const Delivery<Body>& delivery;
+  const GridResults<Body>& results;
 
   /// An array for each block's total, and then the threads' unless those are on chip.
   std::size_t device_bytes(std::size_t block_threads) const {
-    return multiply_sizes(delivery.blocks * (delivery.arrays_on_chip ? 1 : 1 + block_threads),
-                          delivery.reducer.spacing_bytes());
+    return multiply_sizes(results.blocks * (results.arrays_on_chip ? 1 : 1 + block_threads),
+                          results.reducer.spacing_bytes());
   }
 
-  template <class Work>
-  COHORT_DEVICE void run(const Body& body, const Work& work, Workspace workspace) const {
+  template <class GridLoop>
+  COHORT_DEVICE void run(const Body& body, const GridLoop& loop, Workspace workspace) const {
     // Two copies of the code, since loads can pass only stores that are known to be on chip.
-    if (delivery.arrays_on_chip) {
+    if (results.arrays_on_chip) {
       char* const after_workspace = vendor::shared_memory() + std::size_t{2} * workspace.half_bytes;
-      run_in(reinterpret_cast<Element*>(after_workspace), body, work, workspace);
+      run_in(reinterpret_cast<Element*>(after_workspace), body, loop, workspace);
     } else {
-      const std::size_t first = std::size_t{vendor::block_index()} * work.block(workspace).threads;
-      run_in(in_device_memory(delivery.blocks + first), body, work, workspace);
+      const std::size_t first = std::size_t{vendor::block_index()} * loop.block(workspace).threads;
+      run_in(in_device_memory(results.blocks + first), body, loop, workspace);
     }
   }
 
  private:
   COHORT_FORCEINLINE Element* in_device_memory(std::size_t array) const {
-    return reinterpret_cast<Element*>(delivery.memory.partials) +
-           array * delivery.reducer.spacing();
+    return reinterpret_cast<Element*>(results.memory.partials) + array * results.reducer.spacing();
   }
 
   /// Pairs of the block's `arrays` are joined in place: first its own, then, if last, the grid's.
-  template <class Work>
-  COHORT_FORCEINLINE void run_in(Element* arrays, const Body& body, const Work& work,
+  template <class GridLoop>
+  COHORT_FORCEINLINE void run_in(Element* arrays, const Body& body, const GridLoop& loop,
                                  Workspace workspace) const {
-    const BlockThreads block = work.block(workspace);
+    const BlockThreads block = loop.block(workspace);
     const std::size_t spacing = body.reducer.spacing();
     Element* mine = arrays + block.id * spacing;
     body.init(mine);
-    work.run(body, mine, delivery.memory, workspace);
+    loop.run(body, mine, results.memory, workspace);
 
     int step = block.stride;
     COHORT_DEVICE_UNROLL(1)
-    for (bool whole_grid = delivery.blocks == 1;; whole_grid = true, step = 1) {
+    for (bool whole_grid = results.blocks == 1;; whole_grid = true, step = 1) {
       for (;; step *= 2) {
         block.sync("a reduce");  // Between one level's joins and the next, and after the last.
         if (step >= block.threads) break;
@@ -63,15 +62,15 @@ struct ArrayReduce {
         total[i] = arrays[i];
       }
       block.sync("a reduce");  // It is copied before the block counts as finished.
-      if (!delivery.is_last(block)) return;
+      if (!results.is_last(block)) return;
 
       body.init(mine);
-      visit_strided<1>(0U, delivery.blocks, block.id, block.threads,
+      visit_strided<1>(0U, results.blocks, block.id, block.threads,
                        [&](unsigned other) { body.join(mine, in_device_memory(other)); });
     }
     if (!block.is_leader()) return;
     body.final(mine);
-    delivery.deliver(body, mine);
+    results.write(body, mine);
   }
 };
 

@@ -3,7 +3,7 @@
 
 #include <cohort/backends/gpu/warp.hpp>
 #include <cohort/core/arithmetic.hpp>
-#include <cohort/core/plan.hpp>
+#include <cohort/core/plan_inputs.hpp>
 
 namespace cohort::detail {
 
@@ -88,21 +88,21 @@ struct BlockThreads {
   }
 
   template <class Reducer, class T>
-  COHORT_FORCEINLINE Scanned<T> scan(const Reducer& reducer, const T& value) const {
-    Scanned<T> in_warp = my_warp().scan(reducer, value, stride);
+  COHORT_FORCEINLINE ScanResult<T> scan(const Reducer& reducer, const T& value) const {
+    ScanResult<T> in_warp = my_warp().scan(reducer, value, stride);
     if (!spans_warps()) {
       my_warp().sync();
       return in_warp;
     }
-    Scanned<T> result = scan_warps(reducer, in_warp.total);
+    ScanResult<T> result = scan_warps(reducer, in_warp.total);
     reducer.join(result.before, in_warp.before);
     return result;
   }
 
   /// A scan with a member for each warp, whose lanes all pass the same `value`.
   template <class Reducer, class T>
-  COHORT_FORCEINLINE Scanned<T> scan_warps(const Reducer& reducer, const T& value) const {
-    Scanned<T> result{identity_of(reducer), identity_of(reducer)};
+  COHORT_FORCEINLINE ScanResult<T> scan_warps(const Reducer& reducer, const T& value) const {
+    ScanResult<T> result{identity_of(reducer), identity_of(reducer)};
     for_each_warp(value, true, [&](int warp, const T& part) {
       if (warp == warp_index()) result.before = result.total;
       reducer.join(result.total, part);

@@ -9,13 +9,22 @@ namespace cohort::detail {
 
 /// What a kernel needs, beside its work, to deliver its results.
 template <class Body>
-struct Delivery {
+struct GridResults {
   typename Body::reducer_type reducer;
   TargetsOf<Body> targets;
   unsigned blocks;
   unsigned half_workspace_bytes;
   bool arrays_on_chip;
   LaunchMemory memory{};
+
+  /// The count of finished blocks, and 8 bytes on a scan's count of tiles.
+  static constexpr std::size_t counter_bytes = 16;
+
+  template <class Plan>
+  static GridResults of(const Body& body, const TargetsOf<Body>& targets, const Plan& plan) {
+    return {body.reducer, targets, static_cast<unsigned>(plan.blocks),
+            static_cast<unsigned>(plan.workspace_bytes / 2), plan.array_bytes > 0};
+  }
 
   /// Whether this block is the last to finish, and so sees all that the others wrote. The caller
   /// has passed a barrier since the block's writes, and its leader made any after that.
@@ -25,10 +34,10 @@ struct Delivery {
     if (block.is_leader()) {
       // A polling host reads the kernel's other writes as soon as it sees the result.
       memory.done != nullptr ? vendor::system_fence() : cohort::store_fence<Body>();
-      last = cohort::atomic_fetch_add(memory.ticket, 1U) == blocks - 1 ? 1 : 0;
+      last = cohort::atomic_fetch_add(memory.counters, 1U) == blocks - 1 ? 1 : 0;
       if (last != 0) {
         cohort::load_fence<Body>();
-        *memory.ticket = 0;
+        *memory.counters = 0;
       }
     }
     block.broadcast(last, 0);
@@ -36,7 +45,7 @@ struct Delivery {
   }
 
   /// For one thread of the grid.
-  COHORT_FORCEINLINE void deliver(const Body& body, typename Body::value_type& total) const {
+  COHORT_FORCEINLINE void write(const Body& body, typename Body::value_type& total) const {
     store_results(body, total, targets);
     signal_done();
   }

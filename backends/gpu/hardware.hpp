@@ -19,16 +19,16 @@ COHORT_FORCEINLINE void begin_team(int /*league_rank*/, ScratchPool /*level0*/,
 /// Tells the emulated GPU that this thread has found `times` times that it must wait for another.
 COHORT_FORCEINLINE void let_others_run(unsigned /*times*/) {}
 
-template <class Bounds, class Job, class Functor>
+template <class Bounds, class Kernel, class Functor>
 COHORT_GLOBAL(Bounds)
-kernel(COHORT_ARGUMENT const Functor functor, COHORT_ARGUMENT const Job job) {
+kernel(COHORT_ARGUMENT const Functor functor, COHORT_ARGUMENT const Kernel kernel_object) {
   wait_for_earlier_kernels();
-  job.run(functor);
+  kernel_object.run(functor);
 }
 
-template <class Bounds, class Job, class Functor>
+template <class Bounds, class Kernel, class Functor>
 const void* kernel_address() {
-  return reinterpret_cast<const void*>(&kernel<Bounds, Job, Functor>);
+  return reinterpret_cast<const void*>(&kernel<Bounds, Kernel, Functor>);
 }
 
 }  // namespace cohort::detail::vendor

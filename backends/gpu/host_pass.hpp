@@ -16,7 +16,7 @@ COHORT_INLINE Dim3 thread_index() { not_on_the_host(); }
 COHORT_INLINE unsigned block_index() { not_on_the_host(); }
 
 /// A small number that running threads seldom share, and that rises along a warp.
-COHORT_INLINE unsigned thread_seat() { not_on_the_host(); }
+COHORT_INLINE unsigned thread_slot() { not_on_the_host(); }
 
 /// The block's dynamic shared memory, aligned to 16 bytes.
 COHORT_INLINE char* shared_memory() { not_on_the_host(); }

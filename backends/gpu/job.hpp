@@ -34,37 +34,36 @@ COHORT_DEVICE void require_device_code(const Body& body, TypeList<Args...> /*whe
   static_cast<void>(call);
 }
 
-template <class Body, class Work>
-struct Job {
+template <class Body, class GridLoop>
+struct LoopKernel {
   using Value = typename Body::value_type;
 
   /// The library's own joins of numbers are sure to run on the host too.
   static constexpr bool host_can_join =
       Body::joins_in_any_order && !Body::has_own_final && is_number<Value>;
 
-  Delivery<Body> delivery;
-  Work work;
+  GridResults<Body> results;
+  GridLoop loop;
 
   /// Has the host join a small grid's values, if it is waiting for them anyway. That saves the last
   /// block's round trips to memory, which are a fifth of the time of a short reduce.
-  void offer_host_join(GpuLaunch& launch) const {
-    if (delivery.blocks > most_blocks_for_a_warp) return;
-    for (const Target& target : delivery.targets.each) {
-      if (target.direct) return;
+  std::size_t host_join_words() const {
+    for (const Target& target : results.targets.each) {
+      if (target.direct) return 0;
     }
-    launch.post_count = std::size_t{delivery.blocks} * ValueWords<Value>::count;
+    return results.blocks <= most_blocks_for_a_warp ? results.blocks * ValueWords<Value>::count : 0;
   }
 
   /// Joins in the order of the last block's first warp, which has `lanes`, to get the same bits.
-  void join_posts(const Body& body, unsigned lanes) const {
+  void join_on_host(const Body& body, unsigned lanes) const {
     Value in_lane[vendor::widest_warp];
     Value part = identity_of(body);
     for (unsigned lane = 0; lane < lanes; ++lane) in_lane[lane] = part;
-    for (unsigned block = 0; block < delivery.blocks; ++block) {
-      posts().read(block, part);
+    for (unsigned block = 0; block < results.blocks; ++block) {
+      stamped_partials().read(block, part);
       body.join(in_lane[block % lanes], part);
     }
-    if (delivery.blocks == 1) {
+    if (results.blocks == 1) {
       in_lane[0] = part;  // A lone block joins nothing.
       lanes = 1;
     }
@@ -74,30 +73,30 @@ struct Job {
       }
     }
     body.final(in_lane[0]);
-    store_results(body, in_lane[0], delivery.targets);
+    store_results(body, in_lane[0], results.targets);
   }
 
   /// The device memory for the values of a grid.
   std::size_t partial_bytes(std::size_t block_threads) const {
     if constexpr (Body::is_array) {
-      return ArrayReduce<Body>{delivery}.device_bytes(block_threads);
+      return ArrayReduce<Body>{results}.device_bytes(block_threads);
     } else {
-      return Body::reduces ? delivery.blocks * sizeof(ValueWords<Value>) : 0;
+      return Body::reduces ? results.blocks * sizeof(ValueWords<Value>) : 0;
     }
   }
 
   template <class Argument>
   COHORT_DEVICE void run(const Argument& argument) const {
-    const Body body{functor_from<typename Body::functor_type>(argument), delivery.reducer};
-    require_device_code(body, typename Work::template Where<Body>{}, typename Body::Parts{});
+    const Body body{functor_from<typename Body::functor_type>(argument), results.reducer};
+    require_device_code(body, typename GridLoop::template Where<Body>{}, typename Body::Parts{});
     unsigned turn = 0;
-    const Workspace workspace{delivery.half_workspace_bytes, &turn};
+    const Workspace workspace{results.half_workspace_bytes, &turn};
     if constexpr (Body::is_array) {
-      ArrayReduce<Body>{delivery}.run(body, work, workspace);
+      ArrayReduce<Body>{results}.run(body, loop, workspace);
     } else {
       Value value = identity_of(body);
-      work.run(body, value, delivery.memory, workspace);
-      if constexpr (Body::reduces) reduce_grid(body, value, work.block(workspace));
+      loop.run(body, value, results.memory, workspace);
+      if constexpr (Body::reduces) reduce_grid(body, value, loop.block(workspace));
     }
   }
 
@@ -106,35 +105,35 @@ struct Job {
   /// take longer than the last block would.
   static constexpr unsigned most_blocks_for_a_warp = 320;
 
-  COHORT_FORCEINLINE Posts<Value> posts() const {
-    return {delivery.memory.posts, delivery.memory.stamp};
+  COHORT_FORCEINLINE StampedValues<Value> stamped_partials() const {
+    return {results.memory.stamped, results.memory.stamp};
   }
 
-  COHORT_DEVICE void post(const Value& value) const {
-    // The host reads the block's other writes as soon as it has seen the posts.
+  COHORT_DEVICE void publish(const Value& value) const {
+    // The host reads the block's other writes as soon as it has seen the states.
     vendor::system_fence();
-    posts().post(vendor::block_index(), value);
+    stamped_partials().publish(vendor::block_index(), value);
   }
 
   COHORT_DEVICE void reduce_grid(const Body& body, Value& value, BlockThreads block) const {
-    const WordArray<Value> partials(delivery.memory.partials);
+    const WordArray<Value> partials(results.memory.partials);
     // Twice through one copy of the code: the block's own values, then, if last, the grid's.
     COHORT_DEVICE_UNROLL(1)
-    for (bool whole_grid = delivery.blocks == 1;; whole_grid = true) {
+    for (bool whole_grid = results.blocks == 1;; whole_grid = true) {
       block.reduce(body, value, block.id < vendor::warp_size());
       if constexpr (host_can_join) {
-        if (delivery.memory.posts != nullptr) return block.is_leader() ? post(value) : void();
+        if (results.memory.stamped != nullptr) return block.is_leader() ? publish(value) : void();
       }
       if (whole_grid) break;
       if (block.is_leader()) partials.store(vendor::block_index(), value);
-      if (!delivery.is_last(block)) return;
+      if (!results.is_last(block)) return;
 
       body.init(value);
-      if (host_can_join && delivery.blocks <= most_blocks_for_a_warp) {
+      if (host_can_join && results.blocks <= most_blocks_for_a_warp) {
         if (block.warp_index() > 0) return;
         block.threads = smaller(block.threads, vendor::warp_size());
       }
-      visit_strided<is_small_value<Value> ? 4 : 1>(0U, delivery.blocks, block.id, block.threads,
+      visit_strided<is_small_value<Value> ? 4 : 1>(0U, results.blocks, block.id, block.threads,
                                                    [&](unsigned other) {
                                                      Value part = value;
                                                      partials.load(other, part);
@@ -144,7 +143,7 @@ struct Job {
     }
     if (!block.is_leader()) return;
     body.final(value);
-    delivery.deliver(body, value);
+    results.write(body, value);
   }
 };
 

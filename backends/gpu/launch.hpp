@@ -10,31 +10,47 @@
 
 namespace cohort::detail {
 
-/// A stream and the memory that its launches use. Null stands for the default instance.
+/// A stream on a device, and the memory that its launches use. Null means the default instance.
 class GpuInstance;
 
-/// Each returns an instance that is held once.
+/// Each returns an instance with a reference count of one.
 GpuInstance* create_gpu_instance();
 GpuInstance* wrap_gpu_stream(vendor::Stream stream);
-void hold(GpuInstance* instance) noexcept;
+void retain(GpuInstance* instance) noexcept;
 void release(GpuInstance* instance) noexcept;
 vendor::Stream stream_of(GpuInstance* instance);
 /// For the program, which may capture the stream's kernels and replay them on any other.
 vendor::Stream lend_stream(GpuInstance* instance);
 
-const DeviceLimits& gpu_limits();
-int gpu_id();
+/// Of the instance's device.
+const DeviceLimits& gpu_limits(GpuInstance* instance = nullptr);
+int gpu_id(GpuInstance* instance = nullptr);
 
-/// The part of a kernel's arguments that its instance fills in.
+/// A kernel's address, and what the runtime has said of it on each device.
+class KernelHandle {
+ public:
+  explicit KernelHandle(const void* address) : address_(address) {}
+
+  const void* address() const { return address_; }
+  /// The first call for a device also lets the kernel have all of that device's shared memory.
+  const KernelFacts& facts(GpuInstance* instance) const;
+
+ private:
+  struct OnDevice;
+  const void* address_;
+  mutable const OnDevice* known_ = nullptr;
+};
+
+/// The kernel arguments that point into Cohort's own memory. Preparing a launch fills them in.
 struct LaunchMemory {
   char* partials = nullptr;
   char* level1 = nullptr;
-  /// Counts finished blocks. It and the counters after it are 0 between kernels.
-  unsigned* ticket = nullptr;
-  /// Set to 1 once the results are written. Null unless the host is polling.
+  /// All are 0 between kernels. A reduce or a scan counts its finished blocks in the first.
+  unsigned* counters = nullptr;
+  /// The kernel sets it to 1 once its results are written. Null unless the host is polling.
   unsigned* done = nullptr;
-  /// For Posts (backends/gpu/post.hpp). A reduce gets them only if the host is to join its blocks.
-  std::uint64_t* posts = nullptr;
+  /// For StampedValues: a scan's tile states, or a reduce's partial results if the host joins them.
+  std::uint64_t* stamped = nullptr;
   std::uint32_t stamp = 0;
 };
 
@@ -43,31 +59,33 @@ struct FunctorInMemory {
   const void* pointer;
 };
 
-struct GpuLaunch {
+/// A launch with its types erased.
+struct LaunchRequest {
   vendor::KernelCall call;
+
+  // The device memory that it needs, for each pointer of LaunchMemory.
   std::size_t partial_bytes = 0;
   std::size_t level1_bytes = 0;
-  /// For a kernel that needs more counters than the ticket and the 64-bit one 8 bytes on.
   std::size_t counter_bytes = 0;
-  /// For posts from block to block.
-  std::size_t device_post_bytes = 0;
+  std::size_t tile_state_bytes = 0;
 
+  /// The kernel's first argument.
   const void* functor = nullptr;
   /// The functor's size, if the kernel takes a FunctorInMemory.
   std::size_t functor_bytes_to_copy = 0;
   /// The kernel's second argument, and the parts of it to fill in.
-  void* job = nullptr;
+  void* kernel_object = nullptr;
   LaunchMemory* memory = nullptr;
   Target* targets = nullptr;
   std::size_t target_count = 0;
 
-  /// If the host could join the blocks' values: their words in all, and what joins them.
-  std::size_t post_count = 0;
-  FunctionRef<void()> join_posts;
+  /// If the host could join the blocks' partial results: their words in all, and what joins them.
+  std::size_t host_join_words = 0;
+  FunctionRef<void()> join_on_host;
 };
 
-/// Returns at once if the kernel can write all its targets itself, and otherwise with the results.
-void submit(GpuInstance* instance, const GpuLaunch& launch);
+/// Prepares, enqueues and collects a GpuLaunch. It waits only for results that go to the host.
+void run_launch(GpuInstance* instance, const LaunchRequest& request);
 
 /// Lends device memory to the work that `enqueue` puts on the instance, and does not wait for that
 /// work as freeing a View would. `enqueue` must not call this again, nor allocate.

@@ -68,14 +68,14 @@ void share_atomic_locks(vendor::Stream default_stream) {
   all.is_sharing = true;
 }
 
-void share_late_atomic_locks() {
+void share_late_atomic_locks(const GpuDevice& device) {
   if (!has_late_module.load(std::memory_order_acquire)) return;
   Modules& all = modules();
   const std::lock_guard lock(all.mutex);
   // A new module has launched nothing yet, and any stream but a new one may be under capture.
   vendor::outside_capture([&] {
-    const GpuInstance spare(vendor::create_stream(), true);
-    point_at_common_locks(all, spare.stream());
+    const GpuInstance spare(device, vendor::create_stream(), true);
+    point_at_common_locks(all, spare.stream);
   });
   has_late_module = false;
 }

@@ -38,7 +38,7 @@ const LockModule lock_module(reinterpret_cast<const void*>(&use_common_locks));
 
 }  // namespace
 
-template <class Later = void>
+template <class Dependent = void>
 COHORT_DEVICE unsigned* lock_for(const void* address) {
   static unsigned own_locks[lock_count];
   unsigned* const locks = common_locks != nullptr ? common_locks : own_locks;

@@ -1,17 +1,18 @@
 // Multi-dimensional loops on a GPU, over a grid and inside a team. A policy's tiles play no part.
 #pragma once
 
-#include <cohort/backends/gpu/backend.hpp>
+#include <cohort/backends/gpu/member.hpp>
 #include <cohort/backends/gpu/walks.hpp>
+#include <cohort/backends/gpu/work.hpp>
 
 namespace cohort::detail {
 
 template <class Loop>
-struct BoxWork : FlatGrid {
+struct PencilLoop : FlatGrid {
   template <class Body>
   using Where = typename Loop::Where;
 
-  Walks walks;
+  Pencils pencils;
 
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
@@ -21,11 +22,11 @@ struct BoxWork : FlatGrid {
     [[maybe_unused]] constexpr int unroll =
         Body::reduces && !Body::is_array && fits_registers<typename Body::value_type> ? 4 : 1;
     COHORT_DEVICE_UNROLL(1)
-    for (std::uint64_t walk = thread(); walk < walks.count; walk += grid_threads) {
+    for (std::uint64_t walk = thread(); walk < pencils.count; walk += grid_threads) {
       Index at[Loop::rank] = {};
-      const int steps = walks.start(walk, at);
+      const int steps = pencils.start(walk, at);
       const Index first = at[Loop::rank - 1];
-      const auto stride = static_cast<Index>(walks.stride);
+      const auto stride = static_cast<Index>(pencils.stride);
       accumulate_run<joins_by_location<Body>>(body, value, [&](typename Body::value_type& part) {
         COHORT_DEVICE_UNROLL(unroll)
         for (int step = 0; step < steps; ++step) {
@@ -37,17 +38,6 @@ struct BoxWork : FlatGrid {
     }
   }
 };
-
-template <class Space, class Loop, class Policy, class Body>
-void run_box(GpuBackend<Space> /*backend*/, Loop /*loop*/, std::string_view label,
-             const Policy& policy, const Box<Loop::rank>& box, const Body& body,
-             const TargetsOf<Body>& targets) {
-  const Walks walks =
-      Walks::over(box.axis, Loop::rank, Body::reduces, policy.space().concurrency());
-  GpuBackend<Space>::run_items(
-      label, policy, walks.count, body, targets,
-      [&](const GridPlan& grid) { return BoxWork<Loop>{FlatGrid(grid), walks}; });
-}
 
 /// The members take the points in turn. The box is known only here, so each divides once, to write
 /// its rank and the group's size in the box's digits, and then adds with carries.

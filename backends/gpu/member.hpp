@@ -42,7 +42,7 @@ struct ThreadLanes {
     lanes.sync();  // Shuffles do not order memory, and the result may overwrite an input.
   }
   template <class Reducer, class T>
-  COHORT_FORCEINLINE Scanned<T> scan(const Reducer& reducer, const T& value) const {
+  COHORT_FORCEINLINE ScanResult<T> scan(const Reducer& reducer, const T& value) const {
     if (count == 1) return {identity_of(reducer), value};
     return now().scan(reducer, value, 1);
   }
@@ -59,7 +59,7 @@ struct ThreadLanes {
 /// Adds the loops that nested ranges run to a group's collectives.
 template <class Collectives>
 struct GpuGroup : Collectives {
-  Turn turn;
+  StridedLoop turn;
 
   template <class Body, class Index, class Value>
   COHORT_FORCEINLINE void loop(const Body& body, Index begin, Index end, Value& value) const {
@@ -110,7 +110,7 @@ class GpuMember : public TeamHandle<GpuMember<Execution>, Execution> {
       return GpuGroup<BlockThreads>{
           {static_cast<int>(shape.all.value), static_cast<int>(id), by_thread ? lanes : 1,
            team.workspace_, team.first_lane_},
-          by_thread ? Turn{team.thread_, shape.threads} : Turn{id, shape.all}};
+          by_thread ? StridedLoop{team.thread_, shape.threads} : StridedLoop{id, shape.all}};
     }
   }
 

@@ -54,11 +54,4 @@ class NativeBlock {
 
 static_assert(sizeof(NativeBlock) == sizeof(detail::BlockScratch));
 
-namespace detail {
-
-struct NativeBackend {
-  using Native = NativeLaunches;
-};
-
-}  // namespace detail
 }  // namespace cohort

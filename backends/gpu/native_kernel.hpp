@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/backends/gpu/launch.hpp>
+#include <cohort/core/native_planner.hpp>
 
 #include <cstddef>
 #include <string_view>

@@ -11,7 +11,7 @@ namespace cohort::detail {
 
 /// Each word travels in one 8-byte access together with a stamp, which shows that it has come.
 template <class T>
-struct Posts {
+struct StampedValues {
   static constexpr int words = ValueWords<T>::count;
 
   volatile std::uint64_t* memory;
@@ -19,9 +19,9 @@ struct Posts {
   std::uint32_t stamp;
 
   /// A post may be replaced once, by a final one.
-  enum class State : std::uint8_t { missing, first, final };
+  enum class State : std::uint8_t { missing, aggregate, prefix };
 
-  COHORT_FORCEINLINE void post(std::size_t index, const T& value, bool final = false) const {
+  COHORT_FORCEINLINE void publish(std::size_t index, const T& value, bool final = false) const {
     const ValueWords<T> split = to_words(value);
     const std::uint64_t mark = std::uint64_t{stamp + (final ? 1 : 0)} << 32;
     for (int i = 0; i < words; ++i) memory[index * words + i] = mark | split.word[i];
@@ -40,7 +40,7 @@ struct Posts {
     }
     if (lowest != highest || lowest < stamp) return State::missing;
     from_words(value, split);
-    return lowest == stamp ? State::first : State::final;
+    return lowest == stamp ? State::aggregate : State::prefix;
   }
 };
 

@@ -11,12 +11,12 @@
 
 namespace cohort::detail {
 
-/// `Names` has the vendor's names for its spaces.
+/// `Names` has the vendor's execution space, and its names for the memory spaces.
 template <class Names, MemoryKind Kind>
 struct GpuMemory
     : MemorySpaceBase<GpuMemory<Names, Kind>,
                       std::conditional_t<Kind == MemoryKind::pinned, DefaultHostExecutionSpace,
-                                         DefaultExecutionSpace>,
+                                         typename Names::execution_space>,
                       Kind> {
   static constexpr const char* name() {
     return Kind == MemoryKind::pinned    ? Names::pinned
@@ -38,7 +38,7 @@ class GpuExecutionSpace {
 
   GpuExecutionSpace() = default;
   COHORT_FUNCTION GpuExecutionSpace(const GpuExecutionSpace& other) : instance_(other.instance_) {
-    COHORT_IF_ON_HOST((if (instance_ != nullptr) hold(instance_);))
+    COHORT_IF_ON_HOST((if (instance_ != nullptr) retain(instance_);))
   }
   COHORT_FUNCTION GpuExecutionSpace& operator=(GpuExecutionSpace other) {
     GpuInstance* const old = instance_;

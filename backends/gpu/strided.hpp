@@ -66,7 +66,7 @@ COHORT_FORCEINLINE void visit_strided(Index begin, Length<Index> length, unsigne
 }
 
 /// One member's turn among `members.value`.
-struct Turn {
+struct StridedLoop {
   unsigned rank;
   Divisor members;
 

@@ -1,9 +1,10 @@
-// The Work (backends/gpu/work.hpp) of a team kernel.
+// The GridLoop (backends/gpu/work.hpp) of a team kernel.
 #pragma once
 
 #include <cohort/backends/gpu/launch.hpp>
 #include <cohort/backends/gpu/level1_pools.hpp>
 #include <cohort/backends/gpu/member.hpp>
+#include <cohort/core/team_planner.hpp>
 
 namespace cohort::detail {
 
@@ -18,7 +19,7 @@ struct TeamLayout {
         level1_offset(room_on_chip(plan.pool_bytes[0])),
         pool_stride(level1_offset + (plan.level1_on_chip ? room_on_chip(plan.pool_bytes[1]) : 0)),
         level1_on_chip(plan.level1_on_chip),
-        takes_turns(plan.takes_turns),
+        is_persistent(plan.is_persistent),
         lent_pools(plan.level1_blocks < plan.blocks ? plan.level1_blocks : 0),
         level1_stride(plan.level1_blocks > 0
                           ? plan.level1_total_bytes / plan.level1_blocks / teams_per_block +
@@ -43,7 +44,7 @@ struct TeamLayout {
   unsigned level1_offset;
   unsigned pool_stride;
   bool level1_on_chip;
-  bool takes_turns;
+  bool is_persistent;
   /// How many blocks' level 1 pools there are, if fewer than blocks.
   unsigned lent_pools;
   std::size_t level1_stride;
@@ -55,7 +56,7 @@ struct TeamLayout {
 /// With `WarpTeams`, each team is one warp of threads with a lane each. That is what AUTO gives a
 /// large league, whose short teams spend most of their time on what constants here make free.
 template <class Execution, bool WarpTeams>
-struct TeamWork {
+struct TeamLoop {
   template <class Body>
   using Where = TypeList<GpuMember<Execution>>;
 
@@ -73,7 +74,7 @@ struct TeamWork {
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
                               const LaunchMemory& memory, Workspace workspace) const {
     const bool borrows_pool = !Body::reduces && layout.lent_pools > 0;
-    const Level1Pools pools{memory.ticket, layout.lent_pools};
+    const Level1Pools pools{memory.counters, layout.lent_pools};
     const unsigned pool = borrows_pool ? pools.acquire(block(workspace)) : vendor::block_index();
     run_teams(body, value, memory.level1, pool, workspace);
     if (borrows_pool) pools.release(pool, block(workspace));
@@ -102,7 +103,7 @@ struct TeamWork {
                          {level1, layout.pool_bytes[1]});
       const GpuMember<Execution> team(shape(), index, workspace, scratch, static_cast<int>(rank));
       body.accumulate(value, team);
-      if (!workspace.threads_stay || !(Body::reduces || layout.takes_turns)) break;
+      if (!workspace.threads_stay || !(Body::reduces || layout.is_persistent)) break;
       // What comes next must not meet this team's barriers, nor write to scratch that it reads.
       group<Level::threads>(team).end_team();
     }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cohort/core/function_ref.hpp>
-#include <cohort/core/plan.hpp>
+#include <cohort/core/plan_inputs.hpp>
 #include <cohort/core/spaces.hpp>
 
 #include <cstddef>
@@ -15,6 +15,8 @@ namespace cohort::detail {
 
 /// For a layer whose runtime has run out of memory for its own needs.
 void give_back_cache();
+
+struct GpuProfiler;
 
 }  // namespace cohort::detail
 
@@ -34,6 +36,7 @@ struct DeviceInfo {
 /// At least 1; throws NoDeviceError otherwise.
 int device_count();
 DeviceInfo open_device(int id);
+GpuProfiler find_profiler();
 
 /// Null when memory has run out.
 void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label);
@@ -58,12 +61,11 @@ void wait_for_device();
 void copy(Stream stream, void* to, const void* from, std::size_t bytes);
 void fill(Stream stream, void* to, unsigned char byte, std::size_t bytes);
 
-/// A place in a stream, which the GPU stamps with the time as it passes.
-using Mark = void*;
-Mark put_mark(Stream stream);
-void destroy_mark(Mark mark) noexcept;
+using Event = void*;
+Event record_event(Stream stream);
+void destroy_event(Event event) noexcept;
 /// Nothing, until the GPU has passed `end`.
-std::optional<double> seconds_between(Mark begin, Mark end);
+std::optional<double> seconds_between(Event begin, Event end);
 
 /// Asks the runtime about a kernel, and lets the kernel have all the shared memory that is left.
 KernelFacts prepare_kernel(const void* kernel);

@@ -50,7 +50,7 @@ Status with_all_memory(const Call& call) {
 void use_device() { check(COHORT_API(SetDevice)(device_id), "select the device"); }
 
 auto native(Stream stream) { return static_cast<COHORT_API(Stream_t)>(stream); }
-auto event_of(Mark mark) { return static_cast<COHORT_API(Event_t)>(mark); }
+auto event_of(Event event) { return static_cast<COHORT_API(Event_t)>(event); }
 
 }  // namespace
 
@@ -192,21 +192,21 @@ void fill(Stream stream, void* to, unsigned char byte, std::size_t bytes) {
   check(COHORT_API(MemsetAsync)(to, byte, bytes, native(stream)), "fill memory");
 }
 
-Mark put_mark(Stream stream) {
+Event record_event(Stream stream) {
   use_device();
   COHORT_API(Event_t) event = nullptr;
   check(COHORT_API(EventCreate)(&event), "create an event");
   const Status status = COHORT_API(EventRecord)(event, native(stream));
   if (status == success) return event;
-  destroy_mark(event);
+  destroy_event(event);
   report(status, "record an event");
 }
 
-void destroy_mark(Mark mark) noexcept {
-  if (!is_exiting) static_cast<void>(COHORT_API(EventDestroy)(event_of(mark)));
+void destroy_event(Event event) noexcept {
+  if (!is_exiting) static_cast<void>(COHORT_API(EventDestroy)(event_of(event)));
 }
 
-std::optional<double> seconds_between(Mark begin, Mark end) {
+std::optional<double> seconds_between(Event begin, Event end) {
   float milliseconds = 0;
   const Status status = COHORT_API(EventElapsedTime)(&milliseconds, event_of(begin), event_of(end));
   if (status == COHORT_API(ErrorNotReady)) {

@@ -1,5 +1,5 @@
 // How a GPU grid covers a box. A thread takes a walk: a few points along the slowest dimension,
-// which share the cost of finding the first, and their neighbours. Walks are numbered through the
+// which share the cost of finding the first, and their neighbours. Pencils are numbered through the
 // other dimensions as if those were one, so neighbouring threads coalesce whatever the extents.
 #pragma once
 
@@ -27,13 +27,13 @@ struct Radix {
   }
 };
 
-struct Walks {
+struct Pencils {
   /// Long rows are cut into strips, and a block takes a strip of this many rows. So it is a brick,
   /// in which a stencil finds most neighbours in the multiprocessor's own cache.
   static constexpr unsigned rows_together = 4;
 
   std::uint64_t count = 0;
-  /// The walks' numbers need more than 31 bits.
+  /// The pencils' numbers need more than 31 bits.
   bool wide = false;
   bool has_strips = false;
   std::int64_t lower[max_policy_rank] = {};
@@ -45,7 +45,7 @@ struct Walks {
   std::uint64_t rows = 0;
 
   /// Along the slowest dimension, walk number w starts at `w * spacing` and moves by `stride`. The
-  /// first `full` walks have `steps` points, and the others `fewer_steps`.
+  /// first `full` pencils have `steps` points, and the others `fewer_steps`.
   std::uint64_t spacing = 0;
   std::uint64_t stride = 0;
   std::uint64_t full = 0;
@@ -53,7 +53,7 @@ struct Walks {
   int fewer_steps = 0;
 
   /// `threads` is how many the device runs at once.
-  static Walks over(const Axis* axes, int rank, bool reduces, std::uint64_t threads);
+  static Pencils over(const Axis* axes, int rank, bool reduces, std::uint64_t threads);
 
   /// Sets `at` to a walk's first point and returns its length, which is 0 beyond a strip's edge.
   template <class Index, int N>

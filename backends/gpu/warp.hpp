@@ -61,9 +61,9 @@ struct WarpLanes {
   }
 
   template <class Reducer, class T>
-  COHORT_FORCEINLINE Scanned<T> scan(const Reducer& reducer, const T& mine, int stride) const {
+  COHORT_FORCEINLINE ScanResult<T> scan(const Reducer& reducer, const T& mine, int stride) const {
     T value = mine;
-    Scanned<T> result{identity_of(reducer), value};
+    ScanResult<T> result{identity_of(reducer), value};
     with_mask<T>([&](vendor::LaneMask mask, auto fast) {
       if (stride > 1) value = take(mask, value, rank & -stride);
       join_earlier(mask, fast, reducer, value, stride, rank);

@@ -1,4 +1,4 @@
-// How a grid goes through a policy's iterations. A Work has:
+// How a grid goes through a policy's iterations. A GridLoop has:
 //
 //     Where<Body>                           the arguments that the body gets before its values
 //     block(workspace)                      for a reduce, the block's threads; lanes count as one
@@ -8,6 +8,7 @@
 #include <cohort/backends/gpu/block.hpp>
 #include <cohort/backends/gpu/launch.hpp>
 #include <cohort/backends/gpu/strided.hpp>
+#include <cohort/core/grid_planner.hpp>
 #include <cohort/core/signature.hpp>
 
 namespace cohort::detail {
@@ -19,7 +20,7 @@ COHORT_FORCEINLINE BlockThreads flat_block(unsigned threads, Workspace workspace
   return {static_cast<int>(threads), static_cast<int>(flat_thread()), 1, workspace};
 }
 
-/// What each Work has whose threads take the items in turn.
+/// What each GridLoop has whose threads take the items in turn.
 struct FlatGrid {
   unsigned block_threads;
   unsigned grid_threads;
@@ -37,12 +38,12 @@ struct FlatGrid {
 };
 
 /// A for over a range. Each block has a run of its own, so that neighbours run at about one time.
-template <class Offered>
-struct RangeRuns {
+template <class PolicyIndex>
+struct BlockedLoop {
   template <class Body>
-  using Where = TypeList<LoopIndex<Body, Offered>>;
+  using Where = TypeList<LoopIndex<Body, PolicyIndex>>;
 
-  Offered begin;
+  PolicyIndex begin;
   unsigned block_threads;
   std::uint64_t length;
   std::uint64_t run_length;
@@ -50,7 +51,7 @@ struct RangeRuns {
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& /*value*/,
                               const LaunchMemory& /*memory*/, Workspace /*workspace*/) const {
-    using Index = LoopIndex<Body, Offered>;
+    using Index = LoopIndex<Body, PolicyIndex>;
     const auto each = static_cast<Length<Index>>(run_length);
     const Length<Index> done = vendor::block_index() * each;
     visit_strided<1>(advance(static_cast<Index>(begin), done),
@@ -60,17 +61,17 @@ struct RangeRuns {
 };
 
 /// A reduce over a range, whose iterations the grid's threads take in turn.
-template <class Offered>
-struct RangeTurns : FlatGrid {
+template <class PolicyIndex>
+struct GridStrideLoop : FlatGrid {
   template <class Body>
-  using Where = TypeList<LoopIndex<Body, Offered>>;
+  using Where = TypeList<LoopIndex<Body, PolicyIndex>>;
 
-  Offered begin;
+  PolicyIndex begin;
   /// Every thread runs `rounds` iterations, and the first `extra` threads one more.
   unsigned extra;
   std::uint64_t rounds;
 
-  static RangeTurns of(Offered begin, std::uint64_t length, const GridPlan& grid) {
+  static GridStrideLoop of(PolicyIndex begin, std::uint64_t length, const GridPlan& grid) {
     const FlatGrid flat(grid);
     return {flat, begin, static_cast<unsigned>(length % flat.grid_threads),
             length / flat.grid_threads};
@@ -79,7 +80,7 @@ struct RangeTurns : FlatGrid {
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
                               const LaunchMemory& /*memory*/, Workspace /*workspace*/) const {
-    using Index = LoopIndex<Body, Offered>;
+    using Index = LoopIndex<Body, PolicyIndex>;
     const unsigned id = thread();
     const auto count = static_cast<Length<Index>>(rounds + (id < extra ? 1 : 0));
     if (count == 0) return;

@@ -77,7 +77,7 @@ struct HipAtomics {
   static constexpr int scope = __HIP_MEMORY_SCOPE_AGENT;
 };
 
-template <class Later>
+template <class Dependent>
 struct DeviceAtomics : GpuAtomics<HipAtomics> {};
 
 }  // namespace cohort::detail

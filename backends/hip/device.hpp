@@ -34,7 +34,7 @@ COHORT_FORCEINLINE int warp_size() { return __AMDGCN_WAVEFRONT_SIZE; }
 COHORT_FORCEINLINE Dim3 thread_index() { return {threadIdx.x, threadIdx.y, threadIdx.z}; }
 COHORT_FORCEINLINE unsigned block_index() { return blockIdx.x; }
 
-COHORT_FORCEINLINE unsigned thread_seat() {
+COHORT_FORCEINLINE unsigned thread_slot() {
   return ((blockIdx.x * blockDim.z + threadIdx.z) * blockDim.y + threadIdx.y) * blockDim.x +
          threadIdx.x;
 }

@@ -14,6 +14,7 @@ namespace cohort {
 namespace detail {
 
 struct HIPNames {
+  using execution_space = HIP;
   static constexpr const char* device = "HIP";
   static constexpr const char* pinned = "HIPHostPinned";
   static constexpr const char* managed = "HIPManaged";
@@ -34,10 +35,12 @@ class HIP : public detail::GpuExecutionSpace<HIP, detail::HIPNames> {
   explicit HIP(hipStream_t users_stream) : GpuExecutionSpace(users_stream) {}
 
   hipStream_t hip_stream() const { return static_cast<hipStream_t>(stream()); }
-  int hip_device() const { return detail::gpu_id(); }
+  int hip_device() const { return detail::gpu_id(instance_of(*this)); }
 };
 
 template <>
-struct detail::Backend<HIP> : detail::GpuBackend<HIP>, detail::NativeBackend {};
+struct detail::Backend<HIP> : detail::GpuBackend<HIP> {
+  using Native = NativeLaunches;
+};
 
 }  // namespace cohort

@@ -1,6 +1,5 @@
 #include <cohort/backends/host/arena.hpp>
 
-#include <cohort/core/backend_hooks.hpp>
 #include <cohort/core/per_thread.hpp>
 
 #include <algorithm>

@@ -75,4 +75,7 @@ class ArenaArray {
   std::size_t constructed_ = 0;
 };
 
+/// Frees the memory that any thread keeps for its next launch.
+void give_back_arenas();
+
 }  // namespace cohort::detail

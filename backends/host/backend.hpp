@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cohort/backends/host/launch_body.hpp>
-#include <cohort/backends/host/member.hpp>
+#include <cohort/backends/host/md_range.hpp>
 #include <cohort/backends/host/partials.hpp>
+#include <cohort/backends/host/ragged.hpp>
 #include <cohort/backends/host/schedule.hpp>
 #include <cohort/core/backend.hpp>
 #include <cohort/core/policy_traits.hpp>
@@ -57,7 +58,7 @@ struct HostBackend {
   }
 
   template <class Policy, class Body>
-  static KernelFacts team_kernel_facts() {
+  static KernelFacts team_kernel_facts(const Space& /*space*/) {
     return {};
   }
 
@@ -68,7 +69,7 @@ struct HostBackend {
     const FunctorCopy<typename Body::functor_type> functor(given.functor);
     const Body body{functor.get(), given.reducer};
     const HostLaunch launch(label, thread_pool(policy.space()));
-    const Partition partition = partition_of(policy, items, launch.pool.size, body.value_bytes());
+    const Partition partition = split(policy, items, launch.pool.size, body.value_bytes());
     const Partials<Body> partials(label, body, partition.pieces());
     // A task holds copies, on cache lines of its own: each reference costs other threads a miss.
     alignas(cache_line_bytes) const auto task = [loop, slots = partials.slots()](Piece piece) {
@@ -157,24 +158,79 @@ struct HostBackend {
     const FunctorCopy<typename Body::functor_type> functor(given.functor);
     const Body body{functor.get(), given.reducer};
     const HostLaunch launch(label, thread_pool(policy.space()));
-    const Partition partition =
-        partition_of(policy, plan.league_size, plan.blocks, body.value_bytes());
+    const Partition partition = split(policy, plan.league_size, plan.blocks, body.value_bytes());
     const Partials<Body> partials(label, body, partition.pieces() * plan.team_size);
-    alignas(cache_line_bytes) const auto task = [slots = partials.slots()](
-                                                    Piece piece, const HostSeat& shared_seat) {
-      const std::size_t slot = piece.index * shared_seat.threads.size + shared_seat.threads.rank;
-      accumulate(slots, slot, [&](const Body& own, auto& value) __attribute__((always_inline)) {
-        const HostSeat seat = shared_seat;  // A copy, which the kernel's stores cannot change.
-        const auto end = static_cast<int>(piece.end);
-        for (auto rank = static_cast<int>(piece.begin); rank < end; ++rank) {
-          own.accumulate(value, Member(seat, rank));
-          // The next team gets the same scratch, and any workspace that goes by thread.
-          seat.threads.end_team();
-        }
-      });
-    };
+    alignas(cache_line_bytes) const auto task =
+        [slots = partials.slots()](Piece piece, const HostTeamContext& shared_seat) {
+          const std::size_t slot =
+              piece.index * shared_seat.threads.size + shared_seat.threads.rank;
+          accumulate(slots, slot, [&](const Body& own, auto& value) __attribute__((always_inline)) {
+            const HostTeamContext seat =
+                shared_seat;  // A copy, which the kernel's stores cannot change.
+            const auto end = static_cast<int>(piece.end);
+            for (auto rank = static_cast<int>(piece.begin); rank < end; ++rank) {
+              own.accumulate(value, Member(seat, rank));
+              // The next team gets the same scratch, and any workspace that goes by thread.
+              seat.threads.end_team();
+            }
+          });
+        };
     run_team_pieces(launch, plan, partition, task, single_worker<Body>);
     partials.finish(targets);
+  }
+
+  template <class Loop, class Policy, class Body>
+  static void run_box(std::string_view label, const Policy& policy, const Box<Loop::rank>& box,
+                      const Body& body, const TargetsOf<Body>& targets) {
+    std::int64_t extents[Loop::rank] = {};
+    bool tiled = false;
+    for (int d = 0; d < Loop::rank; ++d) {
+      extents[Loop::place(d)] = policy.m_tile[d];
+      tiled = tiled || policy.m_tile[d] > 0;
+    }
+    const Tiles<Loop::rank, Policy::outer_direction != Policy::inner_direction> tiles(box, extents);
+    const std::uint64_t items = tiled ? tiles.count() : box.points();
+
+    run_items(label, RangePolicy<Space, typename Policy::schedule_type>(policy.space(), 0, items),
+              items, body, targets,
+              [=](const Body& own, std::uint64_t begin, std::uint64_t end, auto& value)
+                  __attribute__((always_inline)) {
+                    auto mine = tiles;
+                    if (tiled) mine.seek(begin);
+                    // One call for both kinds of item keeps one copy of the functor's code.
+                    for (std::uint64_t turns = tiled ? end - begin : 1; turns > 0; --turns) {
+                      const Box<Loop::rank> part = tiled ? mine.next() : box;
+                      host_points<Loop>(own, part, tiled ? 0 : begin, tiled ? part.points() : end,
+                                        value);
+                    }
+                  });
+  }
+
+  /// Several tiles to a thread, since keeping short rows whole makes them unequal.
+  static std::uint64_t tile_units(const Space& space, const RowSurvey& survey, int rows) {
+    const std::uint64_t threads = space.concurrency();
+    return larger(divide_up(survey.items + rows, threads == 1 ? 1 : 16 * threads), 64);
+  }
+
+  template <class Policy, class Body, class TileLoop>
+  static void run_tiles(std::string_view label, const Policy& policy, const Body& body,
+                        const TargetsOf<Body>& targets, const TileLoop& tile_loop) {
+    const Cut* const cuts = partition_of(policy).cuts();
+    run_items(label, policy, partition_of(policy).tiles, body, targets,
+              [=](const Body& own, std::uint64_t begin, std::uint64_t end,
+                  auto& value) __attribute__((always_inline)) {
+                for (auto tile = static_cast<int>(begin); tile < static_cast<int>(end); ++tile) {
+                  tile_loop(HostWorker{}, tile, cuts[tile], cuts[tile + 1], own, value);
+                }
+              });
+  }
+
+  template <class Use>
+  static void with_memory(const Space& space, std::size_t bytes, std::string_view label,
+                          const Use& use) {
+    const HostLaunch launch(label, thread_pool(space));  // No other comes between those of `use`.
+    const Arena arena(bytes, label, ArenaUse::scratch);
+    use(arena.data());
   }
 
  private:
@@ -194,8 +250,8 @@ struct HostBackend {
   }
 
   template <class Policy>
-  static Partition partition_of(const Policy& policy, std::uint64_t items, int workers,
-                                std::size_t value_bytes) {
+  static Partition split(const Policy& policy, std::uint64_t items, int workers,
+                         std::size_t value_bytes) {
     return {items, workers, std::is_same_v<typename Policy::schedule_type, Schedule<Dynamic>>,
             given_chunk_size(policy), value_bytes};
   }

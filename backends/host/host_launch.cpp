@@ -1,5 +1,6 @@
 #include <cohort/backends/host/host_launch.hpp>
 
+#include <cohort/backends/host/arena.hpp>
 #include <cohort/core/backend_hooks.hpp>
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <optional>
+#include <ostream>
 #include <vector>
 
 namespace cohort::detail {
@@ -147,10 +149,18 @@ void fence_host(HostInstance instance) {
   LaunchQueue::get().wait_for_all(lock, instance);
 }
 
-void fence_hosts() {
-  if (inside_kernel || current_launch != nullptr) return;
-  auto lock = LaunchQueue::get().lock();
-  LaunchQueue::get().wait_for_all(lock, std::nullopt);
+Runtime* host_runtime() {
+  struct HostRuntime final : Runtime {
+    void fence() override {
+      if (inside_kernel || current_launch != nullptr) return;  // It would wait for itself.
+      auto lock = LaunchQueue::get().lock();
+      LaunchQueue::get().wait_for_all(lock, std::nullopt);
+    }
+    void give_back_memory() override { give_back_arenas(); }
+    void describe(std::ostream& out) const override { out << "Serial: 1 thread\n"; }
+  };
+  static constinit HostRuntime runtime;
+  return &runtime;
 }
 
 }  // namespace cohort::detail

@@ -2,7 +2,7 @@
 // find where that starts, and gives each row to host_loop.
 #pragma once
 
-#include <cohort/backends/host/backend.hpp>
+#include <cohort/backends/host/member.hpp>
 #include <cohort/core/md_loop.hpp>
 
 namespace cohort::detail {
@@ -122,34 +122,6 @@ class Tiles {
   std::uint64_t extent_[N] = {};
   std::uint64_t offset_[N] = {};
 };
-
-template <class Space, class Loop, class Policy, class Body>
-void run_box(HostBackend<Space> /*backend*/, Loop /*loop*/, std::string_view label,
-             const Policy& policy, const Box<Loop::rank>& box, const Body& body,
-             const TargetsOf<Body>& targets) {
-  std::int64_t extents[Loop::rank] = {};
-  bool tiled = false;
-  for (int d = 0; d < Loop::rank; ++d) {
-    extents[Loop::place(d)] = policy.m_tile[d];
-    tiled = tiled || policy.m_tile[d] > 0;
-  }
-  const Tiles<Loop::rank, Policy::outer_direction != Policy::inner_direction> tiles(box, extents);
-  const std::uint64_t items = tiled ? tiles.count() : box.points();
-
-  HostBackend<Space>::run_items(
-      label, RangePolicy<Space, typename Policy::schedule_type>(policy.space(), 0, items), items,
-      body, targets,
-      [=](const Body& own, std::uint64_t begin, std::uint64_t end, auto& value)
-          __attribute__((always_inline)) {
-            auto mine = tiles;
-            if (tiled) mine.seek(begin);
-            // One call for both kinds of item keeps one copy of the functor's code.
-            for (std::uint64_t turns = tiled ? end - begin : 1; turns > 0; --turns) {
-              const Box<Loop::rank> part = tiled ? mine.next() : box;
-              host_points<Loop>(own, part, tiled ? 0 : begin, tiled ? part.points() : end, value);
-            }
-          });
-}
 
 template <class Loop, class Body>
 COHORT_FORCEINLINE void share_box(HostLanes /*lanes*/, Loop /*loop*/, const Box<Loop::rank>& box,

@@ -62,7 +62,7 @@ struct HostThreads {
 
   COHORT_ANY_CALLEE
   template <class Reducer, class Value>
-  COHORT_FORCEINLINE Scanned<Value> scan(const Reducer& reducer, const Value& value) const {
+  COHORT_FORCEINLINE ScanResult<Value> scan(const Reducer& reducer, const Value& value) const {
     COHORT_IF_ON_HOST((if (size > 1) [[unlikely]] return scan_team(*this, reducer, value);))
     return {identity_of(reducer), value};
   }
@@ -81,7 +81,7 @@ struct HostThreads {
     if (size > 1) [[unlikely]] {
       narrow(begin, end);
       host_scan_pass<false>(body, begin, end, running);
-      const Scanned<Value> scanned = scan(body, running);
+      const ScanResult<Value> scanned = scan(body, running);
       running = scanned.before;
       total = scanned.total;
     } else {
@@ -118,9 +118,9 @@ struct HostThreads {
   }
 
   template <class Reducer, class Value>
-  [[gnu::always_inline]] static Scanned<Value> scan_team(HostThreads team, const Reducer& reducer,
-                                                         Value mine) {
-    Scanned<Value> result{identity_of(reducer), identity_of(reducer)};
+  [[gnu::always_inline]] static ScanResult<Value> scan_team(HostThreads team,
+                                                            const Reducer& reducer, Value mine) {
+    ScanResult<Value> result{identity_of(reducer), identity_of(reducer)};
     team.for_each_thread(mine, [&](int other, const Value& part) {
       if (other == team.rank) result.before = result.total;
       reducer.join(result.total, part);
@@ -130,7 +130,7 @@ struct HostThreads {
 };
 
 /// One thread's place in a launch, which stays the same from team to team.
-struct HostSeat {
+struct HostTeamContext {
   HostThreads threads;
   TeamMemory memory;
   int league_size = 0;
@@ -140,7 +140,7 @@ struct HostSeat {
 template <class Execution>
 class HostMember : public TeamHandle<HostMember<Execution>, Execution> {
  public:
-  HostMember(const HostSeat& seat, int league_rank)
+  HostMember(const HostTeamContext& seat, int league_rank)
       : TeamHandle<HostMember, Execution>(seat.memory),
         threads_(seat.threads),
         league_rank_(league_rank),

@@ -1,7 +1,7 @@
 // Ragged loops on a host, where a worker is a thread.
 #pragma once
 
-#include <cohort/backends/host/backend.hpp>
+#include <cohort/backends/host/member.hpp>
 #include <cohort/core/ragged_partition.hpp>
 
 namespace cohort::detail {
@@ -52,37 +52,5 @@ template <class Execution>
 COHORT_FORCEINLINE HostWorkers workers_of(const HostMember<Execution>& team) {
   return {group<Level::threads>(team), team.team_rank(), team.team_size(), {}};
 }
-
-template <class Space>
-  requires(!runs_on_gpu<Space>)
-struct RaggedBackend<Space> {
-  /// Several tiles to a thread, since keeping short rows whole makes them unequal.
-  static std::uint64_t tile_units(const Space& space, const RowSurvey& survey, int rows) {
-    const std::uint64_t threads = space.concurrency();
-    return larger(divide_up(survey.items + rows, threads == 1 ? 1 : 16 * threads), 64);
-  }
-
-  template <class Policy, class Body, class Walk>
-  static void run(std::string_view label, const Policy& policy, const Body& body,
-                  const TargetsOf<Body>& targets, const Walk& walk) {
-    const Cut* const cuts = partition_of(policy).cuts();
-    HostBackend<Space>::run_items(
-        label, policy, partition_of(policy).tiles, body, targets,
-        [=](const Body& own, std::uint64_t begin, std::uint64_t end, auto& value)
-            __attribute__((always_inline)) {
-              for (auto tile = static_cast<int>(begin); tile < static_cast<int>(end); ++tile) {
-                walk(HostWorker{}, tile, cuts[tile], cuts[tile + 1], own, value);
-              }
-            });
-  }
-
-  template <class Use>
-  static void with_memory(const Space& space, std::size_t bytes, std::string_view label,
-                          const Use& use) {
-    const HostLaunch launch(label, thread_pool(space));  // No other comes between those of `use`.
-    const Arena arena(bytes, label, ArenaUse::scratch);
-    use(arena.data());
-  }
-};
 
 }  // namespace cohort::detail

@@ -168,7 +168,7 @@ void run_pieces(const HostLaunch& launch, const Partition& partition, FunctionRe
 }
 
 void run_team_pieces(const HostLaunch& launch, const LaunchPlan& plan, const Partition& partition,
-                     FunctionRef<void(Piece, const HostSeat&)> task, SingleWorker single) {
+                     FunctionRef<void(Piece, const HostTeamContext&)> task, SingleWorker single) {
   const int size = plan.team_size;
   const std::size_t strides[2] = {round_up(plan.pool_bytes[0], page_bytes),
                                   round_up(plan.pool_bytes[1], page_bytes)};
@@ -186,7 +186,7 @@ void run_team_pieces(const HostLaunch& launch, const LaunchPlan& plan, const Par
 
   Pass(launch, partition, size).run(single, [=, &table](Pass& pass, int thread) {
     const auto team = static_cast<std::size_t>(thread / size);
-    const HostSeat seat{
+    const HostTeamContext seat{
         {size > 1 ? syncs + team : nullptr, thread % size, size},
         {{{pools[0] + team * strides[0], carved[0]}, {pools[1] + team * strides[1], carved[1]}},
          &table},

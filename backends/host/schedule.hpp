@@ -4,7 +4,7 @@
 #include <cohort/backends/host/host_launch.hpp>
 #include <cohort/backends/host/member.hpp>
 #include <cohort/core/function_ref.hpp>
-#include <cohort/core/plan.hpp>
+#include <cohort/core/team_planner.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -49,7 +49,7 @@ void run_pieces(const HostLaunch& launch, const Partition& partition, FunctionRe
 
 /// Each piece goes to one team, all of whose threads call `task`.
 void run_team_pieces(const HostLaunch& launch, const LaunchPlan& plan, const Partition& partition,
-                     FunctionRef<void(Piece, const HostSeat&)> task, SingleWorker single);
+                     FunctionRef<void(Piece, const HostTeamContext&)> task, SingleWorker single);
 
 DeviceLimits host_limits(const ThreadPool& pool);
 

@@ -29,6 +29,25 @@ bool run_in_parallel(int ranks, int together, const detail::RankWork* work) {
   return enough;
 }
 
+struct OpenMPRuntime final : detail::Runtime {
+  void start(const InitializationSettings& settings) override {
+    // The program's own parallel regions follow the choice too.
+    if (settings.has_num_threads()) omp_set_num_threads(settings.get_num_threads());
+    pool_size = omp_get_max_active_levels() == 0
+                    ? 1
+                    : std::min(omp_get_max_threads(), omp_get_thread_limit());
+    // The runtime ends the program if it cannot start a thread, so start them while there is
+    // memory.
+    run_in_parallel(0, 1, nullptr);
+  }
+
+  void describe(std::ostream& out) const override {
+    out << "OpenMP: " << pool_size << " threads\n";
+  }
+};
+
+constinit OpenMPRuntime the_openmp_runtime;
+
 }  // namespace
 
 detail::ThreadPool thread_pool(const OpenMP& space) {
@@ -45,16 +64,6 @@ int OpenMP::concurrency() {
   return std::max(thread_pool(OpenMP()).size, omp_get_num_threads());
 }
 
-void detail::start_openmp(int threads) {
-  // The program's own parallel regions follow the choice too.
-  if (threads > 0) omp_set_num_threads(threads);
-  pool_size = omp_get_max_active_levels() == 0
-                  ? 1
-                  : std::min(omp_get_max_threads(), omp_get_thread_limit());
-  // The runtime ends the program if it cannot start a thread, so start them while there is memory.
-  run_in_parallel(0, 1, nullptr);
-}
-
-void detail::describe_openmp(std::ostream& out) { out << "OpenMP: " << pool_size << " threads\n"; }
+detail::Runtime* detail::openmp_runtime() { return &the_openmp_runtime; }
 
 }  // namespace cohort

@@ -31,7 +31,7 @@ TEST(MDRangeWalks, DigitsAreThoseOfADivision) {
 
 TEST(MDRangeWalks, NumbersBeyond32BitsFindTheirPoint) {
   const detail::Axis axes[] = {{-5, 7'000'000'001}, {1, 3}, {10, 11}};
-  const Walks walks = Walks::over(axes, 3, true, device_threads);
+  const Pencils walks = Pencils::over(axes, 3, true, device_threads);
   ASSERT_EQ(walks.count, 7'000'000'001 * 3 * 2);
   std::int64_t at[3] = {};
   EXPECT_EQ(walks.start(7'000'000'001 * 2 + 6'000'000'000, at), 6);
@@ -43,7 +43,7 @@ TEST(MDRangeWalks, NumbersBeyond32BitsFindTheirPoint) {
 TEST(MDRangeWalks, AWarpTakesAdjacentPointsWhateverTheLengthOfARow) {
   for (const std::int64_t row : {1, 3, 33, 384, 100'000}) {
     const detail::Axis axes[] = {{0, static_cast<std::uint64_t>(row)}, {0, 5}, {0, 1'000'000}};
-    const Walks walks = Walks::over(axes, 3, false, device_threads);
+    const Pencils walks = Pencils::over(axes, 3, false, device_threads);
     for (int lane = 0; lane < 32; ++lane) {
       std::int64_t at[3] = {};
       ASSERT_GT(walks.start(lane, at), 1);

@@ -18,10 +18,10 @@ TEST(KeptMemory, FreedViewsAreFreeForTheProgramToo) {
     for (std::size_t i = 0; i < views.size(); ++i) {
       views[i] = View<char*>(view_alloc("freed", WithoutInitializing), (i + 1) * mib / 2);
     }
-    return detail::gpu_free_bytes();
+    return detail::vendor::free_bytes();
   };
   const std::size_t free_with_views = make_views();
-  EXPECT_GT(detail::gpu_free_bytes(), free_with_views + 380 * mib);  // They took 410 MiB.
+  EXPECT_GT(detail::vendor::free_bytes(), free_with_views + 380 * mib);  // They took 410 MiB.
 }
 
 TEST(KeptMemory, AManagedViewInheritsNoAdvice) {
@@ -114,7 +114,7 @@ struct IsNotZero {
 
 TEST(SelectionLarge, KeepsElementsPast2To32InOrder) {
   constexpr std::int64_t size = (std::int64_t{1} << 32) + 10;
-  if (detail::gpu_free_bytes() < std::size_t{9} << 30) GTEST_SKIP() << "It needs 9 GiB.";
+  if (detail::vendor::free_bytes() < std::size_t{9} << 30) GTEST_SKIP() << "It needs 9 GiB.";
   const View<char*> from("from", size);
   const View<char*> to("to", size);
   const auto first = [&](std::int64_t count) {

@@ -100,7 +100,7 @@ struct MemoryUse {
     std::ifstream("/proc/self/statm") >> pages >> pages;
     MemoryUse use{static_cast<std::int64_t>(mallinfo2().uordblks), pages * sysconf(_SC_PAGESIZE),
                   0};
-    if constexpr (on_gpu) use.device = -static_cast<std::int64_t>(detail::gpu_free_bytes());
+    if constexpr (on_gpu) use.device = -static_cast<std::int64_t>(detail::vendor::free_bytes());
     return use;
   }
 };
