@@ -1,21 +1,21 @@
 // Cohort: team-parallel kernels for CPUs and GPUs.
 #pragma once
 
-#include <cohort/core/atomic.hpp>
-#include <cohort/core/half.hpp>
-#include <cohort/core/md_launch.hpp>
-#include <cohort/core/native.hpp>
-#include <cohort/core/nested.hpp>
-#include <cohort/core/nested_md.hpp>
-#include <cohort/core/parallel_for.hpp>
-#include <cohort/core/parallel_reduce.hpp>
-#include <cohort/core/parallel_scan.hpp>
-#include <cohort/core/ragged_launch.hpp>
-#include <cohort/core/reducers.hpp>
-#include <cohort/core/runtime.hpp>
-#include <cohort/core/scratch_layout.hpp>
-#include <cohort/core/team_launch.hpp>
-#include <cohort/core/team_ragged.hpp>
+#include <cohort/core/atomics/atomic.hpp>
+#include <cohort/core/launch/parallel_for.hpp>
+#include <cohort/core/launch/parallel_reduce.hpp>
+#include <cohort/core/launch/parallel_scan.hpp>
+#include <cohort/core/md/md_launch.hpp>
+#include <cohort/core/md/nested_md.hpp>
+#include <cohort/core/native/native.hpp>
+#include <cohort/core/numerics/half.hpp>
+#include <cohort/core/ragged/ragged_launch.hpp>
+#include <cohort/core/ragged/team_ragged.hpp>
+#include <cohort/core/reducers/reducers.hpp>
+#include <cohort/core/runtime/runtime.hpp>
+#include <cohort/core/scratch/scratch_layout.hpp>
+#include <cohort/core/team/nested.hpp>
+#include <cohort/core/team/team_launch.hpp>
 #include <cohort/core/views.hpp>
 
 #include <cohort/backends/serial/serial.hpp>

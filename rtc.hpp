@@ -4,7 +4,7 @@
 #include <cohort/cohort.hpp>
 
 #include <cohort/backends/gpu/rtc/runtime_kernel.hpp>
-#include <cohort/core/native.hpp>
+#include <cohort/core/native/native.hpp>
 
 #include <string_view>
 #include <type_traits>

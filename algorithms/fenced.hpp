@@ -1,7 +1,7 @@
 // How an algorithm runs when it is given no execution space instance.
 #pragma once
 
-#include <cohort/core/runtime.hpp>
+#include <cohort/core/runtime/runtime.hpp>
 
 namespace cohort::detail {
 

@@ -1,7 +1,7 @@
 // Sorts inside a kernel, by a team or by one thread's lanes. They need no memory of their own.
 #pragma once
 
-#include <cohort/algorithms/sort_items.hpp>
+#include <cohort/algorithms/sort/items.hpp>
 
 namespace cohort {
 namespace detail {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cohort/algorithms/fenced.hpp>
-#include <cohort/algorithms/random_pool.hpp>
-#include <cohort/core/loop_nest.hpp>
+#include <cohort/algorithms/random/pool.hpp>
+#include <cohort/core/copy/loop_nest.hpp>
 
 namespace cohort {
 namespace detail {

@@ -1,11 +1,11 @@
 // sort and sort_by_key for Views of rank 1. It brings BinSort and the sorts inside a kernel too.
 #pragma once
 
-#include <cohort/algorithms/bin_sort.hpp>
 #include <cohort/algorithms/fenced.hpp>
 #include <cohort/algorithms/nested_sort.hpp>
-#include <cohort/algorithms/sort_on_gpu.hpp>
-#include <cohort/algorithms/sort_on_host.hpp>
+#include <cohort/algorithms/sort/bin_sort.hpp>
+#include <cohort/algorithms/sort/on_gpu.hpp>
+#include <cohort/algorithms/sort/on_host.hpp>
 
 namespace cohort {
 namespace detail {

@@ -30,9 +30,10 @@ if(COHORT_ENABLE_GPU)
   list(APPEND folders backends/gpu backends/${COHORT_BACKEND})
 endif()
 list(TRANSFORM folders APPEND /*.cpp)
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ${folders})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ${folders})
+list(FILTER sources EXCLUDE REGEX /rtc/)  # They are a library of their own.
 if(COHORT_ENABLE_EMULATED)
-  list(REMOVE_ITEM sources backends/gpu/vendor_runtime.cpp)
+  list(REMOVE_ITEM sources backends/gpu/vendor/runtime.cpp)
 endif()
 
 add_library(cohort ${sources})

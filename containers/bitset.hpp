@@ -3,7 +3,7 @@
 
 #include <cohort/cohort.hpp>
 #include <cohort/containers/errors.hpp>
-#include <cohort/core/pair.hpp>
+#include <cohort/core/base/pair.hpp>
 
 #include <climits>
 #include <cstddef>

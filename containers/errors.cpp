@@ -1,7 +1,7 @@
 #include <cohort/containers/errors.hpp>
 
-#include <cohort/core/allocation.hpp>
-#include <cohort/core/runtime.hpp>
+#include <cohort/core/runtime/runtime.hpp>
+#include <cohort/core/view/allocation.hpp>
 
 #include <algorithm>
 

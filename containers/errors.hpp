@@ -1,7 +1,7 @@
 // The containers' errors, kept out of users' objects.
 #pragma once
 
-#include <cohort/core/view_mapping.hpp>
+#include <cohort/core/view/mapping.hpp>
 
 #include <cstddef>
 #include <string>

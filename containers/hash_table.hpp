@@ -5,7 +5,7 @@
 #pragma once
 
 #include <cohort/containers/waiting.hpp>
-#include <cohort/core/atomic.hpp>
+#include <cohort/core/atomics/atomic.hpp>
 
 #include <cstdint>
 

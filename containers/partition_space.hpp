@@ -1,9 +1,9 @@
 // Several instances of an execution space, whose work may overlap.
 #pragma once
 
-#include <cohort/core/error.hpp>
-#include <cohort/core/number_traits.hpp>
-#include <cohort/core/spaces.hpp>
+#include <cohort/core/base/error.hpp>
+#include <cohort/core/base/spaces.hpp>
+#include <cohort/core/numerics/number_traits.hpp>
 
 #include <array>
 #include <type_traits>

@@ -1,7 +1,7 @@
 // resize and realloc as free functions, for the containers that have them as members.
 #pragma once
 
-#include <cohort/core/view_mapping.hpp>
+#include <cohort/core/view/mapping.hpp>
 
 namespace cohort {
 namespace detail {

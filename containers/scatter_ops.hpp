@@ -1,8 +1,8 @@
 // The operations of a ScatterView, and the references through which kernels apply them.
 #pragma once
 
-#include <cohort/core/atomic.hpp>
-#include <cohort/core/reduction_identity.hpp>
+#include <cohort/core/atomics/atomic.hpp>
+#include <cohort/core/reducers/reduction_identity.hpp>
 
 #include <concepts>
 #include <type_traits>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cohort/cohort.hpp>
-#include <cohort/core/number_traits.hpp>
+#include <cohort/core/numerics/number_traits.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cohort/backends/host/arena.hpp>
-#include <cohort/core/allocation.hpp>
-#include <cohort/core/function_ref.hpp>
+#include <cohort/core/base/function_ref.hpp>
+#include <cohort/core/view/allocation.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -1,7 +1,7 @@
 // How a thread waits for another without stopping that one too.
 #pragma once
 
-#include <cohort/core/atomic_update.hpp>
+#include <cohort/core/atomics/atomic_update.hpp>
 
 namespace cohort::detail {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cohort/core/macros.hpp>
-#include <cohort/core/number_traits.hpp>
+#include <cohort/core/numerics/number_traits.hpp>
 
 #include <cstdio>
 #include <cstdlib>

@@ -1,9 +1,9 @@
 // An array of fixed length that kernels can use.
 #pragma once
 
+#include <cohort/core/base/swap.hpp>
 #include <cohort/core/macros.hpp>
-#include <cohort/core/number_traits.hpp>
-#include <cohort/core/swap.hpp>
+#include <cohort/core/numerics/number_traits.hpp>
 
 #include <cstddef>
 #include <type_traits>

@@ -1,8 +1,8 @@
 // Complex numbers for kernels, reductions and atomics. Branch cuts are those of std::complex.
 #pragma once
 
-#include <cohort/core/complex_number.hpp>
 #include <cohort/core/math.hpp>
+#include <cohort/core/numerics/complex_number.hpp>
 
 #include <limits>
 #include <numbers>

@@ -1,9 +1,9 @@
 // Raw memory in any space, which the caller frees.
 #pragma once
 
-#include <cohort/core/arithmetic.hpp>
-#include <cohort/core/runtime.hpp>
-#include <cohort/core/spaces.hpp>
+#include <cohort/core/base/arithmetic.hpp>
+#include <cohort/core/base/spaces.hpp>
+#include <cohort/core/runtime/runtime.hpp>
 
 #include <cstddef>
 #include <string>

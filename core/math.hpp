@@ -4,9 +4,9 @@
 // So they promote integers as <cmath> does, and `using namespace std` makes none of them ambiguous.
 #pragma once
 
-#include <cohort/core/half_math.hpp>
+#include <cohort/core/base/swap.hpp>
 #include <cohort/core/macros.hpp>
-#include <cohort/core/swap.hpp>
+#include <cohort/core/numerics/half_math.hpp>
 
 #include <algorithm>
 #include <cmath>

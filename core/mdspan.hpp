@@ -1,8 +1,8 @@
 // Conversions between a View and any class with the interface of std::mdspan.
 #pragma once
 
-#include <cohort/core/error.hpp>
-#include <cohort/core/view.hpp>
+#include <cohort/core/base/error.hpp>
+#include <cohort/core/view/view.hpp>
 
 #include <cstddef>
 #include <utility>

@@ -1,7 +1,7 @@
 // Mathematical constants, and the limits of the number types as constants that kernels can use.
 #pragma once
 
-#include <cohort/core/half.hpp>
+#include <cohort/core/numerics/half.hpp>
 
 #include <limits>
 #include <numbers>

@@ -1,10 +1,10 @@
 // Views, and everything that makes, cuts and copies them.
 #pragma once
 
-#include <cohort/core/deep_copy.hpp>
-#include <cohort/core/local_deep_copy.hpp>
-#include <cohort/core/mirror.hpp>
-#include <cohort/core/pair.hpp>
-#include <cohort/core/resize.hpp>
-#include <cohort/core/subview.hpp>
-#include <cohort/core/view.hpp>
+#include <cohort/core/base/pair.hpp>
+#include <cohort/core/copy/deep_copy.hpp>
+#include <cohort/core/copy/local_deep_copy.hpp>
+#include <cohort/core/copy/mirror.hpp>
+#include <cohort/core/copy/resize.hpp>
+#include <cohort/core/view/subview.hpp>
+#include <cohort/core/view/view.hpp>

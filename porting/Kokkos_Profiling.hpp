@@ -1,7 +1,7 @@
 // Regions, and the callbacks through which a program hears of its allocations.
 #pragma once
 
-#include <cohort/core/profiling.hpp>
+#include <cohort/core/runtime/profiling.hpp>
 
 #include <cstdint>
 #include <string_view>

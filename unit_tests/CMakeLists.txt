@@ -5,21 +5,23 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   add_compile_definitions(COHORT_TEST_SANITIZER)
 endif()
 
-set(patterns *_test.cpp)
+set(patterns algorithms atomics containers launch md numerics plan porting ragged runtime scratch
+  team view)
 if(COHORT_ENABLE_CUDA OR COHORT_ENABLE_HIP)
-  list(APPEND patterns native/*_test.cpp)
+  list(APPEND patterns native)
 elseif(COHORT_ENABLE_EMULATED)
-  list(APPEND patterns emulated/*_test.cpp)
+  list(APPEND patterns emulated)
 endif()
+list(TRANSFORM patterns APPEND /*_test.cpp)
 cohort_test_files(sources ${patterns})
 
 # nvcc 12.0 loses designated initializers, which this plain C++ is full of, so it does not see it.
-if(cohort_uses_nvcc AND "plan_test.cpp" IN_LIST sources)
-  add_library(plan_test OBJECT plan_test.cpp)
+if(cohort_uses_nvcc AND "plan/plan_test.cpp" IN_LIST sources)
+  add_library(plan_test OBJECT plan/plan_test.cpp)
   target_compile_features(plan_test PRIVATE cxx_std_20)
   target_include_directories(plan_test PRIVATE . "${cohort_include_dir}")
   target_link_libraries(plan_test PRIVATE GTest::gmock)
-  list(TRANSFORM sources REPLACE "^plan_test.cpp$" "$<TARGET_OBJECTS:plan_test>")
+  list(TRANSFORM sources REPLACE "^plan/plan_test.cpp$" "$<TARGET_OBJECTS:plan_test>")
 endif()
 
 if(sources)
@@ -29,7 +31,7 @@ if(sources)
   # Most of a file's time goes on headers and on kernels that all files share. Those left out here
   # need a translation unit of their own.
   set_target_properties(cohort_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
-  set_source_files_properties(main.cpp porting_test.cpp utilities_test.cpp
+  set_source_files_properties(main.cpp porting/porting_test.cpp numerics/utilities_test.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   cohort_add_device_runs(suite COMMAND cohort_tests --gtest_brief=1)
 

@@ -1,7 +1,7 @@
 // Iterators over Views of rank 1.
 #pragma once
 
-#include <cohort/core/view.hpp>
+#include <cohort/core/view/view.hpp>
 
 #include <cstddef>
 #include <iterator>

@@ -3,7 +3,7 @@
 
 #include <cohort/algorithms/std/entry.hpp>
 #include <cohort/algorithms/std/updates.hpp>
-#include <cohort/core/swap.hpp>
+#include <cohort/core/base/swap.hpp>
 
 #include <type_traits>
 #include <utility>

@@ -3,7 +3,7 @@
 
 #include <cohort/algorithms/std/entry.hpp>
 #include <cohort/algorithms/std/sources.hpp>
-#include <cohort/core/number_traits.hpp>
+#include <cohort/core/numerics/number_traits.hpp>
 
 #include <type_traits>
 

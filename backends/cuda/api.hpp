@@ -1,7 +1,7 @@
-// CUDA's runtime, under the names that backends/gpu/vendor_runtime.cpp uses.
+// CUDA's runtime, under the names that backends/gpu/vendor/runtime.cpp uses.
 #pragma once
 
-#include <cohort/backends/gpu/vendor.hpp>
+#include <cohort/backends/gpu/vendor/runtime.hpp>
 
 #include <cuda_runtime_api.h>
 

@@ -1,8 +1,8 @@
 // CUDA's atomic instructions and fences, at device scope, for global and shared memory.
 #pragma once
 
-#include <cohort/backends/gpu/atomics.hpp>
-#include <cohort/core/half.hpp>
+#include <cohort/backends/gpu/vendor/atomics.hpp>
+#include <cohort/core/numerics/half.hpp>
 
 namespace cohort::detail {
 

@@ -1,8 +1,8 @@
-// CUDA's device primitives; backends/gpu/host_pass.hpp says what each does.
+// CUDA's device primitives; backends/gpu/vendor/primitives.hpp says what each does.
 #pragma once
 
 #include <cohort/backends/cuda/half.hpp>
-#include <cohort/backends/gpu/vendor.hpp>
+#include <cohort/backends/gpu/vendor/runtime.hpp>
 #include <cohort/core/macros.hpp>
 
 #include <cuda_runtime_api.h>
@@ -89,7 +89,7 @@ COHORT_FORCEINLINE void system_fence() { asm volatile("fence.acq_rel.sys;" ::: "
 #if COHORT_DEVICE_PASS
 #include <cohort/backends/cuda/atomics.hpp>
 #else
-#include <cohort/backends/gpu/host_pass.hpp>
+#include <cohort/backends/gpu/vendor/primitives.hpp>
 #endif
 
 #ifdef __NVCC__
@@ -102,4 +102,4 @@ COHORT_FORCEINLINE void system_fence() { asm volatile("fence.acq_rel.sys;" ::: "
 #define COHORT_ARGUMENT
 #endif
 
-#include <cohort/backends/gpu/hardware.hpp>
+#include <cohort/backends/gpu/vendor/hardware.hpp>

@@ -1,7 +1,8 @@
-// CUDA's 2-byte floating-point types and instructions; core/half_format.hpp says what each does.
+// CUDA's 2-byte floating-point types and instructions; core/numerics/half_format.hpp says what each
+// does.
 #pragma once
 
-#include <cohort/core/half.hpp>
+#include <cohort/core/numerics/half.hpp>
 
 #include <cstdint>
 

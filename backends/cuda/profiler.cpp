@@ -1,6 +1,6 @@
 // How profilers know CUDA, and NVTX ranges for NVIDIA's own.
-#include <cohort/backends/gpu/vendor.hpp>
-#include <cohort/core/backend_hooks.hpp>
+#include <cohort/backends/gpu/vendor/runtime.hpp>
+#include <cohort/core/backend/runtime.hpp>
 
 #include <nvtx3/nvToolsExt.h>
 

@@ -2,7 +2,7 @@
 // The runtime's library calls (CUDA 12.8) spare programs a link to the driver.
 #pragma once
 
-#include <cohort/backends/gpu/native_kernel.hpp>
+#include <cohort/backends/gpu/runtime/native_kernel.hpp>
 
 #include <cuda_runtime_api.h>
 #include <nvrtc.h>

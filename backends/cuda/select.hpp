@@ -1,7 +1,7 @@
-// Selects through CUB; backends/gpu/selection.hpp says what each function does.
+// Selects through CUB; backends/gpu/runtime/selection.hpp says what each function does.
 #pragma once
 
-#include <cohort/backends/gpu/selection.hpp>
+#include <cohort/backends/gpu/runtime/selection.hpp>
 
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>

@@ -1,7 +1,7 @@
-// Sorts through CUB; backends/gpu/sort_buffers.hpp says what each function does.
+// Sorts through CUB; backends/gpu/vendor/sort_buffers.hpp says what each function does.
 #pragma once
 
-#include <cohort/backends/gpu/sort_buffers.hpp>
+#include <cohort/backends/gpu/vendor/sort_buffers.hpp>
 
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>

@@ -1,8 +1,8 @@
-// The emulated GPU's device primitives; backends/gpu/host_pass.hpp says what each does.
+// The emulated GPU's device primitives; backends/gpu/vendor/primitives.hpp says what each does.
 #pragma once
 
-#include <cohort/backends/gpu/vendor.hpp>
-#include <cohort/core/scratch_space.hpp>
+#include <cohort/backends/gpu/vendor/runtime.hpp>
+#include <cohort/core/scratch/scratch_space.hpp>
 
 #include <cstddef>
 #include <cstdint>

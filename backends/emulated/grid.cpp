@@ -4,8 +4,8 @@
 #include <cohort/backends/emulated/fibre.hpp>
 #include <cohort/backends/emulated/memory.hpp>
 #include <cohort/backends/emulated/scratch_watch.hpp>
-#include <cohort/core/arithmetic.hpp>
-#include <cohort/core/runtime.hpp>
+#include <cohort/core/base/arithmetic.hpp>
+#include <cohort/core/runtime/runtime.hpp>
 
 #include <algorithm>
 #include <bit>

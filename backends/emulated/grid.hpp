@@ -1,7 +1,7 @@
 // Runs a kernel's blocks one after another, with a fibre for each thread of a block.
 #pragma once
 
-#include <cohort/backends/gpu/vendor.hpp>
+#include <cohort/backends/gpu/vendor/runtime.hpp>
 
 #include <cstdint>
 #include <string>

@@ -1,9 +1,9 @@
 #include <cohort/backends/emulated/memory.hpp>
 
 #include <cohort/backends/emulated/grid.hpp>
-#include <cohort/core/arithmetic.hpp>
-#include <cohort/core/runtime.hpp>
-#include <cohort/core/spaces.hpp>
+#include <cohort/core/base/arithmetic.hpp>
+#include <cohort/core/base/spaces.hpp>
+#include <cohort/core/runtime/runtime.hpp>
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 // The emulated GPU's runtime calls. Each finishes its work before it returns.
 #include <cohort/backends/emulated/grid.hpp>
 #include <cohort/backends/emulated/memory.hpp>
-#include <cohort/backends/gpu/vendor.hpp>
-#include <cohort/core/error.hpp>
-#include <cohort/core/settings.hpp>
+#include <cohort/backends/gpu/vendor/runtime.hpp>
+#include <cohort/core/base/error.hpp>
+#include <cohort/core/runtime/settings.hpp>
 #include <cohort/core/timer.hpp>
 
 #include <cstring>

@@ -1,7 +1,7 @@
 // Poisons a team's scratch when the team starts, and notices writes past its end.
 #pragma once
 
-#include <cohort/core/scratch_space.hpp>
+#include <cohort/core/scratch/scratch_space.hpp>
 
 #include <optional>
 #include <string>

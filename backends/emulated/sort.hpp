@@ -1,8 +1,9 @@
-// Sorts through the standard library; backends/gpu/sort_buffers.hpp says what each function does.
+// Sorts through the standard library; backends/gpu/vendor/sort_buffers.hpp says what each function
+// does.
 #pragma once
 
 #include <cohort/backends/emulated/memory.hpp>
-#include <cohort/backends/gpu/sort_buffers.hpp>
+#include <cohort/backends/gpu/vendor/sort_buffers.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -2,12 +2,12 @@
 // kernel.
 #pragma once
 
-#include <cohort/backends/gpu/launcher.hpp>
-#include <cohort/backends/gpu/md_range.hpp>
-#include <cohort/backends/gpu/ragged.hpp>
-#include <cohort/backends/gpu/scan_job.hpp>
-#include <cohort/backends/gpu/team_work.hpp>
-#include <cohort/core/tuning.hpp>
+#include <cohort/backends/gpu/kernels/md_range.hpp>
+#include <cohort/backends/gpu/kernels/ragged.hpp>
+#include <cohort/backends/gpu/kernels/scan_kernel.hpp>
+#include <cohort/backends/gpu/kernels/team_loop.hpp>
+#include <cohort/backends/gpu/runtime/launcher.hpp>
+#include <cohort/core/tuning/tuning.hpp>
 
 namespace cohort::detail {
 

@@ -1,8 +1,8 @@
 // What gives CUDA and HIP native kernels, and the handle with which those reach a ScratchLayout.
 #pragma once
 
-#include <cohort/backends/gpu/native_kernel.hpp>
-#include <cohort/core/native.hpp>
+#include <cohort/backends/gpu/runtime/native_kernel.hpp>
+#include <cohort/core/native/native.hpp>
 
 #include COHORT_VENDOR_DEVICE_HEADER
 

@@ -1,9 +1,9 @@
 // The execution and memory spaces of a GPU. Each vendor layer gives them their public names.
 #pragma once
 
-#include <cohort/backends/gpu/launch.hpp>
-#include <cohort/core/runtime.hpp>
-#include <cohort/core/scratch_space.hpp>
+#include <cohort/backends/gpu/runtime/launch.hpp>
+#include <cohort/core/runtime/runtime.hpp>
+#include <cohort/core/scratch/scratch_space.hpp>
 
 #include <iosfwd>
 #include <string_view>

@@ -1,7 +1,7 @@
-// HIP's runtime, under the names that backends/gpu/vendor_runtime.cpp uses.
+// HIP's runtime, under the names that backends/gpu/vendor/runtime.cpp uses.
 #pragma once
 
-#include <cohort/backends/gpu/vendor.hpp>
+#include <cohort/backends/gpu/vendor/runtime.hpp>
 
 #include <hip/hip_runtime_api.h>
 

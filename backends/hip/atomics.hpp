@@ -6,7 +6,7 @@
 #include <cohort/backends/cuda/atomics.hpp>
 #else
 
-#include <cohort/backends/gpu/atomics.hpp>
+#include <cohort/backends/gpu/vendor/atomics.hpp>
 
 namespace cohort::detail {
 

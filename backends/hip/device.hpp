@@ -1,4 +1,4 @@
-// AMD's device primitives; backends/gpu/host_pass.hpp says what each does.
+// AMD's device primitives; backends/gpu/vendor/primitives.hpp says what each does.
 #pragma once
 
 #ifdef __HIP_PLATFORM_NVIDIA__
@@ -6,7 +6,7 @@
 #include <cohort/backends/cuda/device.hpp>
 #else
 
-#include <cohort/backends/gpu/vendor.hpp>
+#include <cohort/backends/gpu/vendor/runtime.hpp>
 #include <cohort/backends/hip/half.hpp>
 #include <cohort/core/macros.hpp>
 
@@ -95,7 +95,7 @@ COHORT_FORCEINLINE void system_fence() { __threadfence_system(); }
 #if COHORT_DEVICE_PASS
 #include <cohort/backends/hip/atomics.hpp>
 #else
-#include <cohort/backends/gpu/host_pass.hpp>
+#include <cohort/backends/gpu/vendor/primitives.hpp>
 #endif
 
 #ifdef __HIP__
@@ -109,6 +109,6 @@ COHORT_FORCEINLINE void system_fence() { __threadfence_system(); }
 #endif
 #define COHORT_ARGUMENT
 
-#include <cohort/backends/gpu/hardware.hpp>
+#include <cohort/backends/gpu/vendor/hardware.hpp>
 
 #endif

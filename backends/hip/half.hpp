@@ -1,7 +1,8 @@
-// AMD's 2-byte floating-point types and instructions; core/half_format.hpp says what each does.
+// AMD's 2-byte floating-point types and instructions; core/numerics/half_format.hpp says what each
+// does.
 #pragma once
 
-#include <cohort/core/half.hpp>
+#include <cohort/core/numerics/half.hpp>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): HIP's names
 struct __half;

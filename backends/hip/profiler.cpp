@@ -1,6 +1,6 @@
 // How profilers know HIP.
-#include <cohort/backends/gpu/vendor.hpp>
-#include <cohort/core/backend_hooks.hpp>
+#include <cohort/backends/gpu/vendor/runtime.hpp>
+#include <cohort/core/backend/runtime.hpp>
 
 namespace cohort::detail::vendor {
 

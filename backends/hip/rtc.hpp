@@ -6,8 +6,8 @@
 #include <cohort/backends/cuda/rtc.hpp>
 #else
 
-#include <cohort/backends/gpu/native_kernel.hpp>
-#include <cohort/core/runtime.hpp>
+#include <cohort/backends/gpu/runtime/native_kernel.hpp>
+#include <cohort/core/runtime/runtime.hpp>
 
 #include <hip/hip_runtime_api.h>
 #include <hip/hiprtc.h>

@@ -1,4 +1,4 @@
-// Selects through rocPRIM; backends/gpu/selection.hpp says what each function does.
+// Selects through rocPRIM; backends/gpu/runtime/selection.hpp says what each function does.
 #pragma once
 
 #ifdef __HIP_PLATFORM_NVIDIA__
@@ -6,7 +6,7 @@
 #include <cohort/backends/cuda/select.hpp>
 #else
 
-#include <cohort/backends/gpu/selection.hpp>
+#include <cohort/backends/gpu/runtime/selection.hpp>
 
 #include <hip/hip_runtime.h>
 

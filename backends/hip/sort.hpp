@@ -1,4 +1,4 @@
-// Sorts through rocPRIM; backends/gpu/sort_buffers.hpp says what each function does.
+// Sorts through rocPRIM; backends/gpu/vendor/sort_buffers.hpp says what each function does.
 #pragma once
 
 #ifdef __HIP_PLATFORM_NVIDIA__
@@ -6,7 +6,7 @@
 #include <cohort/backends/cuda/sort.hpp>
 #else
 
-#include <cohort/backends/gpu/sort_buffers.hpp>
+#include <cohort/backends/gpu/vendor/sort_buffers.hpp>
 
 #include <hip/hip_runtime.h>
 

@@ -2,9 +2,9 @@
 // Of `Count` of them, each takes every `Count`th iteration.
 #pragma once
 
-#include <cohort/core/arithmetic.hpp>
-#include <cohort/core/body.hpp>
-#include <cohort/core/results.hpp>
+#include <cohort/core/base/arithmetic.hpp>
+#include <cohort/core/launch/body.hpp>
+#include <cohort/core/launch/results.hpp>
 
 #include <type_traits>
 #include <utility>

@@ -1,6 +1,6 @@
 #include <cohort/backends/host/arena.hpp>
 
-#include <cohort/core/per_thread.hpp>
+#include <cohort/core/base/per_thread.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,8 @@
 // Memory that a host launch borrows for its scratch, its partial results or a temporary array.
 #pragma once
 
-#include <cohort/core/arithmetic.hpp>
-#include <cohort/core/spaces.hpp>
+#include <cohort/core/base/arithmetic.hpp>
+#include <cohort/core/base/spaces.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -6,9 +6,9 @@
 #include <cohort/backends/host/partials.hpp>
 #include <cohort/backends/host/ragged.hpp>
 #include <cohort/backends/host/schedule.hpp>
-#include <cohort/core/backend.hpp>
-#include <cohort/core/policy_traits.hpp>
-#include <cohort/core/runtime.hpp>
+#include <cohort/core/backend/contract.hpp>
+#include <cohort/core/launch/policy_traits.hpp>
+#include <cohort/core/runtime/runtime.hpp>
 
 #include <iosfwd>
 

@@ -1,7 +1,7 @@
 #include <cohort/backends/host/host_launch.hpp>
 
 #include <cohort/backends/host/arena.hpp>
-#include <cohort/core/backend_hooks.hpp>
+#include <cohort/core/backend/runtime.hpp>
 
 #include <algorithm>
 #include <atomic>

@@ -1,9 +1,9 @@
 // The one copy of a functor that all threads of a host launch share.
 #pragma once
 
-#include <cohort/core/allocation.hpp>
-#include <cohort/core/body.hpp>
+#include <cohort/core/launch/body.hpp>
 #include <cohort/core/macros.hpp>
+#include <cohort/core/view/allocation.hpp>
 
 #include <type_traits>
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cohort/backends/host/accumulators.hpp>
-#include <cohort/core/arithmetic.hpp>
-#include <cohort/core/body.hpp>
-#include <cohort/core/number_traits.hpp>
+#include <cohort/core/base/arithmetic.hpp>
+#include <cohort/core/launch/body.hpp>
+#include <cohort/core/numerics/number_traits.hpp>
 
 #include <type_traits>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cohort/backends/host/member.hpp>
-#include <cohort/core/md_loop.hpp>
+#include <cohort/core/md/md_loop.hpp>
 
 namespace cohort::detail {
 

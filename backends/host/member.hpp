@@ -3,7 +3,7 @@
 
 #include <cohort/backends/host/loops.hpp>
 #include <cohort/backends/host/team_sync.hpp>
-#include <cohort/core/team_handle.hpp>
+#include <cohort/core/team/team_handle.hpp>
 
 namespace cohort::detail {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cohort/backends/host/arena.hpp>
-#include <cohort/core/arithmetic.hpp>
-#include <cohort/core/results.hpp>
+#include <cohort/core/base/arithmetic.hpp>
+#include <cohort/core/launch/results.hpp>
 
 #include <new>
 #include <type_traits>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cohort/backends/host/member.hpp>
-#include <cohort/core/ragged_partition.hpp>
+#include <cohort/core/ragged/ragged_partition.hpp>
 
 namespace cohort::detail {
 

@@ -3,7 +3,7 @@
 #include <cohort/backends/host/arena.hpp>
 #include <cohort/backends/host/team_state.hpp>
 #include <cohort/backends/host/worker.hpp>
-#include <cohort/core/runtime.hpp>
+#include <cohort/core/runtime/runtime.hpp>
 
 #include <unistd.h>
 

@@ -3,8 +3,8 @@
 
 #include <cohort/backends/host/host_launch.hpp>
 #include <cohort/backends/host/member.hpp>
-#include <cohort/core/function_ref.hpp>
-#include <cohort/core/team_planner.hpp>
+#include <cohort/core/base/function_ref.hpp>
+#include <cohort/core/plan/team_planner.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include <cohort/backends/openmp/openmp.hpp>
 
-#include <cohort/core/backend_hooks.hpp>
+#include <cohort/core/backend/runtime.hpp>
 
 #include <omp.h>
 

@@ -2,7 +2,7 @@
 #include "support.hpp"
 
 #include <cohort/algorithms/std_algorithms.hpp>
-#include <cohort/core/backend_hooks.hpp>
+#include <cohort/core/backend/runtime.hpp>
 
 #include COHORT_VENDOR_API_HEADER
 

@@ -1,7 +1,7 @@
 // Four host threads that launch, allocate and query at once. COHORT_TEST_LAUNCHES makes it a soak.
 #include "support.hpp"
 
-#include <cohort/core/backend_hooks.hpp>
+#include <cohort/core/backend/runtime.hpp>
 
 #include <malloc.h>
 

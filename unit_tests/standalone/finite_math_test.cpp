@@ -1,5 +1,5 @@
 // Min and Max in a program that is built with -ffinite-math-only.
-#include <cohort/core/reduction_identity.hpp>
+#include <cohort/core/reducers/reduction_identity.hpp>
 
 #include <gtest/gtest.h>
 

@@ -1,13 +1,13 @@
 // What a tool hears, from initialize to finalize. The tests run in order, on one life of the
 // library.
 #include <Kokkos_Profiling.hpp>
-#include <cohort/core/backend_hooks.hpp>
+#include <cohort/core/backend/runtime.hpp>
 #include <cohort/core/malloc.hpp>
 
 #include "support.hpp"
 
 #ifdef COHORT_ENABLE_GPU
-#include <cohort/backends/gpu/instance.hpp>
+#include <cohort/backends/gpu/runtime/instance.hpp>
 #endif
 
 #include <dlfcn.h>

@@ -4,7 +4,7 @@
 // After the core, which must be the same in every file.
 #undef NDEBUG
 #include <cohort/core/abort.hpp>
-#include <cohort/core/device_choice.hpp>
+#include <cohort/core/runtime/device_choice.hpp>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -1,8 +1,8 @@
 // Compiles and loads through NVRTC or hipRTC, which differ in a prefix and in their rtc.hpp.
 #include <cohort/backends/gpu/rtc/runtime_kernel.hpp>
 
-#include <cohort/backends/gpu/native_kernel.hpp>
-#include <cohort/core/runtime.hpp>
+#include <cohort/backends/gpu/runtime/native_kernel.hpp>
+#include <cohort/core/runtime/runtime.hpp>
 
 #include COHORT_VENDOR_RTC_HEADER
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cohort/backends/gpu/rtc/signature.hpp>
-#include <cohort/core/error.hpp>
+#include <cohort/core/base/error.hpp>
 
 #include <cstddef>
 #include <initializer_list>

@@ -1,7 +1,7 @@
 #include <cohort/backends/gpu/rtc/signature.hpp>
 
-#include <cohort/core/error.hpp>
-#include <cohort/core/runtime.hpp>
+#include <cohort/core/base/error.hpp>
+#include <cohort/core/runtime/runtime.hpp>
 
 #include <cstring>
 

@@ -1,0 +1,122 @@
+// Pools of generators. A pool keeps counters where others keep states under locks: get_state draws
+// a ticket that nobody else gets, and seeds a generator with its hash. So nothing ever waits,
+// whatever runs in lockstep, and a new pool is a block of zeros.
+#pragma once
+
+#include <cohort/algorithms/random/generators.hpp>
+#include <cohort/algorithms/random/pool_layout.hpp>
+#include <cohort/backends/host/worker.hpp>
+#include <cohort/cohort.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cohort {
+namespace detail {
+
+/// Threads that get the same number share a counter, which is safe but not repeatable.
+COHORT_FORCEINLINE unsigned pool_thread_number() {
+#if COHORT_DEVICE_PASS
+  // A warp's counters are neighbours in flat kernels and in teams.
+  const vendor::Dim3 index = vendor::thread_index();
+  return vendor::block_index() * 256 + index.x + index.y + index.z * vendor::warp_size();
+#else
+  return openmp_thread_number();
+#endif
+}
+
+template <class Generator>
+class RandomPool {
+ public:
+  using generator_type = Generator;
+  using device_type = typename Generator::device_type::device_type;
+  using execution_space = typename device_type::execution_space;
+
+  RandomPool() = default;
+  RandomPool(std::uint64_t seed) : RandomPool(seed, execution_space().concurrency()) {}
+  RandomPool(std::uint64_t seed, std::uint64_t states) { init(seed, states); }
+
+  /// With an instance, the pool is ready in that instance's order, and nothing waits.
+  RandomPool(const execution_space& instance, std::uint64_t seed)
+      : RandomPool(instance, seed, instance.concurrency()) {}
+  RandomPool(const execution_space& instance, std::uint64_t seed, std::uint64_t states)
+      : key_(split_mix(seed, 0)),
+        layout_(PoolLayout::of(runs_on_gpu<execution_space>, instance.concurrency(), states)),
+        counters_(view_alloc(instance, "cohort::RandomPool"), layout_.place_of(states)) {}
+
+  /// Starts afresh. Copies made earlier carry on as they were.
+  void init(std::uint64_t seed, std::uint64_t states) {
+    const execution_space instance{};
+    *this = RandomPool(instance, seed, states);
+    instance.fence();
+  }
+
+  /// A generator that no other call gets.
+  COHORT_FORCEINLINE Generator get_state() const {
+    if (layout_.states == 0) {
+      COHORT_STOP_KERNEL("cohort: this random pool has no seed. Construct it with one.\n");
+    }
+    const auto threads = layout_.thread_mask + 1;
+#if !COHORT_DEVICE_PASS
+    if constexpr (!runs_on_gpu<execution_space>) {
+      // A kernel's thread has the next word to itself, which saves a locked instruction.
+      std::uint64_t* const claim = &counters_(PoolLayout::claim);
+      const int own = this_worker.held[0] == claim
+                          ? this_worker.rank
+                          : worker_number(claim, static_cast<int>(threads), IfClaimed::give_up);
+      if (own >= 0) {
+        return Generator(split_mix(
+            key_, (2 * counters_(own * layout_.thread_stride + 1)++ + 1) * threads + own));
+      }
+    }
+#endif
+    const unsigned which = pool_thread_number() & layout_.thread_mask;
+    const std::uint64_t count = cohort::atomic_fetch_inc(&counters_(which * layout_.thread_stride));
+    return Generator(split_mix(key_, 2 * count * threads + which));
+  }
+
+  /// The same generator, until it is given to free_state.
+  COHORT_FORCEINLINE Generator get_state(int state) const {
+    if (state < 0 || static_cast<std::uint64_t>(state) >= layout_.states) {
+      COHORT_STOP_KERNEL(
+          "cohort: get_state(%d) on a random pool of %d states. Construct it with more.\n", state,
+          static_cast<int>(layout_.states));
+    }
+    std::uint64_t* const counter = &counters_(layout_.place_of(state));
+    // These tickets count down from the top, away from the threads' own.
+    Generator generator(split_mix(key_, ~(cohort::atomic_load(counter) * layout_.states + state)));
+    generator.counter_ = counter;
+    return generator;
+  }
+
+  COHORT_FORCEINLINE void free_state(const Generator& generator) const {
+    if (generator.counter_ != nullptr) cohort::atomic_inc(generator.counter_);
+  }
+
+ private:
+  std::uint64_t key_ = 0;
+  PoolLayout layout_;
+  View<std::uint64_t*, device_type> counters_;
+};
+
+}  // namespace detail
+
+template <class Device = DefaultExecutionSpace>
+class Random_XorShift64_Pool : public detail::RandomPool<Random_XorShift64<Device>> {
+ public:
+  using detail::RandomPool<Random_XorShift64<Device>>::RandomPool;
+};
+
+template <class Device = DefaultExecutionSpace>
+class Random_XorShift1024_Pool : public detail::RandomPool<Random_XorShift1024<Device>> {
+ public:
+  using detail::RandomPool<Random_XorShift1024<Device>>::RandomPool;
+};
+
+// Constructors that are inherited take no part in deduction.
+template <class... Arguments>
+Random_XorShift64_Pool(std::uint64_t, Arguments...) -> Random_XorShift64_Pool<>;
+template <class... Arguments>
+Random_XorShift1024_Pool(std::uint64_t, Arguments...) -> Random_XorShift1024_Pool<>;
+
+}  // namespace cohort

@@ -1,0 +1,150 @@
+// The kernel of every for and reduce: run the work, then join the grid's values in a fixed order.
+#pragma once
+
+#include <cohort/backends/gpu/collectives/strided.hpp>
+#include <cohort/backends/gpu/kernels/array_reduce.hpp>
+#include <cohort/backends/gpu/kernels/results.hpp>
+#include <cohort/backends/gpu/kernels/stamped_values.hpp>
+#include <cohort/core/numerics/number_traits.hpp>
+
+namespace cohort::detail {
+
+template <class Functor, class Argument>
+COHORT_FORCEINLINE const Functor& functor_from(const Argument& argument) {
+  if constexpr (std::is_same_v<Argument, FunctorInMemory>) {
+    return *static_cast<const Functor*>(argument.pointer);
+  } else {
+    return argument;
+  }
+}
+
+/// Runs nothing. A call from a device-only function makes a functor that lacks COHORT_FUNCTION a
+/// compile error; from Body, which serves the host too, nvcc would silently drop the call.
+template <class Body, class... Args, class... Parts, class... After>
+COHORT_DEVICE void require_device_code(const Body& body, TypeList<Args...> /*where*/,
+                                       TypeList<Parts...> /*parts*/, After... after) {
+  const auto call = [&](std::remove_reference_t<detail::Argument<Args>>*... where,
+                        Parts*... parts) {
+    if constexpr (std::is_void_v<typename Body::tag_type>) {
+      body.functor(*where..., *parts..., after...);
+    } else {
+      body.functor(typename Body::tag_type{}, *where..., *parts..., after...);
+    }
+  };
+  static_cast<void>(call);
+}
+
+template <class Body, class GridLoop>
+struct LoopKernel {
+  using Value = typename Body::value_type;
+
+  /// The library's own joins of numbers are sure to run on the host too.
+  static constexpr bool host_can_join =
+      Body::joins_in_any_order && !Body::has_own_final && is_number<Value>;
+
+  GridResults<Body> results;
+  GridLoop loop;
+
+  /// Has the host join a small grid's values, if it is waiting for them anyway. That saves the last
+  /// block's round trips to memory, which are a fifth of the time of a short reduce.
+  std::size_t host_join_words() const {
+    for (const Target& target : results.targets.each) {
+      if (target.direct) return 0;
+    }
+    return results.blocks <= most_blocks_for_a_warp ? results.blocks * ValueWords<Value>::count : 0;
+  }
+
+  /// Joins in the order of the last block's first warp, which has `lanes`, to get the same bits.
+  void join_on_host(const Body& body, unsigned lanes) const {
+    Value in_lane[vendor::widest_warp];
+    Value part = identity_of(body);
+    for (unsigned lane = 0; lane < lanes; ++lane) in_lane[lane] = part;
+    for (unsigned block = 0; block < results.blocks; ++block) {
+      stamped_partials().read(block, part);
+      body.join(in_lane[block % lanes], part);
+    }
+    if (results.blocks == 1) {
+      in_lane[0] = part;  // A lone block joins nothing.
+      lanes = 1;
+    }
+    for (unsigned distance = 1; distance < lanes; distance *= 2) {
+      for (unsigned lane = 0; lane + distance < lanes; lane += 2 * distance) {
+        body.join(in_lane[lane], in_lane[lane + distance]);
+      }
+    }
+    body.final(in_lane[0]);
+    store_results(body, in_lane[0], results.targets);
+  }
+
+  /// The device memory for the values of a grid.
+  std::size_t partial_bytes(std::size_t block_threads) const {
+    if constexpr (Body::is_array) {
+      return ArrayReduce<Body>{results}.device_bytes(block_threads);
+    } else {
+      return Body::reduces ? results.blocks * sizeof(ValueWords<Value>) : 0;
+    }
+  }
+
+  template <class Argument>
+  COHORT_DEVICE void run(const Argument& argument) const {
+    const Body body{functor_from<typename Body::functor_type>(argument), results.reducer};
+    require_device_code(body, typename GridLoop::template Where<Body>{}, typename Body::Parts{});
+    unsigned turn = 0;
+    const Workspace workspace{results.half_workspace_bytes, &turn};
+    if constexpr (Body::is_array) {
+      ArrayReduce<Body>{results}.run(body, loop, workspace);
+    } else {
+      Value value = identity_of(body);
+      loop.run(body, value, results.memory, workspace);
+      if constexpr (Body::reduces) reduce_grid(body, value, loop.block(workspace));
+    }
+  }
+
+ private:
+  /// One warp, or the host, joins the values of up to this many blocks. Past it, the host's reads
+  /// take longer than the last block would.
+  static constexpr unsigned most_blocks_for_a_warp = 320;
+
+  COHORT_FORCEINLINE StampedValues<Value> stamped_partials() const {
+    return {results.memory.stamped, results.memory.stamp};
+  }
+
+  COHORT_DEVICE void publish(const Value& value) const {
+    // The host reads the block's other writes as soon as it has seen the states.
+    vendor::system_fence();
+    stamped_partials().publish(vendor::block_index(), value);
+  }
+
+  COHORT_DEVICE void reduce_grid(const Body& body, Value& value, BlockThreads block) const {
+    const WordArray<Value> partials(results.memory.partials);
+    // Twice through one copy of the code: the block's own values, then, if last, the grid's.
+    COHORT_DEVICE_UNROLL(1)
+    for (bool whole_grid = results.blocks == 1;; whole_grid = true) {
+      block.reduce(body, value, block.id < vendor::warp_size());
+      if constexpr (host_can_join) {
+        if (results.memory.stamped != nullptr) return block.is_leader() ? publish(value) : void();
+      }
+      if (whole_grid) break;
+      if (block.is_leader()) partials.store(vendor::block_index(), value);
+      if (!results.is_last(block)) return;
+
+      body.init(value);
+      if (host_can_join && results.blocks <= most_blocks_for_a_warp) {
+        if (block.warp_index() > 0) return;
+        block.threads = smaller(block.threads, vendor::warp_size());
+      }
+      visit_strided<is_small_value<Value> ? 4 : 1>(0U, results.blocks, block.id, block.threads,
+                                                   [&](unsigned other) {
+                                                     Value part = value;
+                                                     partials.load(other, part);
+                                                     body.join(value, part);
+                                                   });
+      block.stride = 1;
+    }
+    if (!block.is_leader()) return;
+    body.final(value);
+    results.write(body, value);
+  }
+};
+
+}  // namespace cohort::detail

@@ -1,0 +1,85 @@
+// How a GPU grid covers a box. A thread takes a walk: a few points along the slowest dimension,
+// which share the cost of finding the first, and their neighbours. Pencils are numbered through the
+// other dimensions as if those were one, so neighbouring threads coalesce whatever the extents.
+#pragma once
+
+#include <cohort/core/md/md_loop.hpp>
+
+namespace cohort::detail {
+
+/// One digit's base. Unlike a Divisor's, its quotient is exact for any number of 31 or 63 bits.
+struct Radix {
+  std::uint64_t value = 1;
+  std::uint64_t inverse = 0;
+  unsigned shift = 0;
+
+  /// For numbers of `bits` bits, the top one of which is 0.
+  static Radix of(std::uint64_t value, int bits);
+
+  /// Removes the lowest digit from `number`, and returns it.
+  template <class Unsigned>
+  COHORT_FORCEINLINE Unsigned take(Unsigned& number) const {
+    using Product = std::conditional_t<sizeof(Unsigned) == 4, std::uint64_t, __uint128_t>;
+    const Unsigned whole = number;
+    const Product product = static_cast<Product>(2 * whole) * static_cast<Unsigned>(inverse);
+    number = static_cast<Unsigned>(product >> 8 * sizeof(Unsigned)) >> shift;
+    return whole - number * static_cast<Unsigned>(value);
+  }
+};
+
+struct Pencils {
+  /// Long rows are cut into strips, and a block takes a strip of this many rows. So it is a brick,
+  /// in which a stencil finds most neighbours in the multiprocessor's own cache.
+  static constexpr unsigned rows_together = 4;
+
+  std::uint64_t count = 0;
+  /// The pencils' numbers need more than 31 bits.
+  bool wide = false;
+  bool has_strips = false;
+  std::int64_t lower[max_policy_rank] = {};
+  /// The extents but for the slowest. The first is the width of a strip, if there are strips.
+  Radix radix[max_policy_rank - 1];
+
+  Radix strips;
+  std::uint64_t row_length = 0;
+  std::uint64_t rows = 0;
+
+  /// Along the slowest dimension, walk number w starts at `w * spacing` and moves by `stride`. The
+  /// first `full` pencils have `steps` points, and the others `fewer_steps`.
+  std::uint64_t spacing = 0;
+  std::uint64_t stride = 0;
+  std::uint64_t full = 0;
+  int steps = 0;
+  int fewer_steps = 0;
+
+  /// `threads` is how many the device runs at once.
+  static Pencils over(const Axis* axes, int rank, bool reduces, std::uint64_t threads);
+
+  /// Sets `at` to a walk's first point and returns its length, which is 0 beyond a strip's edge.
+  template <class Index, int N>
+  COHORT_FORCEINLINE int start(std::uint64_t walk, Index (&at)[N]) const {
+    return wide ? decode(walk, at) : decode(static_cast<std::uint32_t>(walk), at);
+  }
+
+ private:
+  template <class Unsigned, class Index, int N>
+  COHORT_FORCEINLINE int decode(Unsigned rest, Index (&at)[N]) const {
+    Unsigned column = radix[0].take(rest);
+    if (N > 2 && has_strips) {
+      const Unsigned row_in_group = rest % rows_together;
+      rest /= rows_together;
+      column += strips.take(rest) * static_cast<Unsigned>(radix[0].value);
+      rest = rest * rows_together + row_in_group;
+      if (column >= static_cast<Unsigned>(row_length) || rest >= static_cast<Unsigned>(rows))
+        return 0;
+    }
+    at[0] = advance(static_cast<Index>(lower[0]), column);
+    for (int d = 1; d < N - 1; ++d) {
+      at[d] = advance(static_cast<Index>(lower[d]), radix[d].take(rest));
+    }
+    at[N - 1] = advance(static_cast<Index>(lower[N - 1]), rest * spacing);
+    return rest < static_cast<Unsigned>(full) ? steps : fewer_steps;
+  }
+};
+
+}  // namespace cohort::detail

@@ -1,0 +1,60 @@
+// How a grid finds its last block, and how that hands over the results.
+#pragma once
+
+#include <cohort/backends/gpu/collectives/block.hpp>
+#include <cohort/backends/gpu/runtime/launch.hpp>
+#include <cohort/core/atomics/atomic.hpp>
+
+namespace cohort::detail {
+
+/// What a kernel needs, beside its work, to deliver its results.
+template <class Body>
+struct GridResults {
+  typename Body::reducer_type reducer;
+  TargetsOf<Body> targets;
+  unsigned blocks;
+  unsigned half_workspace_bytes;
+  bool arrays_on_chip;
+  LaunchMemory memory{};
+
+  /// The count of finished blocks, and 8 bytes on a scan's count of tiles.
+  static constexpr std::size_t counter_bytes = 16;
+
+  template <class Plan>
+  static GridResults of(const Body& body, const TargetsOf<Body>& targets, const Plan& plan) {
+    return {body.reducer, targets, static_cast<unsigned>(plan.blocks),
+            static_cast<unsigned>(plan.workspace_bytes / 2), plan.array_bytes > 0};
+  }
+
+  /// Whether this block is the last to finish, and so sees all that the others wrote. The caller
+  /// has passed a barrier since the block's writes, and its leader made any after that.
+  COHORT_FORCEINLINE bool is_last(const BlockThreads& block) const {
+    if (blocks == 1) return true;
+    int last = 0;
+    if (block.is_leader()) {
+      // A polling host reads the kernel's other writes as soon as it sees the result.
+      memory.done != nullptr ? vendor::system_fence() : cohort::store_fence<Body>();
+      last = cohort::atomic_fetch_add(memory.counters, 1U) == blocks - 1 ? 1 : 0;
+      if (last != 0) {
+        cohort::load_fence<Body>();
+        *memory.counters = 0;
+      }
+    }
+    block.broadcast(last, 0);
+    return last != 0;
+  }
+
+  /// For one thread of the grid.
+  COHORT_FORCEINLINE void write(const Body& body, typename Body::value_type& total) const {
+    store_results(body, total, targets);
+    signal_done();
+  }
+
+  COHORT_FORCEINLINE void signal_done() const {
+    if (memory.done == nullptr) return;
+    vendor::system_fence();
+    *static_cast<volatile unsigned*>(memory.done) = 1;
+  }
+};
+
+}  // namespace cohort::detail

@@ -1,0 +1,121 @@
+// An execution space instance on a GPU: a stream, and the memory that its launches use.
+#pragma once
+
+#include <cohort/backends/gpu/runtime/launch.hpp>
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <mutex>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+namespace cohort::detail {
+
+/// Memory from the GPU's allocator that grows on demand.
+class GpuBuffer {
+ public:
+  explicit GpuBuffer(MemoryKind kind = MemoryKind::device) : kind_(kind) {}
+  GpuBuffer(GpuBuffer&& other) noexcept;
+  GpuBuffer& operator=(GpuBuffer&&) = delete;
+  ~GpuBuffer() { clear(); }
+
+  /// The contents are lost if it has to grow, which waits for `stream`.
+  char* reserve(std::size_t bytes, vendor::Stream stream, std::string_view label);
+  /// Frees the memory, which nothing may still be using.
+  void clear();
+  /// Waits for `stream` first, if it has to free.
+  void clear_if_above(std::size_t bytes, vendor::Stream stream);
+  void zero(vendor::Stream stream) const { vendor::fill(stream, data_, 0, bytes_); }
+  char* data() const { return data_; }
+  std::size_t size() const { return bytes_; }
+
+ private:
+  MemoryKind kind_;
+  char* data_ = nullptr;
+  std::size_t bytes_ = 0;
+};
+
+/// What LaunchMemory points into. Kernels that run one after another can all use the same buffers.
+struct LaunchBuffers {
+  /// Held from choosing the buffers until the kernel is in the stream.
+  std::mutex mutex;
+  GpuBuffer counters, partials, tile_states, level1, functor;
+  bool counters_are_zero = false;
+  /// The last stamp that a scan used in `tile_states`.
+  std::uint32_t stamp = 0;
+  /// Pinned memory for results. Each host thread that waits for some has taken a buffer out.
+  std::vector<GpuBuffer> free_staging;
+
+  GpuBuffer take_staging();
+  void return_staging(GpuBuffer staging);
+};
+
+struct GpuDevice {
+  int id;
+  vendor::DeviceInfo info;
+};
+
+class GpuInstance {
+ public:
+  GpuInstance(const GpuDevice& its_device, vendor::Stream its_stream, bool owns_stream)
+      : device(its_device), stream(its_stream), owns_stream_(owns_stream) {
+    if (vendor::is_per_thread(stream)) only_thread_ = std::this_thread::get_id();
+  }
+  GpuInstance(const GpuInstance&) = delete;
+  GpuInstance& operator=(const GpuInstance&) = delete;
+  ~GpuInstance();
+
+  /// Throws if the stream stands for another one in the calling thread.
+  void require_own_thread() const;
+  /// Keeps the memory for the next call, unless it is more than `most_kept` bytes.
+  void with_temporary(std::size_t bytes, std::size_t most_kept, std::string_view label,
+                      FunctionRef<void(char*)> use);
+  /// Waits for the device, and frees the buffers.
+  void give_back_memory();
+  /// Other libraries and ranks share the card, so more level 1 than this is freed after use.
+  std::size_t most_kept_level1() const { return device.info.limits.memory_bytes / 64; }
+
+  const GpuDevice& device;
+  const vendor::Stream stream;  // NOLINT(misc-misplaced-const): the handle is what stays
+  LaunchBuffers buffers;
+  std::atomic<int> references{1};
+
+ private:
+  std::array<GpuBuffer*, 6> device_buffers() {
+    return {&buffers.counters, &buffers.partials, &buffers.tile_states,
+            &buffers.level1,   &buffers.functor,  &temporary_};
+  }
+
+  bool owns_stream_;
+  std::thread::id only_thread_;
+  /// Held over several launches, so it is taken before the buffers' mutex.
+  std::mutex temporary_mutex_;
+  GpuBuffer temporary_;
+};
+
+/// Returns with `mutex` locked and `reserve` done. If memory has run out, all instances first give
+/// theirs back, which they can do only while this thread holds no lock.
+std::unique_lock<std::mutex> lock_and_reserve(std::mutex& mutex, FunctionRef<void()> reserve);
+
+/// Throws if the stream is recording a graph. `because` says what the kernel does.
+void refuse_capture(vendor::Stream stream, std::string_view label, const char* because);
+inline constexpr const char* needs_buffers = "reduces, scans or needs memory of Cohort's";
+
+// From device.cpp.
+
+/// The instance itself, or for null the default one.
+GpuInstance& resolve(GpuInstance* instance);
+/// Unlike GpuRuntime::allocate, it frees no instance's buffers, so an instance's lock may be held.
+void* allocate_or_fail(MemoryKind kind, std::size_t bytes, std::string_view label);
+
+// From locks.cpp.
+
+/// Before a second stream runs kernels: see backends/gpu/runtime/locks.hpp. Only the first call
+/// touches `default_stream`, which must not be under capture then.
+void share_atomic_locks(vendor::Stream default_stream);
+/// The same for a library that was loaded since. It costs one load if none was.
+void share_late_atomic_locks(const GpuDevice& device);
+
+}  // namespace cohort::detail

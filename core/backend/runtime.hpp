@@ -1,0 +1,63 @@
+// The part of a backend that the compiled core calls. core/backend/contract.hpp has the rest of the
+// contract.
+#pragma once
+
+#include <cohort/core/base/spaces.hpp>
+#include <cohort/core/runtime/settings.hpp>
+
+#include <iosfwd>
+#include <memory>
+#include <optional>
+
+namespace cohort::detail {
+
+/// initialize, finalize, fence and print_configuration call these on each Runtime of the build.
+class Runtime {
+ public:
+  virtual void start(const InitializationSettings& /*settings*/) {}
+  virtual void stop() { give_back_memory(); }
+  /// Waits for the launches on all instances.
+  virtual void fence() {}
+  /// Frees what is kept for later launches. The caller holds no instance's lock.
+  virtual void give_back_memory() {}
+  virtual void describe(std::ostream& out) const = 0;
+
+ protected:
+  ~Runtime() = default;
+};
+
+/// The GPU in the terms of Kokkos Tools, by default CUDA's, and the vendor's own profiler.
+struct GpuProfiler {
+  std::uint32_t device_id = 0;
+  std::uint32_t space_code = 2;
+  const char* device = "Cuda";
+  const char* pinned = "CudaHostPinned";
+  const char* managed = "CudaUVM";
+  /// Null unless that profiler is attached.
+  void (*push_range)(const char* name) = nullptr;
+  void (*pop_range)() = nullptr;
+};
+
+/// A GPU also has memory of its own, and times its own kernels.
+class GpuRuntime : public Runtime {
+ public:
+  virtual void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label) = 0;
+  virtual void deallocate(MemoryKind kind, void* pointer, std::size_t bytes) = 0;
+  virtual std::string_view device_name() const = 0;
+  virtual GpuProfiler profiler() const = 0;
+  /// Puts an event in an instance's stream.
+  virtual std::shared_ptr<void> record_event(void* instance) = 0;
+  /// Nothing, until the GPU has passed `end`.
+  virtual std::optional<double> seconds_between(void* begin, void* end) = 0;
+
+ protected:
+  ~GpuRuntime() = default;
+};
+
+/// What all host spaces share.
+Runtime* host_runtime();
+// Null in a build without that backend.
+Runtime* openmp_runtime();
+GpuRuntime* gpu_runtime();
+
+}  // namespace cohort::detail

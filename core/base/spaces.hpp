@@ -1,0 +1,130 @@
+// What execution and memory spaces are, which can reach which, and the host's memory space.
+#pragma once
+
+#include <cohort/core/macros.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+
+namespace cohort {
+
+struct LayoutLeft;
+struct LayoutRight;
+
+template <class T>
+concept AnyExecutionSpace = std::same_as<std::remove_cv_t<T>, typename T::execution_space>;
+
+template <class T>
+concept AnyMemorySpace = std::same_as<std::remove_cv_t<T>, typename T::memory_space>;
+
+template <class T>
+struct is_execution_space : std::bool_constant<AnyExecutionSpace<T>> {};
+template <class T>
+struct is_memory_space : std::bool_constant<AnyMemorySpace<T>> {};
+template <class T>
+inline constexpr bool is_execution_space_v = AnyExecutionSpace<T>;
+template <class T>
+inline constexpr bool is_memory_space_v = AnyMemorySpace<T>;
+
+/// An execution space paired with the memory that it works on.
+template <class Execution, class Memory>
+struct Device {
+  using execution_space = Execution;
+  using memory_space = Memory;
+  using device_type = Device;
+};
+
+namespace detail {
+
+enum class MemoryKind : std::uint8_t { host, device, pinned, managed, scratch };
+
+/// Every allocation is aligned to at least this.
+inline constexpr std::size_t memory_alignment = 256;
+
+/// Throws, naming the label and the size, when memory has run out. Zero bytes give null.
+void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label);
+
+/// As allocate_bytes, for the library's own use: profilers do not hear of it.
+void* allocate_on_host(std::size_t bytes, std::string_view label);
+/// Waits for no kernel.
+void free_on_host(void* pointer) noexcept;
+
+/// For host memory that is about to be written whole: it then streams faster, and is first touched
+/// much faster. Memory that is touched here and there would all become resident.
+void advise_huge_pages(void* pointer, std::size_t bytes);
+
+bool has_only_zeros(const void* object, std::size_t bytes);
+
+/// Waits for running kernels first. Safe after finalize.
+void free_bytes(MemoryKind kind, void* pointer, std::size_t bytes) noexcept;
+
+/// What a backend does for its execution spaces; core/backend/contract.hpp lists the members.
+template <class Space>
+struct Backend {
+  /// A policy may name a space that cannot launch it.
+  struct Member;
+};
+
+// State is defined in the compiled library. An inline variable would exist once in each shared
+// object that is built with hidden visibility.
+
+/// True on a host thread while it runs a kernel's body.
+extern constinit thread_local bool inside_kernel;
+
+/// True while Views are to act as in device code, which counts no references.
+extern constinit thread_local bool views_are_bytes;
+
+template <class Self, class Execution, MemoryKind Kind>
+struct MemorySpaceBase {
+  using memory_space = Self;
+  using execution_space = Execution;
+  using device_type = Device<Execution, Self>;
+  using size_type = std::size_t;
+  static constexpr MemoryKind kind = Kind;
+
+  void* allocate(const char* label, std::size_t bytes) const {
+    return allocate_bytes(Kind, bytes, label);
+  }
+  void* allocate(std::size_t bytes) const { return allocate("", bytes); }
+  void deallocate(void* pointer, std::size_t bytes) const { free_bytes(Kind, pointer, bytes); }
+  void deallocate(const char* /*label*/, void* pointer, std::size_t bytes) const {
+    deallocate(pointer, bytes);
+  }
+};
+
+template <class Execution, class Memory>
+constexpr bool can_access() {
+  if constexpr (Memory::kind == MemoryKind::scratch) {
+    return runs_on_gpu<Execution> == runs_on_gpu<typename Memory::execution_space>;
+  } else {
+    return Memory::kind != (runs_on_gpu<Execution> ? MemoryKind::host : MemoryKind::device);
+  }
+}
+
+}  // namespace detail
+
+struct HostSpace
+    : detail::MemorySpaceBase<HostSpace, DefaultHostExecutionSpace, detail::MemoryKind::host> {
+  static constexpr const char* name() { return "Host"; }
+};
+
+/// `From` is an execution space, a memory space or a Device.
+template <class From, class Memory>
+struct SpaceAccessibility {
+  /// Kernels of `From` can read and write `Memory`.
+  static constexpr bool accessible =
+      detail::can_access<typename From::execution_space, typename Memory::memory_space>();
+  /// A View in `Memory` can be assigned to one in the memory of `From`.
+  static constexpr bool assignable = From::memory_space::kind == Memory::memory_space::kind ||
+                                     (accessible &&
+                                      (From::memory_space::kind == detail::MemoryKind::host ||
+                                       From::memory_space::kind == detail::MemoryKind::device) &&
+                                      detail::runs_on_gpu<typename From::execution_space> ==
+                                          detail::runs_on_gpu<typename Memory::execution_space>);
+  static constexpr bool deepcopy = true;
+};
+
+}  // namespace cohort

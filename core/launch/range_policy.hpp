@@ -1,0 +1,90 @@
+// The policy of a flat loop.
+#pragma once
+
+#include <cohort/core/base/arithmetic.hpp>
+#include <cohort/core/base/error.hpp>
+#include <cohort/core/launch/policy_traits.hpp>
+
+#include <concepts>
+#include <cstdint>
+
+namespace cohort {
+namespace detail {
+
+/// Any integer, for a message. Making its text here would cost every program compile time.
+struct WholeNumber {
+  std::uint64_t bits;
+  bool negative;
+
+  template <class Integer>
+  WholeNumber(Integer value)
+      : bits(static_cast<std::uint64_t>(+value)), negative(!fits_in<std::uint64_t>(+value)) {}
+};
+
+[[noreturn]] void refuse_bound(WholeNumber bound, bool signed_index, std::size_t index_bytes);
+
+/// Converts a policy's bound, and throws rather than let it wrap.
+template <class Index, class Bound>
+Index checked_bound(Bound bound) {
+  if constexpr (std::is_integral_v<Bound> && !std::is_same_v<Index, Bound>) {
+    if (!fits_in<Index>(bound)) refuse_bound(bound, std::is_signed_v<Index>, sizeof(Index));
+  }
+  return static_cast<Index>(bound);
+}
+
+}  // namespace detail
+
+template <class... Traits>
+class RangePolicy : public detail::PolicyTraits<Traits...> {
+ public:
+  using traits = detail::PolicyTraits<Traits...>;
+  using execution_policy = RangePolicy;
+  using typename traits::execution_space;
+  using typename traits::index_type;
+  using member_type = index_type;
+
+  RangePolicy() = default;
+
+  template <std::convertible_to<index_type> Begin, std::convertible_to<index_type> End>
+  RangePolicy(const execution_space& space, Begin begin, End end, ChunkSize chunk = ChunkSize(0))
+      : space_(space),
+        begin_(detail::checked_bound<index_type>(begin)),
+        end_(detail::checked_bound<index_type>(end)),
+        chunk_size_(chunk.value) {}
+
+  template <std::convertible_to<index_type> Begin, std::convertible_to<index_type> End>
+  RangePolicy(Begin begin, End end, ChunkSize chunk = ChunkSize(0))
+      : RangePolicy(execution_space(), begin, end, chunk) {}
+
+  template <class... Others>
+  RangePolicy(const RangePolicy<Others...>& other)
+      : RangePolicy(other.space(), other.begin(), other.end(), ChunkSize(given_chunk_size(other))) {
+  }
+
+  const execution_space& space() const { return space_; }
+  COHORT_FUNCTION index_type begin() const { return begin_; }
+  COHORT_FUNCTION index_type end() const { return end_; }
+
+  /// A host thread takes a multiple of this many iterations at a time.
+  int chunk_size() const { return detail::larger(chunk_size_, 1); }
+  /// 0 if the program left it to the library.
+  friend int given_chunk_size(const RangePolicy& policy) { return policy.chunk_size_; }
+  RangePolicy& set_chunk_size(int size) {
+    chunk_size_ = size;
+    return *this;
+  }
+
+ private:
+  execution_space space_;
+  index_type begin_ = 0;
+  index_type end_ = 0;
+  int chunk_size_ = 0;
+};
+
+template <class Begin, class End, class... Chunk>
+RangePolicy(Begin, End, Chunk...) -> RangePolicy<>;
+template <AnyExecutionSpace Space, class Begin, class End, class... Chunk>
+  requires(!std::same_as<Space, DefaultExecutionSpace>)
+RangePolicy(Space, Begin, End, Chunk...) -> RangePolicy<Space>;
+
+}  // namespace cohort

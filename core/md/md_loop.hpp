@@ -1,0 +1,124 @@
+// What every multi-dimensional loop shares: its box, its index types and the call at one point.
+// Backends see the dimensions fastest first, and so are written once for both orders.
+#pragma once
+
+#include <cohort/core/launch/signature.hpp>
+#include <cohort/core/md/md_range_policy.hpp>
+
+#include <utility>
+
+namespace cohort::detail {
+
+struct Axis {
+  std::int64_t lower;
+  std::uint64_t extent;
+};
+
+template <int N>
+struct Box {
+  Axis axis[N];
+
+  COHORT_FORCEINLINE std::uint64_t points() const {
+    std::uint64_t product = 1;
+    for (int d = 0; d < N; ++d) product *= axis[d].extent;
+    return product;
+  }
+};
+
+template <std::size_t, class T>
+using Repeat = T;
+
+/// The type that the functor takes as its index number `D` of `N`, or else `PolicyIndex`.
+template <class Body, class PolicyIndex, std::size_t D, std::size_t N,
+          class = std::make_index_sequence<D>, class = std::make_index_sequence<N - 1 - D>,
+          class = typename Body::Parts>
+struct IndexAt;
+
+template <class Body, class PolicyIndex, std::size_t D, std::size_t N, std::size_t... Before,
+          std::size_t... After, class... Parts>
+struct IndexAt<Body, PolicyIndex, D, N, std::index_sequence<Before...>,
+               std::index_sequence<After...>, TypeList<Parts...>> {
+  // The braces serve as in TakesIndex.
+  template <class Index, class... Tag>
+  static constexpr bool takes_after =
+      requires(const typename Body::functor_type& functor, Exactly<Index> index,
+               const PolicyIndex& other, Parts&... parts) {
+        functor(Tag{}..., static_cast<const Repeat<Before, PolicyIndex>&>(other)..., {index},
+                static_cast<const Repeat<After, PolicyIndex>&>(other)..., parts...);
+      };
+
+  template <class Index, class... Others>
+  COHORT_FUNCTION static auto first_taken() {
+    using Tag = typename Body::tag_type;
+    if constexpr (std::is_void_v<Tag> ? takes_after<Index> : takes_after<Index, Tag>) {
+      return Index{};
+    } else if constexpr (sizeof...(Others) > 0) {
+      return first_taken<Others...>();
+    } else {
+      return PolicyIndex{};
+    }
+  }
+
+  using type = decltype(first_taken<PolicyIndex, int, unsigned, std::size_t, short>());
+};
+
+template <class Body, class PolicyIndex, Iterate Order, class Dimensions>
+struct MDLoopOver;
+
+template <class Body, class PolicyIndex, Iterate Order, std::size_t... D>
+struct MDLoopOver<Body, PolicyIndex, Order, std::index_sequence<D...>> {
+  static constexpr int rank = sizeof...(D);
+  static constexpr bool callable = body_accepts<Body, TypeList<Repeat<D, PolicyIndex>...>>;
+
+  /// Turns the user's number of a dimension into its place among the fastest first, and back.
+  COHORT_FORCEINLINE static constexpr std::size_t place(std::size_t d) {
+    return Order == Iterate::Left ? d : rank - 1 - d;
+  }
+
+  /// As with LoopIndex, loops count in the types that the functor takes.
+  template <std::size_t Dimension>
+  using Taken = typename IndexAt<Body, PolicyIndex, Dimension, rank>::type;
+  using Where = TypeList<Taken<D>...>;
+  using RowIndex = Taken<Order == Iterate::Left ? 0 : rank - 1>;
+  /// Holds any of the indices.
+  using Index =
+      std::conditional_t<(std::is_same_v<Taken<D>, RowIndex> && ...), RowIndex, PolicyIndex>;
+
+  /// One iteration. `i` stands in for `at[0]`.
+  COHORT_FORCEINLINE static void visit(const Body& body, typename Body::value_type& value,
+                                       RowIndex i, const Index (&at)[rank]) {
+    body.accumulate(
+        value, (place(D) == 0 ? static_cast<Taken<D>>(i) : static_cast<Taken<D>>(at[place(D)]))...);
+  }
+};
+
+template <class Body, class PolicyIndex, Iterate Order, int N>
+using MDLoop = MDLoopOver<Body, PolicyIndex, Order, std::make_index_sequence<N>>;
+
+template <class Value>
+concept HasLocation =
+    requires(Value value) { value.loc; } || requires(Value value) { value.min_loc; };
+
+/// A functor keeps the first of equal values that it meets, and only the reducer's join prefers the
+/// lower location. So a loop that leaves index order must join where it does.
+template <class Body, class Parts = typename Body::Parts>
+inline constexpr bool joins_by_location = false;
+template <class Body, class... Parts>
+inline constexpr bool joins_by_location<Body, TypeList<Parts...>> =
+    Body::joins_in_any_order && (HasLocation<Parts> || ...);
+
+/// Calls `run(accumulator)`: with `value`, or if `Apart` with a fresh one that then joins `value`.
+COHORT_ANY_CALLEE
+template <bool Apart, class Body, class Run>
+COHORT_FORCEINLINE void accumulate_run(const Body& body, typename Body::value_type& value,
+                                       const Run& run) {
+  if constexpr (Apart) {
+    auto part = identity_of(body);
+    run(part);
+    body.join(value, part);
+  } else {
+    run(value);
+  }
+}
+
+}  // namespace cohort::detail

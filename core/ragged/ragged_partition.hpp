@@ -1,0 +1,273 @@
+// Reads a ragged policy's rows, checks them, and cuts them into tiles.
+#pragma once
+
+#include <cohort/core/launch/parallel_for.hpp>
+#include <cohort/core/launch/parallel_reduce.hpp>
+#include <cohort/core/launch/parallel_scan.hpp>
+#include <cohort/core/ragged/ragged_rows.hpp>
+#include <cohort/core/view/view.hpp>
+
+#include <climits>
+#include <cstdint>
+
+namespace cohort::detail {
+
+/// Where a tile starts. Items are numbered through all rows.
+struct Cut {
+  std::int64_t item;
+  int row;
+  /// Earlier tiles have some of this row's items.
+  bool splits_row;
+};
+
+/// A row whose items lie in the tiles from `first` to `last`.
+struct SplitRow {
+  int row;
+  int first;
+  int last;
+};
+
+/// What kernels read of the rows.
+struct RowTable {
+  /// The low bits of each row's first item number, which a tile's own number completes.
+  const std::uint32_t* starts;
+  /// Item k of row r has the index bases[r] + k * steps[r]. Null stands for 0 and for 1.
+  const std::int64_t* bases;
+  const std::int64_t* steps;
+};
+
+/// What one pass over the rows finds out.
+struct RowSurvey {
+  std::uint64_t items = 0;
+  std::uint64_t longest = 0;
+  /// Of the rows that have items.
+  std::int64_t lowest = INT64_MAX;
+  std::int64_t highest_end = INT64_MIN;
+  bool has_steps = false;
+  int bad_row = INT_MAX;
+  Steps bad_steps;
+  /// Where row 0 begins.
+  std::int64_t first_offset = 0;
+
+  COHORT_FORCEINLINE void add(int row, const Steps& steps, bool is_bad) {
+    if (row == 0) first_offset = steps.begin;
+    if (is_bad) {
+      RowSurvey bad;
+      bad.bad_row = row;
+      bad.bad_steps = steps;
+      *this += bad;
+    } else if (const std::uint64_t count = steps.count(); count > 0) {
+      *this += RowSurvey{count, count, steps.begin, steps.end, steps.step != 1, INT_MAX, {}, 0};
+    }
+  }
+
+  COHORT_FORCEINLINE RowSurvey& operator+=(const RowSurvey& other) {
+    items = add_sizes(items, other.items);
+    first_offset += other.first_offset;
+    longest = larger(longest, other.longest);
+    lowest = smaller(lowest, other.lowest);
+    highest_end = larger(highest_end, other.highest_end);
+    has_steps = has_steps || other.has_steps;
+    if (other.bad_row < bad_row) {
+      bad_row = other.bad_row;
+      bad_steps = other.bad_steps;
+    }
+    return *this;
+  }
+};
+
+/// Returns the count, or throws unless it is from 0 to below INT_MAX.
+int checked_row_count(std::int64_t rows);
+
+/// Throws for a bad row, or for more items than can be numbered.
+void check_survey(const RowSurvey& survey);
+
+/// If no row is longer than this, none is split, which saves the kernel that joins their parts.
+inline constexpr std::uint64_t least_split_length = 512;
+
+template <class Offsets>
+struct SurveyOffsets {
+  Offsets offsets;
+  std::uint32_t* starts;
+
+  COHORT_FUNCTION void operator()(int row, RowSurvey& survey) const {
+    const Steps steps(offsets(row), offsets(row + 1));
+    starts[row] = static_cast<std::uint32_t>(steps.begin);
+    survey.add(row, steps, steps.step < 1 || steps.end < steps.begin);
+  }
+};
+
+/// Leaves each row's count in `offsets`, and its begin in `bases`.
+template <class Bounds>
+struct SurveyBounds {
+  Bounds bounds;
+  std::int64_t* offsets;
+  std::int64_t* bases;
+  std::int64_t* steps;
+
+  COHORT_ANY_CALLEE COHORT_FUNCTION void operator()(int row, RowSurvey& survey) const {
+    const Steps mine = bounds(row);
+    offsets[row] = mine.step < 1 ? 0 : static_cast<std::int64_t>(mine.count());
+    bases[row] = mine.begin;
+    steps[row] = mine.step;
+    survey.add(row, mine, mine.step < 1);
+  }
+};
+
+/// Turns what SurveyBounds left into offsets and bases.
+struct NumberItems {
+  int rows;
+  std::int64_t* offsets;
+  std::uint32_t* starts;
+  std::int64_t* bases;
+  const std::int64_t* steps;
+
+  COHORT_FUNCTION void operator()(int row, std::int64_t& before, bool final) const {
+    const std::int64_t count = offsets[row];
+    if (final) {
+      offsets[row] = before;
+      starts[row] = static_cast<std::uint32_t>(before);
+      // It may wrap, and wraps back when an item's number is added.
+      bases[row] = advance(bases[row], (0 - static_cast<std::uint64_t>(before)) * steps[row]);
+      if (row == rows - 1) offsets[rows] = before + count;
+    }
+    before += count;
+  }
+};
+
+template <class Offsets>
+struct FindCuts {
+  Offsets offsets;
+  int rows;
+  std::uint64_t tile_units;
+  /// A cut inside a row up to this long moves back to the row's start.
+  std::uint64_t whole_length;
+  Cut* cuts;
+
+  COHORT_FUNCTION void operator()(int tile) const {
+    const auto start = [&](int row) { return static_cast<std::int64_t>(offsets(row)); };
+    const auto units_before = [&](int row) { return length_of(start(0), start(row)) + row; };
+    const std::uint64_t position = tile * tile_units;
+    int row = 0;
+    for (int high = rows; row < high;) {
+      const int middle = high - (high - row) / 2;
+      if (units_before(middle) <= position) {
+        row = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    const bool may_split = row < rows && length_of(start(row), start(row + 1)) > whole_length;
+    const std::uint64_t done = may_split ? position - units_before(row) : 0;
+    cuts[tile] = {advance(start(row), done), row, done > 0};
+  }
+};
+
+struct ListSplitRows {
+  const Cut* cuts;
+  SplitRow* list;
+
+  COHORT_FUNCTION void operator()(int tile, int& count, bool final) const {
+    const Cut from = cuts[tile];
+    const Cut to = cuts[tile + 1];
+    const bool inside_one = from.splits_row && to.row == from.row;
+    if (final && from.splits_row && !inside_one) list[count - 1].last = tile;
+    if (!to.splits_row || inside_one) return;
+    if (final) {
+      list[count].row = to.row;
+      list[count].first = tile;
+    }
+    ++count;
+  }
+};
+
+/// A snapshot of the rows: it keeps nothing that it was made from.
+template <class Space>
+class RaggedPartition {
+  template <class T>
+  using Array = View<T*, typename Space::memory_space>;
+
+ public:
+  RaggedPartition() = default;
+
+  template <class Offsets>
+  RaggedPartition(const Space& space, const Offsets& offsets)
+      : rows(checked_row_count(larger<std::int64_t>(offsets.extent(0), 1) - 1)),
+        starts_(allocate<std::uint32_t>(space, rows)) {
+    take_survey(space, SurveyOffsets<Offsets>{offsets, starts_.data()});
+    first_item_ = survey.first_offset;
+    cut(space, offsets);
+  }
+
+  template <class Bounds>
+  RaggedPartition(const Space& space, std::int64_t row_count, const Bounds& bounds)
+      : rows(checked_row_count(row_count)),
+        starts_(allocate<std::uint32_t>(space, rows)),
+        bases_(allocate<std::int64_t>(space, rows)),
+        steps_(allocate<std::int64_t>(space, rows)) {
+    const auto offsets = allocate<std::int64_t>(space, rows + 1);
+    take_survey(space, SurveyBounds<Bounds>{bounds, offsets.data(), bases_.data(), steps_.data()});
+    cohort::parallel_scan(
+        label, RangePolicy<Space>(space, 0, rows),
+        NumberItems{rows, offsets.data(), starts_.data(), bases_.data(), steps_.data()});
+    cut(space, offsets);
+    if (!survey.has_steps) steps_ = {};
+  }
+
+  RowTable table() const { return {starts_.data(), bases_.data(), steps_.data()}; }
+  const Cut* cuts() const { return cuts_.data(); }
+  /// The cuts around everything.
+  Cut start() const { return {first_item_, 0, false}; }
+  Cut finish() const { return {advance(start().item, survey.items), rows, false}; }
+  const SplitRow* split_rows() const { return split_rows_.data(); }
+
+  int rows = 0;
+  /// 0 for even rows that the backend runs without tiles.
+  int tiles = 0;
+  int split_row_count = 0;
+  RowSurvey survey;
+
+ private:
+  static constexpr const char* label = "cohort::RaggedPolicy";
+
+  template <class T>
+  static Array<T> allocate(const Space& space, int count) {
+    return Array<T>(view_alloc(space, WithoutInitializing, label), count);
+  }
+
+  template <class Surveyor>
+  void take_survey(const Space& space, const Surveyor& surveyor) {
+    cohort::parallel_reduce(label, RangePolicy<Space>(space, 0, rows), surveyor, survey);
+    check_survey(survey);
+  }
+
+  /// Waits until the partition is whole, so that any instance can use it.
+  template <class Offsets>
+  void cut(const Space& space, const Offsets& offsets) {
+    if (rows == 0) return;
+    // Inside a tile, items are counted in 32 bits.
+    constexpr std::uint64_t most_tile_units = std::uint64_t{1} << 29;
+    const std::uint64_t tile_units =
+        smaller(Backend<Space>::tile_units(space, survey, rows), most_tile_units);
+    if (tile_units == 0) return space.fence();
+    const std::uint64_t whole_length =
+        survey.longest <= least_split_length ? least_split_length : tile_units;
+    tiles = static_cast<int>(divide_up(survey.items + rows, tile_units));
+    cuts_ = allocate<Cut>(space, tiles + 1);
+    cohort::parallel_for(label, RangePolicy<Space>(space, 0, tiles + 1),
+                         FindCuts<Offsets>{offsets, rows, tile_units, whole_length, cuts_.data()});
+    if (survey.longest <= whole_length) return space.fence();
+    split_rows_ = allocate<SplitRow>(space, tiles);
+    cohort::parallel_scan(label, RangePolicy<Space>(space, 0, tiles),
+                          ListSplitRows{cuts_.data(), split_rows_.data()}, split_row_count);
+  }
+
+  std::int64_t first_item_ = 0;
+  Array<std::uint32_t> starts_;
+  Array<std::int64_t> bases_;
+  Array<std::int64_t> steps_;
+  Array<Cut> cuts_;
+  Array<SplitRow> split_rows_;
+};
+
+}  // namespace cohort::detail

@@ -1,0 +1,220 @@
+// Loops, reductions, scans and single inside a team.
+#pragma once
+
+#include <cohort/core/launch/results.hpp>
+#include <cohort/core/launch/signature.hpp>
+#include <cohort/core/team/team_handle.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace cohort {
+namespace detail {
+
+/// A range inside a team. It has its `member`, and an overload of run_share.
+template <class Range>
+concept Nested = std::same_as<decltype(Range::level), const Level>;
+
+template <Level Which, class Member, class Index>
+struct NestedRange {
+  static constexpr Level level = Which;
+  using index_type = Index;
+  const Member& member;
+  Index start;
+  Index end;
+};
+
+/// With one signed and one unsigned bound, the usual conversion would lose a negative begin.
+template <class Begin, class End>
+using CommonIndex = std::conditional_t<std::is_integral_v<decltype(Begin{} + End{})> &&
+                                           std::is_signed_v<decltype(+Begin{})> ==
+                                               std::is_signed_v<decltype(+End{})>,
+                                       decltype(Begin{} + End{}), std::int64_t>;
+
+template <Level Which, class Member, class Begin, class End>
+COHORT_FORCEINLINE auto nested_range(const Member& team, Begin begin, End end) {
+  using Index = CommonIndex<Begin, End>;
+  // A backward range becomes an empty one here, so that it stays empty in a narrower index.
+  const auto start = static_cast<Index>(begin);  // NOLINT(bugprone-signed-char-misuse): a number
+  return NestedRange<Which, Member, Index>{team, start, larger(start, static_cast<Index>(end))};
+}
+
+template <Level Which, class Member>
+struct Single {
+  const Member& member;
+
+  COHORT_FORCEINLINE DivergentScope part() const {
+    return {nesting_of(member), Which == Level::lanes ? Level::lanes : Level::all, "single"};
+  }
+};
+
+/// Stops the kernel if the lambda's `Index` would cut a bound short.
+template <class Index, class PolicyIndex>
+COHORT_FORCEINLINE void require_index_for([[maybe_unused]] PolicyIndex begin,
+                                          [[maybe_unused]] PolicyIndex end) {
+  if constexpr (!std::is_same_v<Index, PolicyIndex>) {
+    if (begin < end && !(fits_in<Index>(begin) && fits_in<Index>(end))) [[unlikely]] {
+      COHORT_STOP_KERNEL(
+          "cohort: a nested range has bounds that its lambda's index cannot hold. Make that a "
+          "std::int64_t.\n");
+    }
+  }
+}
+
+/// Runs this member's share of `range` into `value`.
+template <Level Which, class Member, class PolicyIndex, class Body>
+COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, PolicyIndex>& range,
+                                  const Body& body, typename Body::value_type& value) {
+  constexpr bool callable = body_accepts<Body, TypeList<PolicyIndex>>;
+  static_assert(callable,
+                "cohort: in a nested range, the lambda takes an index, and in a parallel_reduce "
+                "then a `T&` for each result, where T is that result's own value type");
+  if constexpr (callable) {
+    using Index = LoopIndex<Body, PolicyIndex>;
+    require_index_for<Index>(range.start, range.end);
+    group<Which>(range.member)
+        .loop(body, static_cast<Index>(range.start), static_cast<Index>(range.end), value);
+  }
+}
+
+template <class Reducer>
+COHORT_FORCEINLINE void assign_results(typename Reducer::value_type& /*value*/) {}
+
+/// Writes the parts of a finished value to the results that they belong to. It recurses because
+/// nvcc 12.0 mismatches two packs that are expanded together in a lambda.
+COHORT_ANY_CALLEE
+template <class Reducer, class Result, class... Rest>
+COHORT_FORCEINLINE void assign_results(typename Reducer::value_type& value, Result& result,
+                                       Rest&... rest) {
+  static_assert(!is_array_sum<Reducer>, "cohort: a nested range needs a value of fixed size");
+  if constexpr (is_reducer_pair<Reducer>) {
+    place_of(result) = value.first;
+    detail::assign_results<decltype(Reducer::rest)>(value.rest, rest...);
+  } else {
+    place_of(result) = value;
+  }
+}
+
+}  // namespace detail
+
+/// Shared among the team's threads. Every lane of a thread runs that thread's iterations.
+template <TeamMember Member, class Begin, class End>
+COHORT_FORCEINLINE auto TeamThreadRange(const Member& team, Begin begin, End end) {
+  return detail::nested_range<detail::Level::threads>(team, begin, end);
+}
+template <TeamMember Member, class Count>
+COHORT_FORCEINLINE auto TeamThreadRange(const Member& team, Count count) {
+  return TeamThreadRange(team, decltype(+count){}, +count);
+}
+
+/// Shared among the lanes of the calling thread.
+template <TeamMember Member, class Begin, class End>
+COHORT_FORCEINLINE auto ThreadVectorRange(const Member& team, Begin begin, End end) {
+  return detail::nested_range<detail::Level::lanes>(team, begin, end);
+}
+template <TeamMember Member, class Count>
+COHORT_FORCEINLINE auto ThreadVectorRange(const Member& team, Count count) {
+  return ThreadVectorRange(team, decltype(+count){}, +count);
+}
+
+/// Shared among all lanes of all the team's threads.
+template <TeamMember Member, class Begin, class End>
+COHORT_FORCEINLINE auto TeamVectorRange(const Member& team, Begin begin, End end) {
+  return detail::nested_range<detail::Level::all>(team, begin, end);
+}
+template <TeamMember Member, class Count>
+COHORT_FORCEINLINE auto TeamVectorRange(const Member& team, Count count) {
+  return TeamVectorRange(team, decltype(+count){}, +count);
+}
+
+/// No barrier follows, but a thread's lanes do wait for each other after a ThreadVectorRange.
+template <detail::Nested Range, class Lambda>
+COHORT_FORCEINLINE void parallel_for(const Range& range, const Lambda& lambda) {
+  const detail::NoReducer none;
+  detail::NoReducer::value_type nothing;
+  const detail::DivergentScope parted(nesting_of(range.member), Range::level,
+                                      "a nested parallel_for");
+  run_share(range, detail::Body<void, Lambda, detail::NoReducer>{lambda, none}, nothing);
+  if constexpr (Range::level == detail::Level::lanes)
+    detail::group<Range::level>(range.member).sync();
+}
+
+/// Each result is a variable or a reducer, and every thread and lane gets the total.
+template <detail::Nested Range, class Lambda, class... Results>
+COHORT_FORCEINLINE void parallel_reduce(const Range& range, const Lambda& lambda,
+                                        Results&&... results) {
+  static_assert(sizeof...(Results) > 0 && detail::Writable<Results...>,
+                "cohort: a nested parallel_reduce needs a variable or a reducer for its result");
+  auto reducer = detail::make_reducer<void, false>(lambda, results...);
+  const detail::Body<void, Lambda, decltype(reducer)> body{lambda, reducer};
+  auto value = detail::identity_of(body);
+  const detail::DivergentScope parted(nesting_of(range.member), Range::level,
+                                      "a nested parallel_reduce");
+  run_share(range, body, value);
+  const auto members = detail::group<Range::level>(range.member);
+  members.reduce(body, value);
+  body.final(value);
+  detail::assign_results<decltype(reducer)>(value, results...);
+  detail::settle_result(members);
+}
+
+/// The lambda is `(index, value&, final)`, as over a RangePolicy. `total` is a variable or a
+/// reducer.
+template <detail::Level Which, class Member, class PolicyIndex, class Lambda, class... Total>
+  requires(sizeof...(Total) <= 1)
+COHORT_FORCEINLINE void parallel_scan(const detail::NestedRange<Which, Member, PolicyIndex>& range,
+                                      const Lambda& lambda, Total&&... total) {
+  auto reducer = detail::make_reducer<void, true>(lambda, total...);
+  using Body = detail::Body<void, Lambda, decltype(reducer)>;
+  constexpr bool callable =
+      detail::body_accepts<Body, detail::TypeList<PolicyIndex>, detail::TypeList<bool>>;
+  static_assert(callable,
+                "cohort: in a nested parallel_scan, the lambda takes (index, value&, bool final)");
+  if constexpr (callable) {
+    using Index = detail::LoopIndex<Body, PolicyIndex, bool>;
+    detail::require_index_for<Index>(range.start, range.end);
+    const Body body{lambda, reducer};
+    auto value = detail::identity_of(body);
+    const detail::DivergentScope parted(nesting_of(range.member), Which, "a nested parallel_scan");
+    const auto members = detail::group<Which>(range.member);
+    members.scan_loop(body, static_cast<Index>(range.start), static_cast<Index>(range.end), value);
+    if constexpr (sizeof...(Total) > 0) {
+      members.sync();  // The total may replace an input that a slower member has yet to read.
+      detail::assign_results<decltype(reducer)>(value, total...);
+      detail::settle_result(members);
+    }
+  }
+}
+
+template <TeamMember Member>
+COHORT_FORCEINLINE detail::Single<detail::Level::threads, Member> PerTeam(const Member& team) {
+  return {team};
+}
+
+template <TeamMember Member>
+COHORT_FORCEINLINE detail::Single<detail::Level::lanes, Member> PerThread(const Member& team) {
+  return {team};
+}
+
+/// Runs `lambda` on one lane of the team, or of each thread. Other threads do not wait for it.
+COHORT_ANY_CALLEE
+template <detail::Level Which, class Member, class Lambda>
+COHORT_FORCEINLINE void single(const detail::Single<Which, Member>& who, const Lambda& lambda) {
+  [[maybe_unused]] const auto parted = who.part();
+  if (detail::group<Which>(who.member).is_leader()) lambda();
+  detail::group<detail::Level::lanes>(who.member).sync();
+}
+
+/// Runs `lambda(value)` on one lane, and gives the others what it left in `value`.
+COHORT_ANY_CALLEE
+template <detail::Level Which, class Member, class Lambda, class Value>
+COHORT_FORCEINLINE void single(const detail::Single<Which, Member>& who, const Lambda& lambda,
+                               Value& value) {
+  const auto group = detail::group<Which>(who.member);
+  [[maybe_unused]] const auto parted = who.part();
+  if (group.is_leader()) lambda(value);
+  group.broadcast(value, 0);
+  detail::settle_result(group);
+}
+
+}  // namespace cohort

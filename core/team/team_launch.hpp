@@ -1,0 +1,145 @@
+// Gathers the planner's inputs for a team kernel, for its queries and its launch alike.
+#pragma once
+
+#include <cohort/core/launch/launch.hpp>
+#include <cohort/core/team/team_policy.hpp>
+#include <cohort/core/tuning/tuning.hpp>
+
+#include <type_traits>
+
+namespace cohort {
+namespace detail {
+
+/// The level 0 bytes that a functor asks for itself, or void.
+template <class Functor>
+auto own_scratch([[maybe_unused]] const Functor& functor, [[maybe_unused]] int team_size) {
+  if constexpr (requires { functor.team_shmem_size(team_size); }) {
+    return static_cast<std::size_t>(functor.team_shmem_size(team_size));
+  } else if constexpr (requires { functor.shmem_size(team_size); }) {
+    return static_cast<std::size_t>(functor.shmem_size(team_size));
+  }
+}
+
+template <class Policy>
+struct TeamQuery {
+  using Space = typename Policy::execution_space;
+  using Tag = typename Policy::work_tag;
+  static constexpr int launch_bound = Policy::launch_bounds::maxTperB;
+
+  /// Calls `question(request, facts, limits)` for the kernel that would run `body`.
+  template <class Question, class Body>
+  static auto ask_body(const Policy& policy, const Question& question, const Body& body) {
+    constexpr bool callable = body_accepts<Body, TypeList<typename Policy::member_type>>;
+    static_assert(callable,
+                  "cohort: over teams, the functor needs `operator()([Tag,] const member_type&) "
+                  "const`, and in a reduce then a `T&` for each result, where T is that result's "
+                  "own value type");
+    const DeviceLimits& limits = Backend<Space>::limits(policy.space());
+    KernelFacts facts;
+    if constexpr (callable)
+      facts = Backend<Space>::template team_kernel_facts<Policy, Body>(policy.space());
+    facts.launch_bound = launch_bound;
+    describe_values(body, facts);
+
+    TeamRequest request = request_of(policy, mangled_name<typename Body::functor_type>());
+    const auto functor_bytes = [&](int team_size) { return own_scratch(body.functor, team_size); };
+    if constexpr (!std::is_void_v<decltype(functor_bytes(1))>)
+      request.functor_bytes = functor_bytes;
+    return question(request, facts, limits);
+  }
+
+  /// The arguments after the functor are results or reducers, then a pattern tag.
+  template <class Question, class Functor, class... Rest>
+  static auto ask(const Policy& policy, const Question& question, const Functor& functor,
+                  const Rest&... rest) {
+    constexpr bool is_for = (std::is_same_v<Rest, ParallelForTag> || ...);
+    static_assert(is_for || (std::is_same_v<Rest, ParallelReduceTag> || ...),
+                  "cohort: name the kernel as `functor, ParallelForTag{}` or as `functor, "
+                  "[reducers...,] ParallelReduceTag{}`");
+    const auto reducer = [&] {
+      if constexpr (is_for) {
+        return NoReducer{};
+      } else {
+        return reducer_before_tag(functor, rest...);
+      }
+    }();
+    return ask_body(policy, question,
+                    Body<Tag, Functor, std::remove_const_t<decltype(reducer)>>{functor, reducer});
+  }
+
+  template <class Question>
+  static auto ask_any_kernel(const Policy& policy, const Question& question) {
+    return question(request_of(policy, nullptr), any_kernel(launch_bound),
+                    Backend<Space>::limits(policy.space()));
+  }
+
+ private:
+  static TeamRequest request_of(const Policy& policy, const char* functor) {
+    TeamRequest request = policy.request_;
+    request.one_team_per_block = Policy::one_team_per_block;
+    settle_auto(request, functor, runs_on_gpu<Space>);
+    return request;
+  }
+
+  /// Rotates the arguments until the tag leads; ResidentTeams is dropped on the way.
+  template <class Functor, class First, class... Rest>
+  static auto reducer_before_tag(const Functor& functor, const First& first, const Rest&... rest) {
+    if constexpr (std::is_same_v<First, ParallelReduceTag>) {
+      return reducer_from(functor, rest...);
+    } else {
+      return reducer_before_tag(functor, rest..., first);
+    }
+  }
+  template <class Functor, class... Results>
+  static auto reducer_from(const Functor& functor, const Results&... results) {
+    return make_reducer<Tag, false>(functor, results...);
+  }
+  template <class Functor, class... Results>
+  static auto reducer_from(const Functor& functor, const ResidentTeams& /*resident*/,
+                           const Results&... results) {
+    return reducer_from(functor, results...);
+  }
+};
+
+struct PlanTrial {
+  Trial& trial;
+  TunedKernel which;
+
+  LaunchPlan operator()(const TeamRequest& request, const KernelFacts& kernel,
+                        const DeviceLimits& device) const {
+    return trial.plan_teams(which, request, kernel, device);
+  }
+};
+
+template <class... Traits>
+struct Launcher<TeamPolicy<Traits...>> {
+  using Policy = TeamPolicy<Traits...>;
+
+  template <class Body>
+  static void launch(std::string_view label, const Policy& policy, const Body& body,
+                     const TargetsOf<Body>& targets) {
+    require_initialized("the kernel", label);
+    void* instance = nullptr;
+    if constexpr (runs_on_gpu<typename Policy::execution_space>) {
+      instance = instance_of(policy.space());
+    }
+    Trial trial;
+    const LaunchPlan plan = TeamQuery<Policy>::ask_body(
+        policy, PlanTrial{trial, TunedKernel::of<Body>(label, instance)}, body);
+    if (!plan.fits()) refuse_launch(label, plan);
+    if constexpr (body_accepts<Body, TypeList<typename Policy::member_type>>) {
+      Backend<typename Policy::execution_space>::run_teams(label, policy, plan, body, targets);
+    }
+  }
+};
+
+}  // namespace detail
+
+/// How the kernel would run untuned, or why it would not. The kernel is named as for team_size_max.
+template <class... Traits, class Functor, class... Rest>
+LaunchPlan plan(const TeamPolicy<Traits...>& policy, const Functor& functor, const Rest&... rest) {
+  return detail::TeamQuery<TeamPolicy<Traits...>>::ask(policy, detail::plan_teams, functor,
+                                                       rest...);
+}
+
+}  // namespace cohort

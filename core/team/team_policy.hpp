@@ -1,0 +1,229 @@
+// The policy of a team kernel, and its questions to the planner.
+#pragma once
+
+#include <cohort/core/launch/launch.hpp>
+#include <cohort/core/launch/policy_traits.hpp>
+#include <cohort/core/plan/team_planner.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+
+namespace cohort {
+
+class ScratchLayout;
+
+/// As the last argument of a scratch query: keep this many teams on each multiprocessor.
+struct ResidentTeams {
+  int count = 0;
+};
+
+namespace detail {
+
+struct PerTeamBytes {
+  std::size_t value;
+};
+struct PerThreadBytes {
+  std::size_t value;
+};
+
+/// A team size or vector length, or AUTO or TUNED. -1 is how a policy reports AUTO.
+struct SizeOrAuto {
+  SizeOrAuto(AUTO_t /*tag*/) {}
+  SizeOrAuto(TUNED_t /*tag*/) : is_tuned(true) {}
+  template <std::convertible_to<std::int64_t> Size>
+  SizeOrAuto(Size size) {
+    const auto given = static_cast<std::int64_t>(size);
+    is_auto = given == -1;
+    if (!is_auto) value = given;
+  }
+  std::int64_t value = 1;
+  bool is_auto = true;
+  bool is_tuned = false;
+};
+
+template <class Policy>
+struct TeamQuery;
+
+}  // namespace detail
+
+inline detail::PerTeamBytes PerTeam(std::size_t bytes) { return {bytes}; }
+inline detail::PerThreadBytes PerThread(std::size_t bytes) { return {bytes}; }
+
+template <class... Traits>
+class TeamPolicy : public detail::PolicyTraits<Traits...> {
+ public:
+  using traits = detail::PolicyTraits<Traits...>;
+  using execution_policy = TeamPolicy;
+  using typename traits::execution_space;
+  using member_type = typename detail::Backend<execution_space>::Member;
+
+  TeamPolicy() = default;
+
+  /// Bad sizes are refused by the launch, which can name the kernel.
+  TeamPolicy(const execution_space& space, std::int64_t league_size, detail::SizeOrAuto team_size,
+             detail::SizeOrAuto vector_length = 1)
+      : space_(space) {
+    request_.league_size = league_size;
+    request_.team_size = team_size.value;
+    request_.auto_team_size = team_size.is_auto;
+    // A length that was worked out from short rows may well be 0, which Kokkos takes as 1.
+    const int lanes = detail::checked_bound<int>(vector_length.value);
+    request_.vector_length = lanes == 0 ? 1 : lanes;
+    request_.auto_vector_length = vector_length.is_auto;
+    request_.tunes_team_size = team_size.is_tuned;
+    request_.tunes_vector_length = vector_length.is_tuned;
+  }
+
+  TeamPolicy(std::int64_t league_size, detail::SizeOrAuto team_size,
+             detail::SizeOrAuto vector_length = 1)
+      : TeamPolicy(execution_space(), league_size, team_size, vector_length) {}
+
+  template <class... Others>
+  TeamPolicy(const TeamPolicy<Others...>& other)
+      : space_(other.space_), request_(other.request_), chunk_size_(other.chunk_size_) {}
+
+  const execution_space& space() const { return space_; }
+  int league_size() const { return static_cast<int>(request_.league_size); }
+  /// -1 if it is left to the launch; plan() shows what it becomes. A host's plain AUTO is 1.
+  int team_size() const {
+    const bool is_open =
+        detail::runs_on_gpu<execution_space> || request_.work_hint > 0 || request_.tunes_team_size;
+    return request_.auto_team_size && is_open ? -1 : static_cast<int>(request_.team_size);
+  }
+  int vector_length() const { return request_.auto_vector_length ? -1 : request_.vector_length; }
+
+  /// A host thread takes a multiple of this many teams at a time.
+  int chunk_size() const { return detail::larger(chunk_size_, 1); }
+  /// 0 if the program left it to the library.
+  friend int given_chunk_size(const TeamPolicy& policy) { return policy.chunk_size_; }
+  TeamPolicy& set_chunk_size(int size) {
+    chunk_size_ = size;
+    return *this;
+  }
+
+  /// The typical length of the loop that AUTO is to fit: the vector loop if the vector length is
+  /// AUTO, and otherwise the team's. Any length still runs. 0 takes the hint away.
+  TeamPolicy& set_work_hint(std::int64_t length) {
+    if (length < 0) {
+      detail::fail("cohort: the work hint is %lld, but must be a loop's length, or 0 for none.",
+                   static_cast<long long>(length));
+    }
+    request_.work_hint = detail::smaller(length, INT32_MAX);
+    return *this;
+  }
+  std::int64_t work_hint() const { return request_.work_hint; }
+
+  /// Takes PerTeam(bytes), PerThread(bytes) or both, and leaves the other requests as they are.
+  template <class... Bytes>
+    requires(sizeof...(Bytes) == 1 || sizeof...(Bytes) == 2)
+  TeamPolicy& set_scratch_size(int level, Bytes... bytes) {
+    (set(request_.scratch[detail::checked_level(level)], bytes), ...);
+    return *this;
+  }
+
+  /// Takes a copy of a ScratchLayout, in place of any earlier one and beside set_scratch_size.
+  template <std::same_as<ScratchLayout> Layout>
+  TeamPolicy& set_scratch(const Layout& layout) {
+    request_.buffers = buffers_of(layout);
+    return *this;
+  }
+
+  std::size_t team_scratch_size(int level) const {
+    return request_.scratch[detail::checked_level(level)].per_team;
+  }
+  std::size_t thread_scratch_size(int level) const {
+    return request_.scratch[detail::checked_level(level)].per_thread;
+  }
+  /// What one team can carve. Under AUTO, give the team size to count per-thread bytes for.
+  std::size_t scratch_size(int level, int for_team_size = -1) const {
+    const int threads = detail::larger(for_team_size < 0 ? team_size() : for_team_size, 1);
+    return detail::add_sizes(team_scratch_size(level),
+                             detail::multiply_sizes(thread_scratch_size(level), threads));
+  }
+
+  // A kernel is named by `functor, [results or reducers...,] ParallelForTag or ParallelReduceTag`.
+
+  /// The most PerTeam bytes beside the policy's other requests. Given the kernel it is exact;
+  /// without, it is safe for any value type. ResidentTeams may come last.
+  template <class... Kernel>
+  std::size_t team_scratch_max(int level, const Kernel&... kernel) const {
+    return scratch_max(level, &ScratchRequest::per_team, kernel...);
+  }
+
+  /// The twin of team_scratch_max, for PerThread bytes.
+  template <class... Kernel>
+  std::size_t thread_scratch_max(int level, const Kernel&... kernel) const {
+    return scratch_max(level, &ScratchRequest::per_thread, kernel...);
+  }
+
+  template <class Functor, class... Rest>
+  int team_size_max(const Functor& functor, const Rest&... rest) const {
+    return Query::ask(*this, detail::most_team_size, functor, rest...);
+  }
+
+  /// A good team size for any league. From then on it is also what AUTO gives this functor.
+  template <class Functor, class... Rest>
+  int team_size_recommended(const Functor& functor, const Rest&... rest) const {
+    const int size = Query::ask(*this, detail::recommended_team_size, functor, rest...);
+    detail::add_recommendation(detail::mangled_name<Functor>(), size);
+    return size;
+  }
+
+  /// A size that suits tiles: at level 0, what any kernel gets without the opt-in.
+  static int scratch_size_max(int level) { return detail::portable_scratch(limits(), level); }
+
+  static int vector_length_max() {
+    constexpr int widest_warp = 64;
+    return detail::runs_on_gpu<execution_space> ? limits().warp_size : widest_warp;
+  }
+
+ private:
+  using Query = detail::TeamQuery<TeamPolicy>;
+  friend Query;
+  template <class...>
+  friend class TeamPolicy;
+
+  static void set(ScratchRequest& request, detail::PerTeamBytes bytes) {
+    request.per_team = bytes.value;
+  }
+  static void set(ScratchRequest& request, detail::PerThreadBytes bytes) {
+    request.per_thread = bytes.value;
+  }
+
+  static detail::DeviceLimits limits() {
+    return detail::Backend<execution_space>::limits(execution_space());
+  }
+
+  template <class... Kernel>
+  std::size_t scratch_max(int level, std::size_t ScratchRequest::* which,
+                          const Kernel&... kernel) const {
+    int resident = 0;
+    const auto note = [&]<class Argument>(const Argument& argument) {
+      if constexpr (std::is_same_v<Argument, ResidentTeams>) resident = argument.count;
+    };
+    (note(kernel), ..., note(0));
+    const auto most = [&](const auto&... inputs) {
+      return detail::most_scratch(inputs..., level, which, resident);
+    };
+    if constexpr ((std::is_same_v<Kernel, ResidentTeams> && ...)) {
+      return Query::ask_any_kernel(*this, most);
+    } else {
+      return Query::ask(*this, most, kernel...);
+    }
+  }
+
+  execution_space space_;
+  detail::TeamRequest request_;
+  int chunk_size_ = 0;
+};
+
+template <class League, class... Sizes>
+TeamPolicy(League, Sizes...) -> TeamPolicy<>;
+template <class... Traits>
+TeamPolicy(TeamPolicy<Traits...>) -> TeamPolicy<Traits...>;
+template <AnyExecutionSpace Space, class... Sizes>
+  requires(!std::same_as<Space, DefaultExecutionSpace>)
+TeamPolicy(Space, Sizes...) -> TeamPolicy<Space>;
+
+}  // namespace cohort

@@ -1,0 +1,166 @@
+// What a View's template arguments mean.
+#pragma once
+
+#include <cohort/core/base/spaces.hpp>
+#include <cohort/core/view/layout.hpp>
+#include <cohort/core/view/mapping.hpp>
+
+#include <type_traits>
+
+namespace cohort {
+
+enum MemoryTraitsFlags : unsigned {
+  Unmanaged = 0x01,
+  RandomAccess = 0x02,
+  Atomic = 0x04,
+  Restrict = 0x08,
+  Aligned = 0x10,
+};
+
+template <unsigned Flags = 0>
+struct MemoryTraits {
+  using memory_traits = MemoryTraits;
+  static constexpr unsigned flags = Flags;
+  static constexpr bool is_unmanaged = (Flags & Unmanaged) != 0;
+  static constexpr bool is_random_access = (Flags & RandomAccess) != 0;
+  static constexpr bool is_atomic = (Flags & Atomic) != 0;
+  static constexpr bool is_restrict = (Flags & Restrict) != 0;
+  static constexpr bool is_aligned = (Flags & Aligned) != 0;
+};
+
+using MemoryManaged = MemoryTraits<>;
+using MemoryUnmanaged = MemoryTraits<Unmanaged>;
+using MemoryRandomAccess = MemoryTraits<Unmanaged | RandomAccess>;
+
+template <class T>
+inline constexpr bool is_memory_traits_v = false;
+template <unsigned Flags>
+inline constexpr bool is_memory_traits_v<MemoryTraits<Flags>> = true;
+template <class T>
+struct is_memory_traits : std::bool_constant<is_memory_traits_v<T>> {};
+
+/// A View in this space can be assigned to and from a View in any other.
+struct AnonymousSpace
+    : detail::MemorySpaceBase<AnonymousSpace, DefaultExecutionSpace, detail::MemoryKind::managed> {
+  static constexpr const char* name() { return "Anonymous"; }
+};
+
+namespace detail {
+
+/// Takes `double**[3]` apart into `double` and `Extents<0, 0, 3>`.
+template <class T, std::size_t... N>
+struct ParseDataType {
+  using value_type = T;
+  using extents = Extents<N...>;
+};
+template <class T, std::size_t Next, std::size_t... N>
+struct ParseDataType<T[Next], N...> : ParseDataType<T, N..., Next> {};
+template <class T, std::size_t... N>
+struct ParseDataType<T*, N...> : ParseDataType<T, 0, N...> {};
+
+/// Puts them together again.
+template <class T, class Dimensions>
+struct MakeDataType {
+  using type = T;
+};
+template <class T, std::size_t... N>
+struct MakeDataType<T, Extents<0, N...>> : MakeDataType<T*, Extents<N...>> {};
+template <class T, std::size_t First, std::size_t... N>
+struct MakeDataType<T, Extents<First, N...>> {
+  using type = typename MakeDataType<T, Extents<N...>>::type[First];
+};
+
+/// An execution space, a memory space or a Device.
+template <class T>
+concept AnySpace =
+    AnyExecutionSpace<T> || AnyMemorySpace<T> || std::same_as<T, typename T::device_type>;
+
+/// Sorts the optional arguments. A layout of `void` stands for the space's own.
+template <class Layout, class Space, class Access, class... Arguments>
+struct ViewArguments {
+  using layout = Layout;
+  using space = Space;
+  using access = Access;
+};
+template <class Layout, class Space, class Access, class Next, class... Rest>
+struct ViewArguments<Layout, Space, Access, Next, Rest...>
+    : ViewArguments<std::conditional_t<ArrayLayout<Next>, Next, Layout>,
+                    std::conditional_t<AnySpace<Next>, Next, Space>,
+                    std::conditional_t<is_memory_traits_v<Next>, Next, Access>, Rest...> {
+  static_assert(
+      ArrayLayout<Next> || AnySpace<Next> || is_memory_traits_v<Next> || std::is_void_v<Next>,
+      "Write View<DataType, Layout, Space, MemoryTraits<...>>; the last three are optional.");
+};
+
+template <class Memory>
+inline constexpr bool host_can_access = can_access<DefaultHostExecutionSpace, Memory>();
+
+}  // namespace detail
+
+template <class DataType, class... Properties>
+struct ViewTraits {
+ private:
+  using Parsed = detail::ParseDataType<DataType>;
+  using Given = detail::ViewArguments<void, DefaultExecutionSpace, MemoryTraits<>, Properties...>;
+
+ public:
+  using value_type = typename Parsed::value_type;
+  using const_value_type = const value_type;
+  using non_const_value_type = std::remove_const_t<value_type>;
+  using dimension = typename Parsed::extents;
+
+  using data_type = DataType;
+  using const_data_type = typename detail::MakeDataType<const_value_type, dimension>::type;
+  using non_const_data_type = typename detail::MakeDataType<non_const_value_type, dimension>::type;
+  using scalar_array_type = data_type;
+  using const_scalar_array_type = const_data_type;
+  using non_const_scalar_array_type = non_const_data_type;
+
+  using execution_space = typename Given::space::execution_space;
+  using memory_space = typename Given::space::memory_space;
+  using device_type = Device<execution_space, memory_space>;
+  using host_mirror_space =
+      std::conditional_t<detail::host_can_access<memory_space>, memory_space, HostSpace>;
+  using array_layout =
+      std::conditional_t<std::is_void_v<typename Given::layout>,
+                         typename execution_space::array_layout, typename Given::layout>;
+  using memory_traits = typename Given::access;
+  using size_type = typename memory_space::size_type;
+  using specialize = void;
+
+  static constexpr unsigned rank = dimension::rank;
+  static constexpr unsigned rank_dynamic = dimension::rank_dynamic;
+  static constexpr bool is_hostspace = std::is_same_v<memory_space, HostSpace>;
+  static constexpr bool is_managed = !memory_traits::is_unmanaged;
+  static constexpr bool is_random_access = memory_traits::is_random_access;
+
+  static_assert(rank <= detail::max_rank, "A View has at most 8 dimensions.");
+};
+
+namespace detail {
+
+template <std::size_t... To, std::size_t... From>
+constexpr bool extents_can_agree(Extents<To...> /*to*/, Extents<From...> /*from*/) {
+  if constexpr (sizeof...(To) == sizeof...(From)) {
+    return (... && (To == 0 || From == 0 || To == From));
+  } else {
+    return false;
+  }
+}
+
+template <class T, class... Choices>
+concept OneOf = (... || std::is_same_v<T, Choices>);
+
+/// Whether a View with traits `To` can refer to the elements of one with traits `From`. Extents
+/// and strides that only one of them fixes are checked at run time.
+template <class To, class From>
+concept Assignable =
+    OneOf<typename To::value_type, typename From::value_type, typename From::const_value_type> &&
+    extents_can_agree(typename To::dimension{}, typename From::dimension{}) &&
+    (To::rank <= 1 || std::is_same_v<typename To::array_layout, typename From::array_layout> ||
+     OneOf<LayoutStride, typename To::array_layout, typename From::array_layout>) &&
+    (OneOf<AnonymousSpace, typename To::memory_space, typename From::memory_space> ||
+     SpaceAccessibility<typename To::memory_space, typename From::memory_space>::assignable);
+
+}  // namespace detail
+}  // namespace cohort
