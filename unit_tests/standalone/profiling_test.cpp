@@ -154,7 +154,7 @@ TEST_F(Profiling, ANativeKernelIsAFor) {
 #endif
 
 #ifdef COHORT_ENABLE_GPU
-TEST_F(Profiling, AReduceDoesNotPoll) { EXPECT_FALSE(detail::gpu_can_poll()); }
+TEST_F(Profiling, AReduceDoesNotPoll) { EXPECT_FALSE(detail::resolve(nullptr).may_poll()); }
 #endif
 
 TEST_F(Profiling, AnUnlabelledKernelIsNamedAfterItsFunctorAndTag) {

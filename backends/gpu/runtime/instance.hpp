@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/backends/gpu/runtime/launch.hpp>
+#include <cohort/core/runtime/profiling.hpp>
 
 #include <array>
 #include <atomic>
@@ -74,6 +75,8 @@ class GpuInstance {
                       FunctionRef<void(char*)> use);
   /// Waits for the device, and frees the buffers.
   void give_back_memory();
+  /// Whether a result may be read before its kernel has ended. A tool must find the kernel ended.
+  bool may_poll() const { return device.info.can_poll && !tool_is_loaded(); }
   /// Other libraries and ranks share the card, so more level 1 than this is freed after use.
   std::size_t most_kept_level1() const { return device.info.limits.memory_bytes / 64; }
 

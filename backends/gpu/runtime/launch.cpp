@@ -1,7 +1,6 @@
 // One launch on a GPU, in three steps: prepare, enqueue and collect.
 #include <cohort/backends/gpu/runtime/instance.hpp>
 #include <cohort/core/base/arithmetic.hpp>
-#include <cohort/core/runtime/profiling.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 
 #include <algorithm>
@@ -67,8 +66,7 @@ class GpuLaunch {
   void stage_results() {
     const std::span targets(request_.targets, request_.target_count);
     if (std::ranges::all_of(targets, &Target::direct)) return;
-    // A tool must find the kernel ended when it hears so.
-    const bool polls = instance_.device.info.can_poll && !tool_is_loaded();
+    const bool polls = instance_.may_poll();
     host_joins_ = polls && request_.host_join_words > 0;
     staging_.emplace(buffers_.take_staging());
     LaunchMemory& memory = *request_.memory;
