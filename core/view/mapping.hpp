@@ -5,6 +5,7 @@
 #include <cohort/core/base/error.hpp>
 #include <cohort/core/numerics/number_traits.hpp>
 #include <cohort/core/view/layout.hpp>
+#include <cohort/core/view/shape.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -22,13 +23,6 @@ struct Extents {
     const std::size_t all[] = {N..., 1};
     return all[r < rank ? r : rank];
   }
-};
-
-/// Extents and strides with the type erased, for the compiled library.
-struct Shape {
-  std::size_t rank = 0;
-  std::size_t extent[max_rank] = {};
-  std::size_t stride[max_rank] = {};
 };
 
 /// Programs also give extents as enumerators and doubles.

@@ -5,6 +5,7 @@
 #include <cohort/core/numerics/number_traits.hpp>
 #include <cohort/core/scratch/scratch_space.hpp>
 #include <cohort/core/view/allocation.hpp>
+#include <cohort/core/view/concepts.hpp>
 #include <cohort/core/view/elements.hpp>
 #include <cohort/core/view/traits.hpp>
 #include <cohort/core/view/view_alloc.hpp>
