@@ -126,6 +126,18 @@ if(TARGET rtc_launch_test)
   target_sources(rtc_launch_test PRIVATE main.cpp)
 endif()
 
+add_library(early_start OBJECT EXCLUDE_FROM_ALL codegen/early_start.cpp)  # For clang-tidy.
+target_link_libraries(early_start PRIVATE cohort::cohort)
+if(COHORT_ENABLE_CUDA AND "codegen/early_start" MATCHES "${COHORT_TEST_FILTER}")
+  find_program(COHORT_NVDISASM nvdisasm HINTS "${CUDAToolkit_BIN_DIR}")
+  add_test(NAME early_start COMMAND "${CMAKE_COMMAND}" "-DNVCC=${CUDAToolkit_NVCC_EXECUTABLE}"
+    "-DNVDISASM=${COHORT_NVDISASM}" "-DINCLUDE=${cohort_include_dir}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/codegen/early_start.cmake")
+  if(NOT COHORT_NVDISASM)
+    set_tests_properties(early_start PROPERTIES DISABLED ON)
+  endif()
+endif()
+
 cohort_test_files(sources messages/*.cpp)
 foreach(source IN LISTS sources)
   cohort_add_message_test(${source})

@@ -68,7 +68,7 @@ inline cudaError_t describe(int /*device*/, const Properties& properties, Device
   info.limits.shared_per_multiprocessor = properties.sharedMemPerMultiprocessor;
   info.limits.reserved_shared_per_block = properties.reservedSharedMemPerBlock;
   info.limits.shared_step = properties.major < 8 ? 256 : 128;
-  info.limits.lanes_run_alone = properties.major >= 7;
+  info.limits.has_independent_lanes = properties.major >= 7;
   // Without this, the host may not touch managed memory until the kernel has really ended.
   info.can_poll = properties.concurrentManagedAccess != 0;
   return cudaSuccess;

@@ -50,7 +50,7 @@ COHORT_FORCEINLINE bool block_any(bool vote, unsigned* /*spare*/) {
 }
 
 COHORT_FORCEINLINE void lanes_barrier(LaneMask mask) { __syncwarp(mask); }
-COHORT_FORCEINLINE bool whole_warp_is_here() { return __activemask() == ~LaneMask{0}; }
+COHORT_FORCEINLINE bool warp_is_converged() { return __activemask() == ~LaneMask{0}; }
 
 COHORT_FORCEINLINE std::uint32_t shuffle(LaneMask mask, std::uint32_t word, int lane) {
   return __shfl_sync(mask, word, lane);
@@ -70,7 +70,8 @@ COHORT_FORCEINLINE int lowest_lane(LaneMask mask) { return __ffs(static_cast<int
 COHORT_FORCEINLINE void wait_for_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
-  // Compilers may move a read-only load above the wait, but not above a branch on the clock.
+  // Nothing forbids a compiler to move a read-only load above the wait, but it cannot move one
+  // above a branch on the clock. unit_tests/codegen/early_start.cmake checks the machine code.
   if (clock64() < 0) __trap();
 #endif
 }

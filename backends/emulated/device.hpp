@@ -28,7 +28,7 @@ void let_others_run(unsigned times);
 void block_barrier(const char* purpose, int needed = every_thread);
 bool block_any(bool vote, unsigned* spare);
 void lanes_barrier(LaneMask mask);
-constexpr bool whole_warp_is_here() { return false; }
+constexpr bool warp_is_converged() { return false; }
 
 std::uint32_t shuffle(LaneMask mask, std::uint32_t word, int lane);
 std::uint32_t shuffle_xor(LaneMask mask, std::uint32_t word, int bits);

@@ -73,7 +73,7 @@ class Machine {
     random_.seed(order_.seed);
     count_ = static_cast<int>(call.block.x * call.block.y * call.block.z);
     while (std::ssize(threads_) < count_) threads_.emplace_back(run_thread);
-    for (const unsigned next : turns(call.grid.x)) {
+    for (const unsigned next : run_order(call.grid.x)) {
       block = next;
       run_block();
       if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
@@ -120,7 +120,7 @@ class Machine {
   unsigned block = 0;
 
  private:
-  std::vector<unsigned> turns(unsigned count) {
+  std::vector<unsigned> run_order(unsigned count) {
     std::vector<unsigned> result(count);
     std::iota(result.begin(), result.end(), 0U);
     if (order_.kind == Order::Kind::reverse) std::ranges::reverse(result);
@@ -220,10 +220,10 @@ class Machine {
 
   /// Each warp runs as far as it can before the next starts, which exposes a missing barrier.
   void run_to_barrier() {
-    for (const unsigned warp : turns(divide_up(count_, width))) {
+    for (const unsigned warp : run_order(divide_up(count_, width))) {
       const int first = static_cast<int>(warp) * width;
       const int stop = std::min(first + width, count_);
-      const std::vector<unsigned> lanes = turns(stop - first);
+      const std::vector<unsigned> lanes = run_order(stop - first);
       do {
         for (const unsigned lane : lanes) {
           Thread& thread = threads_[first + lane];
@@ -248,7 +248,7 @@ class Machine {
     fill_with_poison(shared, std::min(call_->shared_bytes, most_workspace_bytes));
 
     while (run_to_barrier(), !error_) {
-      // A thread that only let others run has another turn.
+      // A thread that only yielded runs again.
       if (std::ranges::count(in_block, State::ready, &Thread::state) > 0) continue;
       // A warp that is stuck by itself is the cause of any wait at the block's barrier.
       auto waiting = std::ranges::find(in_block, State::at_lanes, &Thread::state);

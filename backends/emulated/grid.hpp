@@ -8,7 +8,7 @@
 
 namespace cohort::detail::emulated {
 
-/// The order in which blocks, warps and lanes get their turn.
+/// The order in which blocks, warps and lanes run.
 struct Order {
   enum class Kind : std::uint8_t { forward, reverse, seeded };
   Kind kind = Kind::forward;

@@ -15,7 +15,7 @@ constexpr std::size_t kib = 1024;
 constexpr std::size_t mib = kib * kib;
 
 constexpr DeviceLimits h100{.is_gpu = true,
-                            .lanes_run_alone = true,
+                            .has_independent_lanes = true,
                             .warp_size = 32,
                             .multiprocessors = 132,
                             .threads_per_block = 1024,

@@ -101,7 +101,7 @@ struct GpuBackend {
                           layout.teams_per_block};
     request.call.shared_bytes = plan.dynamic_bytes;
     request.level1_bytes = layout.level1_stride * plan.level1_blocks * plan.teams_per_block;
-    request.counter_bytes = layout.lent_pools * sizeof(unsigned);
+    request.counter_bytes = layout.shared_pools * sizeof(unsigned);
     // More than one grid is needed only past the size of an AMD card's.
     do {
       if (has_warp_teams(plan, limits(policy.space()))) {

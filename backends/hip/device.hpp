@@ -63,7 +63,7 @@ COHORT_FORCEINLINE void lanes_barrier(LaneMask /*mask*/) {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-COHORT_FORCEINLINE constexpr bool whole_warp_is_here() { return false; }
+COHORT_FORCEINLINE constexpr bool warp_is_converged() { return false; }
 
 COHORT_FORCEINLINE std::uint32_t shuffle(LaneMask /*mask*/, std::uint32_t word, int lane) {
   return __shfl(word, lane, warp_size());

@@ -13,21 +13,48 @@
 namespace cohort::detail {
 namespace {
 
+// Each threshold names a benchmark case (perf_tests/) that it decides on an H100: time that case
+// before you move it. A "fill" is the league's threads over the most that can be resident.
+
 /// A thread with this many iterations keeps several loads in flight, and repays a collective.
+/// With a hint, row_dot 1048576x24 gets teams of 8.
 constexpr int least_iterations = 3;
-/// With this many, a wider team costs nothing that shows.
-constexpr int ample_iterations = 16;
+/// With this many for each thread and fewer waves than this, the device would idle while the last
+/// teams end. With a hint, row_dot 8192x5000 is widened.
+constexpr int long_tail_iterations = 32;
+constexpr double long_tail_waves = 4;
+/// Teams of a warp for each scheduler or more waste much on short rows, so they only have to keep
+/// memory busy. dot_each_row 520x100000 gets teams of 256.
+constexpr double least_fill_of_wide_teams = 0.4;
+/// A reduce runs in one wave, and each block more is a value more to join. With a hint,
+/// league_reduce 4096x200 keeps packed warps.
+constexpr double least_fill_of_packed_reduce = 1.0 / 3;
+/// Rows that fit this much scratch end too soon for the last wave to matter, so this share of the
+/// device's threads will do. batched_product 2048x12 keeps warps.
 constexpr std::size_t short_row_bytes = 8192;
-/// What a host team's barriers cost, in iterations.
+constexpr double least_fill_of_short_rows = 0.2;
+/// Other narrow teams must fill their waves this well, unless they fill the device twice over.
+/// Under TUNED, row_dot 8192x5000 starts with warps.
+constexpr double least_wave_efficiency = 0.8;
+constexpr double ample_fill = 2;
+/// The resident threads of a shape over those of the best one. Where scratch limits narrow teams,
+/// more threads in each come almost free, as in flux_sweep. Elsewhere half will do, which lets
+/// scale_rows_level1 bring its rows on chip.
+constexpr double least_occupancy_if_scratch_limited = 0.85;
+constexpr double least_occupancy = 0.5;
+
+/// On a host: what a team's barriers cost, in iterations, and how much sooner wider teams must end.
+/// With a hint, dot_each_row's 65 rows keep teams of one on 16 threads.
 constexpr std::int64_t host_barrier_iterations = 4096;
+constexpr double host_time_to_beat = 0.9;
 
 int power_of_two_in(std::int64_t wanted, int most) {
   return static_cast<int>(std::bit_floor<std::uint64_t>(std::clamp<std::int64_t>(wanted, 1, most)));
 }
 
-class Chooser {
+class ShapeChooser {
  public:
-  Chooser(const TeamRequest& request, const KernelFacts& kernel, const DeviceLimits& device)
+  ShapeChooser(const TeamRequest& request, const KernelFacts& kernel, const DeviceLimits& device)
       : request_(request), kernel_(kernel), device_(device) {}
 
   LaunchPlan plan() const {
@@ -57,6 +84,10 @@ class Chooser {
     return plan.resident_teams * threads_of(plan);
   }
 
+  bool is_wide(const LaunchPlan& plan) const {
+    return threads_of(plan) >= schedulers * device_.warp_size;
+  }
+
   /// The team size with which the last team ends soonest.
   LaunchPlan host_team(LaunchPlan best) const {
     const auto duration = [&](int size) {
@@ -65,7 +96,7 @@ class Chooser {
       return static_cast<double>(rounds) * static_cast<double>(each);
     };
     for (int size = 2; size <= device_.threads_per_block; ++size) {
-      if (duration(size) >= 0.9 * duration(best.team_size)) continue;
+      if (duration(size) >= host_time_to_beat * duration(best.team_size)) continue;
       if (const LaunchPlan plan = shape(size, best.vector_length); plan.fits()) best = plan;
     }
     return best;
@@ -80,7 +111,7 @@ class Chooser {
     const int most = hint > 0 ? power_of_two_in(2 * hint - 1, warp) : warp;
     while (best.vector_length < most) {
       const bool has_idle_threads =
-          !request_.auto_team_size && (threads_of(best) < warp || waves(best) < 0.5);
+          !request_.auto_team_size && (threads_of(best) < warp || waves(best) < least_occupancy);
       if (best.vector_length >= wanted && !has_idle_threads) break;
       const LaunchPlan wider = shape(best.team_size, 2 * best.vector_length);
       if (!wider.fits()) break;
@@ -94,21 +125,16 @@ class Chooser {
     return static_cast<double>(plan.league_size) / plan.resident_teams / device_.multiprocessors;
   }
 
-  /// Whether the league, in teams of this shape, gives the device enough to do. Teams of more than
-  /// a warp for each scheduler waste much on short rows, so they only have to keep memory busy.
+  /// Whether the league, in teams of this shape, gives the device enough to do.
   bool fills_device(const LaunchPlan& plan, int most_resident_threads) const {
-    const double share = waves(plan) * resident_threads(plan) / most_resident_threads;
-    if (threads_of(plan) >= schedulers * device_.warp_size) return share >= 0.4;
-    // A reduce's grid runs in one wave, and each block more is a value more to join.
-    if (kernel_.reduces && plan.teams_per_block > 1 && share >= 1.0 / 3) return true;
-    // Rows that fit in little scratch are short, and end too soon for a last wave to matter.
+    const double fill = waves(plan) * resident_threads(plan) / most_resident_threads;
+    if (is_wide(plan)) return fill >= least_fill_of_wide_teams;
     const std::size_t scratch = plan.pool_bytes[0] + plan.pool_bytes[1];
-    if (scratch > 0 && scratch <= short_row_bytes) {
-      const double threads = static_cast<double>(plan.league_size) * threads_of(plan);
-      if (threads >= 0.2 * device_.threads_per_multiprocessor * device_.multiprocessors)
-        return true;
-    }
-    return share >= 2 || share / std::ceil(share) >= 0.8;
+    const double device_fill =
+        waves(plan) * resident_threads(plan) / device_.threads_per_multiprocessor;
+    return (kernel_.reduces && plan.teams_per_block > 1 && fill >= least_fill_of_packed_reduce) ||
+           (scratch > 0 && scratch <= short_row_bytes && device_fill >= least_fill_of_short_rows) ||
+           fill >= ample_fill || fill / std::ceil(fill) >= least_wave_efficiency;
   }
 
   /// The teams to choose among, narrowest first. Only a hint allows less than a warp.
@@ -126,14 +152,14 @@ class Chooser {
     return plans;
   }
 
-  /// Any share of the possible threads will do for a small league, and half for a team that brings
-  /// level 1 on chip. Where scratch limits narrow teams, more threads in each come almost free.
-  bool leaves_threads_idle(const LaunchPlan& plan, int most_resident, bool gains_chip) const {
+  /// Never so for a league that is resident all at once.
+  bool leaves_threads_idle(const LaunchPlan& plan, int most_resident, bool moves_on_chip) const {
     if (waves(plan) <= 1) return false;
     const double share = static_cast<double>(resident_threads(plan)) / most_resident;
-    if (gains_chip) return share < 0.5;
-    const bool is_narrow = threads_of(plan) < schedulers * device_.warp_size;
-    return is_narrow && plan.limited_by == OccupancyLimit::scratch ? share < 0.85 : share <= 0.5;
+    if (moves_on_chip) return share < least_occupancy;
+    return !is_wide(plan) && plan.limited_by == OccupancyLimit::scratch
+               ? share < least_occupancy_if_scratch_limited
+               : share <= least_occupancy;
   }
 
   /// The narrowest team that fills the device and keeps enough threads resident, or a wider one if
@@ -145,20 +171,23 @@ class Chooser {
     if (plans.empty()) return narrower_than_a_warp(least);
     const int most_resident = resident_threads(std::ranges::max(plans, {}, resident_threads));
 
-    // Threads with lanes are too few in a warp to share what their rows have in common.
-    const int least_threads = lanes > 1 && hint == 0 ? schedulers * device_.warp_size : 0;
+    // A warp has too few threads with lanes for them to share the loads that their rows have in
+    // common.
+    const bool must_be_wide = lanes > 1 && hint == 0;
 
     const LaunchPlan* chosen = nullptr;
     bool filled = false;
     for (const LaunchPlan& plan : plans) {
-      const bool gains_chip = chosen != nullptr && plan.level1_on_chip && !chosen->level1_on_chip;
-      if (leaves_threads_idle(plan, most_resident, gains_chip)) continue;
-      const bool is_free = chosen != nullptr && chosen->limited_by == OccupancyLimit::scratch &&
-                           plan.resident_teams == chosen->resident_teams;
-      if (!filled || gains_chip || is_free) chosen = &plan;
-      // Long loops in few waves would leave most of the device waiting for the last.
-      const bool has_long_tail = hint >= 2 * ample_iterations * plan.team_size && waves(plan) < 4;
-      filled = filled || (threads_of(plan) >= least_threads && fills_device(plan, most_resident) &&
+      const bool moves_on_chip =
+          chosen != nullptr && plan.level1_on_chip && !chosen->level1_on_chip;
+      if (leaves_threads_idle(plan, most_resident, moves_on_chip)) continue;
+      const bool costs_no_team = chosen != nullptr &&
+                                 chosen->limited_by == OccupancyLimit::scratch &&
+                                 plan.resident_teams == chosen->resident_teams;
+      if (!filled || moves_on_chip || costs_no_team) chosen = &plan;
+      const bool has_long_tail =
+          hint >= long_tail_iterations * plan.team_size && waves(plan) < long_tail_waves;
+      filled = filled || ((is_wide(plan) || !must_be_wide) && fills_device(plan, most_resident) &&
                           !has_long_tail);
     }
     return chosen != nullptr ? *chosen : plans[0];
@@ -182,7 +211,7 @@ LaunchPlan plan_teams(const TeamRequest& request, const KernelFacts& kernel,
                       const DeviceLimits& device) {
   const Recommendations given = request.recommended;
   if (!request.auto_team_size || given.smallest == 0) {
-    return Chooser(request, kernel, device).plan();
+    return ShapeChooser(request, kernel, device).plan();
   }
   // As in Kokkos, AUTO is then the recommended size. Scratch that was added after the question may
   // have changed that, and must not make the team wider than the program was told.
@@ -191,7 +220,7 @@ LaunchPlan plan_teams(const TeamRequest& request, const KernelFacts& kernel,
   TeamRequest fixed = request;
   fixed.auto_team_size = false;
   fixed.team_size = was_given ? size : std::clamp(size, 1, given.smallest);
-  return Chooser(fixed, kernel, device).plan();
+  return ShapeChooser(fixed, kernel, device).plan();
 }
 
 int recommended_team_size(TeamRequest request, const KernelFacts& kernel,
@@ -201,7 +230,7 @@ int recommended_team_size(TeamRequest request, const KernelFacts& kernel,
                                   device.is_gpu ? 2 * schedulers * device.warp_size : 1);
   request.auto_team_size = true;
   request.one_team_per_block = true;
-  const LaunchPlan plan = Chooser(request, kernel, device).plan();
+  const LaunchPlan plan = ShapeChooser(request, kernel, device).plan();
   return plan.fits() ? plan.team_size : 0;
 }
 

@@ -40,8 +40,10 @@ int chosen_threads(std::uint64_t items, const KernelFacts& kernel, const DeviceL
   // Each block of a reduce leaves a value to join, so fewer and wider ones do better there.
   int threads =
       block_threads_among(kernel.reduces ? device.threads_per_multiprocessor : resident, device);
+  // With 168 registers, blocks of 256 would leave a third of the 384 possible threads unused.
+  constexpr double least_resident_share = 0.875;
   const auto wastes_registers = [&] {
-    return 8 * resident_blocks(threads, kernel, device) * threads < 7 * resident;
+    return resident_blocks(threads, kernel, device) * threads < least_resident_share * resident;
   };
   const auto leaves_some_idle = [&] {
     return !kernel.reduces && items < std::uint64_t{1} * threads * device.multiprocessors;

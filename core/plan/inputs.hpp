@@ -13,7 +13,7 @@ struct DeviceLimits {
   bool is_gpu = false;
   Packing packing = Packing::on_request;
   /// A lane that waits for a lock does not hold up the rest of its warp.
-  bool lanes_run_alone = false;
+  bool has_independent_lanes = false;
   int warp_size = 1;
   int multiprocessors = 1;
   int threads_per_block = 1;

@@ -20,7 +20,7 @@ std::vector<int> team_widths(bool few, const DeviceLimits& device) {
   std::vector<int> widths{3 * warp, 6 * warp, device.threads_per_block};
   if (!device.is_gpu) widths = {device.threads_per_block};
   // Teams that share a warp in lockstep could wait for each other's locks for ever.
-  const int narrowest = device.lanes_run_alone ? warp / 8 : warp;
+  const int narrowest = device.has_independent_lanes ? warp / 8 : warp;
   for (int width = narrowest; width < device.threads_per_block; width *= 2) widths.push_back(width);
   return widths;
 }

@@ -7,21 +7,21 @@
 
 namespace cohort::detail {
 
-/// The start of the block's dynamic shared memory, in two halves that are used in turn. A round is
+/// The start of the block's dynamic shared memory, as a double buffer. A round is
 /// write, barrier, read. A half is written again only two rounds later, and whoever passed the
 /// barrier in between had finished reading it: so one barrier a round is enough.
 struct Workspace {
   static constexpr unsigned least_half_bytes = least_workspace_bytes / 2;
 
   unsigned half_bytes;
-  /// The offset of the half in turn. It lives outside, since users copy their team handles.
-  unsigned* turn;
+  /// The offset of the half in use. It lives outside, since users copy their team handles.
+  unsigned* current;
   /// The kernel may go on after a team, so a thread that returns from it cannot just exit.
-  bool threads_stay = false;
+  bool threads_cannot_exit = false;
 
   COHORT_FORCEINLINE char* next_half() const {
-    *turn ^= half_bytes;
-    return vendor::shared_memory() + *turn;
+    *current ^= half_bytes;
+    return vendor::shared_memory() + *current;
   }
 };
 
@@ -48,7 +48,7 @@ struct BlockThreads {
 
   /// Threads that have returned from the team do not count: they have exited, or are in end_team.
   COHORT_FORCEINLINE void team_barrier() const {
-    if (!workspace.threads_stay) return sync("team_barrier");
+    if (!workspace.threads_cannot_exit) return sync("team_barrier");
     // The answer is always yes, but must be read. A warp's lanes that meet at different calls run
     // the code of just one, and ptxas drops an unread answer from it, which end_team needs.
     while (!any_still_runs(true)) {
@@ -78,7 +78,7 @@ struct BlockThreads {
     my_warp().reduce(reducer, value, stride);
     if (!spans_warps()) return my_warp().sync();
     if constexpr (is_small_value<T>) {
-      if (threads > few_warps * vendor::warp_size() && my_warp().in_step) {
+      if (threads > few_warps * vendor::warp_size() && my_warp().is_converged) {
         return reduce_many_warps(reducer, value, wanted);
       }
     }
@@ -122,7 +122,7 @@ struct BlockThreads {
     const int warps = static_cast<int>((static_cast<unsigned>(threads) - 1) /
                                        static_cast<unsigned>(vendor::warp_size())) +
                       1;
-    const bool speaks = my_warp().rank == 0;
+    const bool is_first_lane = my_warp().rank == 0;
     T part = mine;
     if constexpr (sizeof(ValueWords<T>) > Workspace::least_half_bytes) {
       for (int warp = 0; warp < warps; ++warp) {
@@ -139,7 +139,7 @@ struct BlockThreads {
         const WordArray<T> half(workspace.next_half());
         const int count = smaller(per_round, warps - first);
         const int slot = warp_index() - first;
-        if (speaks && slot >= 0 && slot < count) half.store(slot, mine);
+        if (is_first_lane && slot >= 0 && slot < count) half.store(slot, mine);
         vendor::block_barrier("a reduce or scan");  // Between writing the half and reading it.
         if (!wanted) continue;
         COHORT_DEVICE_UNROLL(is_small_value<T> ? 2 : 1)
@@ -165,7 +165,7 @@ struct BlockThreads {
     // A test that is the same for the whole block is cheaper than one for each warp.
     const bool whole_warps = (threads & (width - 1)) == 0;
     return {first_lane, whole_warps ? width : smaller(width, threads - (id & -width)),
-            id & (width - 1), whole_warps || (threads < width && vendor::whole_warp_is_here())};
+            id & (width - 1), whole_warps || (threads < width && vendor::warp_is_converged())};
   }
 
   /// For a block of whole warps: lane w takes the value of warp w.

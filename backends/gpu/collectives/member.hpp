@@ -24,52 +24,52 @@ struct ThreadLanes {
 
   COHORT_FORCEINLINE bool is_leader() const { return rank == 0; }
   COHORT_FORCEINLINE void sync() const {
-    // Each vector loop ends here, and one test is quicker than the two of `now`.
-    if (count > 1) WarpLanes{first, count, rank, vendor::whole_warp_is_here()}.sync();
+    // Each vector loop ends here, and one test is quicker than the two of `my_lanes`.
+    if (count > 1) WarpLanes{first, count, rank, vendor::warp_is_converged()}.sync();
   }
   template <class T>
   COHORT_FORCEINLINE void broadcast(T& value, int from) const {
     if (count == 1) return;
-    const WarpLanes lanes = now();
+    const WarpLanes lanes = my_lanes();
     lanes.sync();
     lanes.broadcast(value, from);
   }
   template <class Reducer, class T>
   COHORT_FORCEINLINE void reduce(const Reducer& reducer, T& value) const {
     if (count == 1) return;
-    const WarpLanes lanes = now();
+    const WarpLanes lanes = my_lanes();
     lanes.reduce(reducer, value, 1);
     lanes.sync();  // Shuffles do not order memory, and the result may overwrite an input.
   }
   template <class Reducer, class T>
   COHORT_FORCEINLINE ScanResult<T> scan(const Reducer& reducer, const T& value) const {
     if (count == 1) return {identity_of(reducer), value};
-    return now().scan(reducer, value, 1);
+    return my_lanes().scan(reducer, value, 1);
   }
 
  private:
-  /// The warp's other threads may be anywhere, but often they are making this call too.
-  COHORT_FORCEINLINE WarpLanes now() const {
+  /// The warp's other threads may have diverged, but often they are making this call too.
+  COHORT_FORCEINLINE WarpLanes my_lanes() const {
     // Asking first, whatever the count, saves a branch.
-    const bool all_here = vendor::whole_warp_is_here();
-    return {first, count, rank, all_here || count == vendor::warp_size()};
+    const bool converged = vendor::warp_is_converged();
+    return {first, count, rank, converged || count == vendor::warp_size()};
   }
 };
 
 /// Adds the loops that nested ranges run to a group's collectives.
 template <class Collectives>
 struct GpuGroup : Collectives {
-  StridedLoop turn;
+  StridedLoop share;
 
   template <class Body, class Index, class Value>
   COHORT_FORCEINLINE void loop(const Body& body, Index begin, Index end, Value& value) const {
-    turn.run(body, begin, end, value);
+    share.run(body, begin, end, value);
   }
 
   template <class Body, class Index, class Value>
   COHORT_FORCEINLINE void scan_loop(const Body& body, Index begin, Index end, Value& total) const {
-    turn.scan_each(body, begin, end, total,
-                   [&](const Value& mine) { return this->scan(body, mine); });
+    share.scan_each(body, begin, end, total,
+                    [&](const Value& mine) { return this->scan(body, mine); });
     // What a thread's lanes wrote in the final pass is visible to each other, as after a for.
     if constexpr (std::is_same_v<Collectives, ThreadLanes>) this->sync();
   }

@@ -1,4 +1,4 @@
-// Loops that a group of GPU threads share by taking iterations in turn, so that loads coalesce.
+// Strided loops: of n GPU threads, each runs every nth iteration, so that their loads coalesce.
 #pragma once
 
 #include <cohort/backends/gpu/collectives/words.hpp>
@@ -65,7 +65,7 @@ COHORT_FORCEINLINE void visit_strided(Index begin, Length<Index> length, unsigne
   }
 }
 
-/// One member's turn among `members.value`.
+/// The share of a loop that the member of rank `rank` runs.
 struct StridedLoop {
   unsigned rank;
   Divisor members;
@@ -81,7 +81,8 @@ struct StridedLoop {
   }
 
   /// A user's nested loop is often too short to repay counting. A for is not unrolled, since its
-  /// stores keep later loads waiting. Guards around the update of a large value become branches.
+  /// stores keep later loads waiting. A large value does get the counted
+  /// loop, since the tests around its updates would become branches.
   template <class Body, class Index, class Value>
   COHORT_FORCEINLINE void run(const Body& body, Index begin, Index end, Value& value) const {
     const auto visit = [&](Index i) { body.accumulate(value, i); };
@@ -98,7 +99,7 @@ struct StridedLoop {
   template <class Body, class Index, class Value, class Scan>
   COHORT_FORCEINLINE void scan_each(const Body& body, Index begin, Index end, Value& total,
                                     const Scan& scan) const {
-    // A final call's stores keep later loads waiting, so several turns' loads go first.
+    // A final call's stores keep later loads waiting, so several rounds' loads go first.
     constexpr unsigned ahead = sizeof(Value) <= sizeof(double) ? 4 : 1;
     const unsigned pass = ahead * members.value;
     if (end <= begin) return;

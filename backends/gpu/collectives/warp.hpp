@@ -18,7 +18,7 @@ struct WarpLanes {
   /// This lane's position among them.
   int rank;
   /// Every lane of the warp makes the next call together with this one, in groups of this size.
-  bool in_step;
+  bool is_converged;
 
   COHORT_FORCEINLINE void sync() const {
     with_mask<int>([&](vendor::LaneMask mask, auto /*fast*/) { vendor::lanes_barrier(mask); });
@@ -131,11 +131,12 @@ struct WarpLanes {
                           [&](auto word) { return vendor::shuffle(mask, word, first + from); });
   }
 
-  /// Shuffles under a constant mask are much cheaper, so a warp in step gets its own copy of `run`.
+  /// Shuffles under a constant mask are much cheaper, so a converged warp gets its own copy of
+  /// `run`.
   template <class T, class Run>
   COHORT_FORCEINLINE void with_mask(const Run& run) const {
     if constexpr (fits_registers<T>) {
-      if (in_step) return run(~vendor::LaneMask{0}, std::true_type{});
+      if (is_converged) return run(~vendor::LaneMask{0}, std::true_type{});
     }
     run(own_mask(), std::false_type{});
   }

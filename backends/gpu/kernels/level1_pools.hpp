@@ -29,7 +29,7 @@ struct Level1Pools {
   /// counts on this thread's exit.
   COHORT_FORCEINLINE void release(unsigned pool, const BlockThreads& block) const {
     unsigned leaving = 1;
-    if (vendor::whole_warp_is_here()) {
+    if (vendor::warp_is_converged()) {
       vendor::lanes_barrier(~vendor::LaneMask{0});  // The first lane releases the writes of all.
       if ((block.id & (vendor::warp_size() - 1)) != 0) return;
       leaving = vendor::warp_size();

@@ -1,4 +1,5 @@
-// The kernel of every for and reduce: run the work, then join the grid's values in a fixed order.
+// The kernel of every for and reduce: run the grid loop, then join the threads' values in a fixed
+// order.
 #pragma once
 
 #include <cohort/backends/gpu/collectives/strided.hpp>
@@ -21,7 +22,7 @@ COHORT_FORCEINLINE const Functor& functor_from(const Argument& argument) {
 /// Runs nothing. A call from a device-only function makes a functor that lacks COHORT_FUNCTION a
 /// compile error; from Body, which serves the host too, nvcc would silently drop the call.
 template <class Body, class... Args, class... Parts, class... After>
-COHORT_DEVICE void require_device_code(const Body& body, TypeList<Args...> /*where*/,
+COHORT_DEVICE void require_device_code(const Body& body, TypeList<Args...> /*arguments*/,
                                        TypeList<Parts...> /*parts*/, After... after) {
   const auto call = [&](std::remove_reference_t<detail::Argument<Args>>*... where,
                         Parts*... parts) {
@@ -34,6 +35,8 @@ COHORT_DEVICE void require_device_code(const Body& body, TypeList<Args...> /*whe
   static_cast<void>(call);
 }
 
+/// Each block of a reduce joins its threads' values into a partial result. The last block to finish
+/// then joins the partial results, or the host does.
 template <class Body, class GridLoop>
 struct LoopKernel {
   using Value = typename Body::value_type;
@@ -45,8 +48,8 @@ struct LoopKernel {
   GridResults<Body> results;
   GridLoop loop;
 
-  /// Has the host join a small grid's values, if it is waiting for them anyway. That saves the last
-  /// block's round trips to memory, which are a fifth of the time of a short reduce.
+  /// The words of the partial results if the host is to join them, or 0. It joins a small grid's if
+  /// it is waiting anyway, which saves a fifth of the time of a short reduce.
   std::size_t host_join_words() const {
     for (const Target& target : results.targets.each) {
       if (target.direct) return 0;
@@ -76,7 +79,7 @@ struct LoopKernel {
     store_results(body, in_lane[0], results.targets);
   }
 
-  /// The device memory for the values of a grid.
+  /// The device memory for the partial results.
   std::size_t partial_bytes(std::size_t block_threads) const {
     if constexpr (Body::is_array) {
       return ArrayReduce<Body>{results}.device_bytes(block_threads);
@@ -88,9 +91,10 @@ struct LoopKernel {
   template <class Argument>
   COHORT_DEVICE void run(const Argument& argument) const {
     const Body body{functor_from<typename Body::functor_type>(argument), results.reducer};
-    require_device_code(body, typename GridLoop::template Where<Body>{}, typename Body::Parts{});
-    unsigned turn = 0;
-    const Workspace workspace{results.half_workspace_bytes, &turn};
+    require_device_code(body, typename GridLoop::template Arguments<Body>{},
+                        typename Body::Parts{});
+    unsigned current_half = 0;
+    const Workspace workspace{results.half_workspace_bytes, &current_half};
     if constexpr (Body::is_array) {
       ArrayReduce<Body>{results}.run(body, loop, workspace);
     } else {
@@ -110,7 +114,7 @@ struct LoopKernel {
   }
 
   COHORT_DEVICE void publish(const Value& value) const {
-    // The host reads the block's other writes as soon as it has seen the states.
+    // The host reads the block's other writes as soon as it has seen every partial result.
     vendor::system_fence();
     stamped_partials().publish(vendor::block_index(), value);
   }

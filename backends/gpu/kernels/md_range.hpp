@@ -7,10 +7,11 @@
 
 namespace cohort::detail {
 
+/// A grid-stride loop over the pencils of an MD range.
 template <class Loop>
 struct PencilLoop : FlatGrid {
   template <class Body>
-  using Where = typename Loop::Where;
+  using Arguments = typename Loop::Where;
 
   Pencils pencils;
 
@@ -22,9 +23,9 @@ struct PencilLoop : FlatGrid {
     [[maybe_unused]] constexpr int unroll =
         Body::reduces && !Body::is_array && fits_registers<typename Body::value_type> ? 4 : 1;
     COHORT_DEVICE_UNROLL(1)
-    for (std::uint64_t walk = thread(); walk < pencils.count; walk += grid_threads) {
+    for (std::uint64_t pencil = thread(); pencil < pencils.count; pencil += grid_threads) {
       Index at[Loop::rank] = {};
-      const int steps = pencils.start(walk, at);
+      const int steps = pencils.start(pencil, at);
       const Index first = at[Loop::rank - 1];
       const auto stride = static_cast<Index>(pencils.stride);
       accumulate_run<joins_by_location<Body>>(body, value, [&](typename Body::value_type& part) {
@@ -39,8 +40,8 @@ struct PencilLoop : FlatGrid {
   }
 };
 
-/// The members take the points in turn. The box is known only here, so each divides once, to write
-/// its rank and the group's size in the box's digits, and then adds with carries.
+/// A strided loop over the points. To avoid a division for each, a member writes its rank and the
+/// group's size as mixed-radix numbers in the box's extents, and then adds them with carries.
 template <class Collectives, class Loop, class Body>
 COHORT_FORCEINLINE void share_box(const GpuGroup<Collectives>& group, Loop /*loop*/,
                                   const Box<Loop::rank>& box, const Body& body,
@@ -53,8 +54,8 @@ COHORT_FORCEINLINE void share_box(const GpuGroup<Collectives>& group, Loop /*loo
 
   Index at[Loop::rank];
   Digit step[Loop::rank];
-  unsigned rank = group.turn.rank;
-  unsigned members = group.turn.members.value;
+  unsigned rank = group.share.rank;
+  unsigned members = group.share.members.value;
   for (int d = 0; d < slowest; ++d) {
     const auto base =
         static_cast<unsigned>(smaller(static_cast<Digit>(box.axis[d].extent), UINT32_MAX));
@@ -66,7 +67,7 @@ COHORT_FORCEINLINE void share_box(const GpuGroup<Collectives>& group, Loop /*loo
   at[slowest] = static_cast<Index>(rank);
   step[slowest] = members;
 
-  group.turn.for_each(std::uint64_t{0}, points, [&](std::uint64_t /*point*/) {
+  group.share.for_each(std::uint64_t{0}, points, [&](std::uint64_t /*point*/) {
     Loop::visit(body, value, static_cast<typename Loop::RowIndex>(at[0]), at);
     Digit carry = 0;
     for (int d = 0; d < slowest; ++d) {

@@ -6,7 +6,7 @@
 namespace cohort::detail {
 namespace {
 
-constexpr std::uint64_t longest_walk = 8;
+constexpr std::uint64_t longest_pencil = 8;
 /// A for keeps enough pencils to fill the device this often, so that its last blocks end together.
 constexpr std::uint64_t least_waves = 3;
 /// Below this many points to a plane, a warp spans planes, and must find them side by side.
@@ -37,7 +37,8 @@ Pencils Pencils::over(const Axis* axes, int rank, bool reduces, std::uint64_t th
 
   const std::uint64_t wanted =
       reduces ? divide_up(plane * depth, threads) : plane * depth / (least_waves * threads);
-  const std::uint64_t layers = divide_up(depth, std::clamp<std::uint64_t>(wanted, 1, longest_walk));
+  const std::uint64_t layers =
+      divide_up(depth, std::clamp<std::uint64_t>(wanted, 1, longest_pencil));
   pencils.steps = static_cast<int>(divide_up(depth, layers));
   // An int index cannot take long strides through a dimension that is longer than INT_MAX.
   if (plane >= large_plane || (depth > INT_MAX && axes[rank - 1].lower < 0)) {

@@ -1,13 +1,13 @@
-// How a GPU grid covers a box. A thread takes a walk: a few points along the slowest dimension,
-// which share the cost of finding the first, and their neighbours. Pencils are numbered through the
-// other dimensions as if those were one, so neighbouring threads coalesce whatever the extents.
+// How a GPU grid covers a box. A thread takes a pencil: a few points along the slowest dimension,
+// which share the cost of finding the first. Pencils are numbered through the other dimensions as
+// if those were one, so neighbouring threads' accesses coalesce whatever the extents.
 #pragma once
 
 #include <cohort/core/md/md_loop.hpp>
 
 namespace cohort::detail {
 
-/// One digit's base. Unlike a Divisor's, its quotient is exact for any number of 31 or 63 bits.
+/// Divides by an extent with a multiplication. Unlike Divisor, it is exact for any 31 or 63 bits.
 struct Radix {
   std::uint64_t value = 1;
   std::uint64_t inverse = 0;
@@ -28,8 +28,8 @@ struct Radix {
 };
 
 struct Pencils {
-  /// Long rows are cut into strips, and a block takes a strip of this many rows. So it is a brick,
-  /// in which a stencil finds most neighbours in the multiprocessor's own cache.
+  /// Long rows are cut into strips, and a block takes a strip of this many rows. A block so covers
+  /// a brick, in which a stencil finds most neighbours in the multiprocessor's own cache.
   static constexpr unsigned rows_together = 4;
 
   std::uint64_t count = 0;
@@ -44,8 +44,8 @@ struct Pencils {
   std::uint64_t row_length = 0;
   std::uint64_t rows = 0;
 
-  /// Along the slowest dimension, walk number w starts at `w * spacing` and moves by `stride`. The
-  /// first `full` pencils have `steps` points, and the others `fewer_steps`.
+  /// Along the slowest dimension, pencil number p starts at `p * spacing` and moves by `stride`.
+  /// The first `full` pencils have `steps` points, and the others `fewer_steps`.
   std::uint64_t spacing = 0;
   std::uint64_t stride = 0;
   std::uint64_t full = 0;
@@ -55,10 +55,10 @@ struct Pencils {
   /// `threads` is how many the device runs at once.
   static Pencils over(const Axis* axes, int rank, bool reduces, std::uint64_t threads);
 
-  /// Sets `at` to a walk's first point and returns its length, which is 0 beyond a strip's edge.
+  /// Sets `at` to a pencil's first point and returns its length, which is 0 beyond a strip's edge.
   template <class Index, int N>
-  COHORT_FORCEINLINE int start(std::uint64_t walk, Index (&at)[N]) const {
-    return wide ? decode(walk, at) : decode(static_cast<std::uint32_t>(walk), at);
+  COHORT_FORCEINLINE int start(std::uint64_t pencil, Index (&at)[N]) const {
+    return wide ? decode(pencil, at) : decode(static_cast<std::uint32_t>(pencil), at);
   }
 
  private:

@@ -36,14 +36,14 @@ COHORT_FORCEINLINE GpuWorkers workers_of(const GpuMember<Execution>& team) {
       GpuWorker::of(smaller(threads.threads, width), threads.id & (width - 1), threads.first_lane)};
 }
 
-/// The GridLoop (backends/gpu/kernels/range_loops.hpp) in which warps take tiles in turn. With
+/// A grid-stride loop of warps over tiles. With
 /// `Even`, all rows are one tile, and a warp takes a row for each `2^log_lanes` of its lanes.
-template <class Walk, bool Even>
+template <class TileLoop, bool Even>
 struct RaggedLoop : FlatGrid {
   template <class Body>
-  using Where = typename Walk::template Where<Body>;
+  using Arguments = typename TileLoop::template Where<Body>;
 
-  Walk walk;
+  TileLoop tile_loop;
   const Cut* cuts;
   Cut whole[2];
   int log_lanes;
@@ -65,11 +65,11 @@ struct RaggedLoop : FlatGrid {
         const EvenWorker worker{static_cast<unsigned>(thread_id >> log_lanes),
                                 log_lanes,
                                 {lane - rank, 1 << log_lanes, rank, true}};
-        walk(worker, 0, whole[0], whole[1], body, value);
+        tile_loop(worker, 0, whole[0], whole[1], body, value);
       } else {
         const auto tile = static_cast<int>(thread_id / width);
-        walk(GpuWorker::of(static_cast<int>(width), lane), tile, cuts[tile], cuts[tile + 1], body,
-             value);
+        tile_loop(GpuWorker::of(static_cast<int>(width), lane), tile, cuts[tile], cuts[tile + 1],
+                  body, value);
       }
     }
   }

@@ -15,9 +15,9 @@ COHORT_FORCEINLINE void share_row(const Body& body, int row, RowPart<Index> part
                                   int log_lanes, typename Body::value_type& value) {
   if (part.count <= lane) return;
   const auto step = static_cast<Length<Index>>(part.step);
-  const Length<Index> turns = ((part.count - lane - 1) >> log_lanes) + 1;
+  const Length<Index> rounds = ((part.count - lane - 1) >> log_lanes) + 1;
   Index index = advance(part.first, lane * step);
-  for (Length<Index> done = 0; done < turns; ++done, index = advance(index, step << log_lanes)) {
+  for (Length<Index> done = 0; done < rounds; ++done, index = advance(index, step << log_lanes)) {
     body.accumulate(value, row, index);
   }
 }
@@ -48,8 +48,8 @@ struct EvenWorker {
   }
 };
 
-/// `2^log_width` lanes of a warp. Each lane owns one row of a batch, but the lanes take
-/// the batch's items in turn, whatever row they are in: so all stay busy, and their loads coalesce.
+/// `2^log_width` lanes of a warp. Each lane owns one row of a batch, but the lanes stride
+/// over the batch's items, whatever row those are in: so all stay busy, and their loads coalesce.
 struct GpuWorker : GpuGroup<ThreadLanes> {
   int log_width;
 
@@ -100,7 +100,7 @@ struct GpuWorker : GpuGroup<ThreadLanes> {
     using Item = Length<Index>;
     // Several slices are evaluated before any is joined, so that their loads overlap.
     constexpr int slices = PerRow && is_small_value<Value> ? 4 : 1;
-    constexpr Item long_row_turns = 4;
+    constexpr Item long_row_rounds = 4;
     const auto width = static_cast<Item>(count);
 
     // The batch's items are numbered from 0, and item k of this lane's row has index base + k *
@@ -115,8 +115,8 @@ struct GpuWorker : GpuGroup<ThreadLanes> {
     COHORT_DEVICE_UNROLL(1)
     for (Item next = 0; next < items;) {
       const int current = vendor::lowest_lane(lanes().ballot(end > next));
-      if (const Item rest = from_lane(end, current) - next; rest >= long_row_turns * width) {
-        // The lanes of a long row need to meet only once.
+      if (const Item rest = from_lane(end, current) - next; rest >= long_row_rounds * width) {
+        // The lanes of a long row need only one reduce.
         const Item its_step = step_of(current);
         const RowPart<Index> part{static_cast<Index>(from_lane(base, current) + next * its_step),
                                   static_cast<Index>(its_step), rest};

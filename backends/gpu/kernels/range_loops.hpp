@@ -1,6 +1,6 @@
-// How a grid goes through a policy's iterations. A GridLoop has:
+// The grid loops of a range. A grid loop deals a policy's iterations out to threads, and has:
 //
-//     Where<Body>                           the arguments that the body gets before its values
+//     Arguments<Body>                       the arguments that the body gets before its values
 //     block(workspace)                      for a reduce, the block's threads; lanes count as one
 //     run(body, value, memory, workspace)   runs this thread's share
 #pragma once
@@ -20,7 +20,7 @@ COHORT_FORCEINLINE BlockThreads flat_block(unsigned threads, Workspace workspace
   return {static_cast<int>(threads), static_cast<int>(flat_thread()), 1, workspace};
 }
 
-/// What each GridLoop has whose threads take the items in turn.
+/// The base of the grid-stride loops.
 struct FlatGrid {
   unsigned block_threads;
   unsigned grid_threads;
@@ -37,11 +37,12 @@ struct FlatGrid {
   }
 };
 
-/// A for over a range. Each block has a run of its own, so that neighbours run at about one time.
+/// A for over a range. Each block takes one contiguous run, so that neighbouring iterations run at
+/// about the same time and share the cache.
 template <class PolicyIndex>
 struct BlockedLoop {
   template <class Body>
-  using Where = TypeList<LoopIndex<Body, PolicyIndex>>;
+  using Arguments = TypeList<LoopIndex<Body, PolicyIndex>>;
 
   PolicyIndex begin;
   unsigned block_threads;
@@ -60,11 +61,11 @@ struct BlockedLoop {
   }
 };
 
-/// A reduce over a range, whose iterations the grid's threads take in turn.
+/// A reduce over a range.
 template <class PolicyIndex>
 struct GridStrideLoop : FlatGrid {
   template <class Body>
-  using Where = TypeList<LoopIndex<Body, PolicyIndex>>;
+  using Arguments = TypeList<LoopIndex<Body, PolicyIndex>>;
 
   PolicyIndex begin;
   /// Every thread runs `rounds` iterations, and the first `extra` threads one more.

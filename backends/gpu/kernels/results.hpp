@@ -1,4 +1,4 @@
-// How a grid finds its last block, and how that hands over the results.
+// How a grid finds its last block, and how that block writes the results.
 #pragma once
 
 #include <cohort/backends/gpu/collectives/block.hpp>
@@ -7,7 +7,7 @@
 
 namespace cohort::detail {
 
-/// What a kernel needs, beside its work, to deliver its results.
+/// What a kernel needs, beside its loop, to finish a reduce or a scan.
 template <class Body>
 struct GridResults {
   typename Body::reducer_type reducer;

@@ -1,6 +1,6 @@
-// The kernel of a scan over a range, in one pass over memory. Blocks draw tiles in order, and each
-// gets its prefix from what earlier tiles have posted. Unlike the usual look-back, it joins those
-// in one fixed way whatever their timing, so floating-point results repeat.
+// The kernel of a scan over a range: one pass over memory, with decoupled look-back. Blocks take
+// tiles in order, and each gets its prefix from what earlier tiles have published. Unlike CUB's, it
+// joins those in one fixed order whatever their timing, so floating-point results repeat.
 #pragma once
 
 #include <cohort/backends/gpu/collectives/strided.hpp>
@@ -26,8 +26,8 @@ struct ScanKernel {
   unsigned rows;
   std::uint64_t tiles;
 
-  /// Each tile posts its total. Each group of `width` tiles then posts its own, and later replaces
-  /// that with the join of all groups so far.
+  /// There is a state for each tile, with its aggregate. Then there is one for each group of
+  /// `width` tiles, with first its aggregate and later its inclusive prefix.
   std::size_t tile_state_bytes(unsigned width) const {
     return multiply_sizes(tiles + divide_up(tiles, width),
                           StampedValues<Value>::words * sizeof(std::uint64_t));
@@ -40,24 +40,24 @@ struct ScanKernel {
   COHORT_DEVICE void run(const Argument& argument) const {
     const Body body{functor_from<typename Body::functor_type>(argument), results.reducer};
     require_device_code(body, TypeList<Index>{}, typename Body::Parts{}, false);
-    [[maybe_unused]] unsigned turn = 0;  // nvcc 12.0 does not see its use.
+    [[maybe_unused]] unsigned current_half = 0;  // nvcc 12.0 does not see its use.
     const unsigned threads =
         WholeWarps ? block_threads & ~(vendor::warp_size() - 1U) : block_threads;
-    const BlockThreads block = flat_block(threads, {results.half_workspace_bytes, &turn});
-    auto* const drawn = reinterpret_cast<std::uint64_t*>(results.memory.counters) + 1;
+    const BlockThreads block = flat_block(threads, {results.half_workspace_bytes, &current_half});
+    auto* const next_tile = reinterpret_cast<std::uint64_t*>(results.memory.counters) + 1;
 
-    // A tile waits only for tiles that were drawn before it, whose blocks are therefore running.
+    // A tile waits only for tiles that were taken before it, whose blocks are therefore running.
     std::uint64_t tile = 0;
     COHORT_DEVICE_UNROLL(1)
     for (;;) {
-      if (block.is_leader()) tile = tiles > 1 ? cohort::atomic_fetch_inc(drawn) : tile;
+      if (block.is_leader()) tile = tiles > 1 ? cohort::atomic_fetch_inc(next_tile) : tile;
       block.broadcast(tile, 0);
       if (tile >= tiles) break;
       scan_tile(body, block, tile++);
     }
     if (!results.is_last(block) || !block.is_leader()) return;
-    *drawn = 0;
-    if (waits_for_the_end()) {
+    *next_tile = 0;
+    if (last_block_writes_total()) {
       Value total = identity_of(body);
       kept_total().load(0, total);
       store_results(body, total, results.targets);
@@ -67,7 +67,7 @@ struct ScanKernel {
 
  private:
   /// A total that goes into a View may replace an element that other tiles have yet to read.
-  COHORT_FORCEINLINE bool waits_for_the_end() const {
+  COHORT_FORCEINLINE bool last_block_writes_total() const {
     return results.targets.each[0].direct && results.targets.each[0].pointer != nullptr;
   }
   COHORT_FORCEINLINE WordArray<Value> kept_total() const {
@@ -87,9 +87,9 @@ struct ScanKernel {
     };
     const Index from = bound(block.id - lanes.rank);
     const Index to = bound(block.id - lanes.rank + width);
-    const StridedLoop turn{static_cast<unsigned>(lanes.rank), Divisor::of(width)};
+    const StridedLoop share{static_cast<unsigned>(lanes.rank), Divisor::of(width)};
 
-    // Where order does not matter, the lanes meet once. Otherwise they meet after every row.
+    // Where order does not matter, the warp reduces once. Otherwise it does so after every row.
     Value in_warp = identity_of(body);
     const auto contribution = [&](Index i) {
       Value value = identity_of(body);
@@ -97,7 +97,7 @@ struct ScanKernel {
       return value;
     };
     if constexpr (Body::joins_in_any_order) {
-      turn.for_each(from, to, [&](Index i) { body.join(in_warp, contribution(i)); });
+      share.for_each(from, to, [&](Index i) { body.join(in_warp, contribution(i)); });
       lanes.reduce(body, in_warp, 1);
     } else {
       COHORT_DEVICE_UNROLL(1)
@@ -119,16 +119,16 @@ struct ScanKernel {
     if (tile == tiles - 1 && block.is_leader()) {
       Value total = prefix;
       body.join(total, in_tile.total);
-      waits_for_the_end() ? kept_total().store(0, total)
-                          : store_results(body, total, results.targets);
+      last_block_writes_total() ? kept_total().store(0, total)
+                                : store_results(body, total, results.targets);
     }
     body.join(prefix, in_tile.before);
     // The tile is read again, now from cache: holding it in registers would halve the occupancy.
-    turn.scan_each(body, from, to, prefix,
-                   [&](const Value& mine) { return lanes.scan(body, mine, 1); });
+    share.scan_each(body, from, to, prefix,
+                    [&](const Value& mine) { return lanes.scan(body, mine, 1); });
   }
 
-  /// For one warp: posts the tile's total, and returns the join of all earlier tiles.
+  /// For one warp: publishes the tile's aggregate, and returns the join of all earlier tiles.
   COHORT_DEVICE Value look_back(const Body& body, const WarpLanes& lanes, std::uint64_t tile,
                                 const Value& total) const {
     const StampedValues<Value> states{results.memory.stamped, results.memory.stamp};
@@ -151,11 +151,11 @@ struct ScanKernel {
     if (closes_group) states.publish(tiles + group, group_total);
 
     // Lane k looks k + 1 groups back. Groups are always joined from left to right, so starting at
-    // the nearest finished join gives the same bits as starting at any other.
+    // the nearest inclusive prefix gives the same bits as starting at any other.
     Value seen = identity_of(body);
     State state = group > static_cast<unsigned>(lanes.rank) ? State::missing : State::prefix;
     int nearest = lanes.count;
-    // All waiting tiles read the same few cache lines, so a lane asks only while it matters.
+    // All waiting tiles read the same few cache lines, so a lane polls only while it matters.
     for (;;) {
       if (nearest > lanes.rank &&
           (state == State::missing || (state == State::aggregate && nearest == lanes.count))) {

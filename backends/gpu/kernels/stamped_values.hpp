@@ -9,25 +9,26 @@
 
 namespace cohort::detail {
 
-/// Each word travels in one 8-byte access together with a stamp, which shows that it has come.
+/// A scan's tile states for decoupled look-back, or a reduce's partial results. Each 4-byte word is
+/// stored together with a stamp in one 8-byte access, so a reader can tell that it has arrived.
 template <class T>
 struct StampedValues {
   static constexpr int words = ValueWords<T>::count;
 
   volatile std::uint64_t* memory;
-  /// Even, and above that of every word that is there before it is posted.
+  /// Even, and above every stamp that the memory held before this launch.
   std::uint32_t stamp;
 
-  /// A post may be replaced once, by a final one.
+  /// A scan first publishes an aggregate, and may replace it once with an inclusive prefix.
   enum class State : std::uint8_t { missing, aggregate, prefix };
 
-  COHORT_FORCEINLINE void publish(std::size_t index, const T& value, bool final = false) const {
+  COHORT_FORCEINLINE void publish(std::size_t index, const T& value, bool is_prefix = false) const {
     const ValueWords<T> split = to_words(value);
-    const std::uint64_t mark = std::uint64_t{stamp + (final ? 1 : 0)} << 32;
+    const std::uint64_t mark = std::uint64_t{stamp + (is_prefix ? 1 : 0)} << 32;
     for (int i = 0; i < words; ++i) memory[index * words + i] = mark | split.word[i];
   }
 
-  /// Leaves `value` alone unless a whole post is there.
+  /// Leaves `value` alone unless all its words have arrived.
   COHORT_FORCEINLINE State read(std::size_t index, T& value) const {
     ValueWords<T> split;
     std::uint32_t lowest = UINT32_MAX;

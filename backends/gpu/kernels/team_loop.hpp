@@ -1,4 +1,4 @@
-// The GridLoop (backends/gpu/kernels/range_loops.hpp) of a team kernel.
+// The grid loop (see range_loops.hpp) of a team kernel: it finds each team's scratch, and runs it.
 #pragma once
 
 #include <cohort/backends/gpu/collectives/member.hpp>
@@ -20,7 +20,7 @@ struct TeamLayout {
         pool_stride(level1_offset + (plan.level1_on_chip ? room_on_chip(plan.pool_bytes[1]) : 0)),
         level1_on_chip(plan.level1_on_chip),
         is_persistent(plan.is_persistent),
-        lent_pools(plan.level1_blocks < plan.blocks ? plan.level1_blocks : 0),
+        shared_pools(plan.level1_blocks < plan.blocks ? plan.level1_blocks : 0),
         level1_stride(plan.level1_blocks > 0
                           ? plan.level1_total_bytes / plan.level1_blocks / teams_per_block +
                                 vendor::guard_bytes
@@ -45,26 +45,26 @@ struct TeamLayout {
   unsigned pool_stride;
   bool level1_on_chip;
   bool is_persistent;
-  /// How many blocks' level 1 pools there are, if fewer than blocks.
-  unsigned lent_pools;
+  /// If blocks outnumber level 1 pools, the number of pools. Otherwise 0.
+  unsigned shared_pools;
   std::size_t level1_stride;
   std::size_t carved_bytes[2];
   std::size_t pool_bytes[2];
   BufferTable table;
 };
 
-/// With `WarpTeams`, each team is one warp of threads with a lane each. That is what AUTO gives a
-/// large league, whose short teams spend most of their time on what constants here make free.
+/// With `WarpTeams`, each team is one warp of threads with a lane each. AUTO gives a large league
+/// such teams. They are short, so it pays to compile their shape in as constants.
 template <class Execution, bool WarpTeams>
 struct TeamLoop {
   template <class Body>
-  using Where = TypeList<GpuMember<Execution>>;
+  using Arguments = TypeList<GpuMember<Execution>>;
 
   TeamLayout layout;
 
   COHORT_FORCEINLINE BlockThreads block(Workspace workspace) const {
     const TeamShape teams = shape();
-    const vendor::Dim3 index = place();
+    const vendor::Dim3 index = thread_place();
     return {static_cast<int>(teams.all.value * layout.teams_per_block),
             static_cast<int>(index.x + index.y * teams.lanes.value + index.z * teams.all.value),
             static_cast<int>(teams.lanes.value), workspace};
@@ -73,8 +73,8 @@ struct TeamLoop {
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
                               const LaunchMemory& memory, Workspace workspace) const {
-    const bool borrows_pool = !Body::reduces && layout.lent_pools > 0;
-    const Level1Pools pools{memory.counters, layout.lent_pools};
+    const bool borrows_pool = !Body::reduces && layout.shared_pools > 0;
+    const Level1Pools pools{memory.counters, layout.shared_pools};
     const unsigned pool = borrows_pool ? pools.acquire(block(workspace)) : vendor::block_index();
     run_teams(body, value, memory.level1, pool, workspace);
     if (borrows_pool) pools.release(pool, block(workspace));
@@ -84,8 +84,8 @@ struct TeamLoop {
   template <class Body>
   COHORT_FORCEINLINE void run_teams(const Body& body, typename Body::value_type& value,
                                     char* level1_pools, unsigned pool, Workspace workspace) const {
-    workspace.threads_stay = Body::reduces || WarpTeams;
-    const vendor::Dim3 index = place();
+    workspace.threads_cannot_exit = Body::reduces || WarpTeams;
+    const vendor::Dim3 index = thread_place();
     char* const on_chip =
         vendor::shared_memory() + (layout.first_pool + index.z * layout.pool_stride);
     char* const level1 =
@@ -103,7 +103,7 @@ struct TeamLoop {
                          {level1, layout.pool_bytes[1]});
       const GpuMember<Execution> team(shape(), index, workspace, scratch, static_cast<int>(rank));
       body.accumulate(value, team);
-      if (!workspace.threads_stay || !(Body::reduces || layout.is_persistent)) break;
+      if (!workspace.threads_cannot_exit || !(Body::reduces || layout.is_persistent)) break;
       // What comes next must not meet this team's barriers, nor write to scratch that it reads.
       group<Level::threads>(team).end_team();
     }
@@ -124,7 +124,7 @@ struct TeamLoop {
     }
   }
 
-  COHORT_FORCEINLINE static vendor::Dim3 place() {
+  COHORT_FORCEINLINE static vendor::Dim3 thread_place() {
     const vendor::Dim3 index = vendor::thread_index();
     return WarpTeams ? vendor::Dim3{0, index.y & (vendor::warp_size() - 1), index.z} : index;
   }

@@ -1,7 +1,7 @@
 // The locks behind a GPU's atomics on large values.
 //
 // Each source file's device code is a module with its own variables, so each starts with locks of
-// its own. That is enough while one stream runs their kernels in turn. When a second instance is
+// its own. That is enough while one stream runs their kernels one by one. When a second instance is
 // made, or the program asks for the stream, the library points all modules at one table.
 #pragma once
 
