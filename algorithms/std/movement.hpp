@@ -131,7 +131,7 @@ COHORT_FUNCTION I shift_right(const On& on, Range<I> range, Index shift) {
 
 template <class T, class A, class B>
 struct Swap {
-  struct ReducerPair {
+  struct Both {
     T a, b;
   };
   A a;
