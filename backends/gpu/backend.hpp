@@ -115,14 +115,14 @@ struct GpuBackend {
 
   /// A few tiles to each resident warp, so that the hardware evens out what they cost. Rows of
   /// about one length need no tiles, and get 0.
-  static std::uint64_t tile_units(const Space& space, const RowSurvey& survey, int rows) {
+  static std::uint64_t tile_units(const Space& space, const RowStats& stats, int rows) {
     const std::uint64_t width = limits(space).warp_size;
     constexpr std::uint64_t waves = 4;
     constexpr std::uint64_t least_items_per_lane = 4;
-    const bool even = survey.items <= UINT32_MAX &&
-                      survey.longest <= smaller(2 * (survey.items / rows) + 16, least_split_length);
+    const bool even = stats.items <= UINT32_MAX &&
+                      stats.longest <= smaller(2 * (stats.items / rows) + 16, least_split_length);
     return even ? 0
-                : larger(divide_up(survey.items + rows, waves * (space.concurrency() / width)),
+                : larger(divide_up(stats.items + rows, waves * (space.concurrency() / width)),
                          least_items_per_lane * width);
   }
 
@@ -137,16 +137,19 @@ struct GpuBackend {
     const auto launch = [&]<bool Even>(std::bool_constant<Even> /*even*/, int log_lanes,
                                        std::uint64_t threads) {
       run_flat(label, policy, threads, body, targets, [&](const GridPlan& grid) {
-        return RaggedLoop<TileLoop, Even>{FlatGrid(grid),   tile_loop,
-                                          partition.cuts(), {partition.start(), partition.finish()},
-                                          log_lanes,        threads};
+        return RaggedLoop<TileLoop, Even>{FlatGrid(grid),
+                                          tile_loop,
+                                          partition.tile_starts(),
+                                          {partition.start(), partition.finish()},
+                                          log_lanes,
+                                          threads};
       });
     };
     if (partition.tiles > 0) return launch(std::false_type{}, 0, partition.tiles * width);
 
     // Several items to a lane keep loads in flight. But a row needs 8 lanes to use whole memory
     // sectors, and a small launch needs all the threads that it can use.
-    const std::uint64_t items = partition.survey.items;
+    const std::uint64_t items = partition.stats.items;
     const std::uint64_t rows = partition.rows;
     const std::uint64_t wanted = larger(larger(items / 7, smaller(items / 2, 8 * rows)),
                                         smaller(items, policy.space().concurrency() / 2));

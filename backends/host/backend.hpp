@@ -207,22 +207,23 @@ struct HostBackend {
   }
 
   /// Several tiles to a thread, since keeping short rows whole makes them unequal.
-  static std::uint64_t tile_units(const Space& space, const RowSurvey& survey, int rows) {
+  static std::uint64_t tile_units(const Space& space, const RowStats& stats, int rows) {
     const std::uint64_t threads = space.concurrency();
-    return larger(divide_up(survey.items + rows, threads == 1 ? 1 : 16 * threads), 64);
+    return larger(divide_up(stats.items + rows, threads == 1 ? 1 : 16 * threads), 64);
   }
 
   template <class Policy, class Body, class TileLoop>
   static void run_tiles(std::string_view label, const Policy& policy, const Body& body,
                         const TargetsOf<Body>& targets, const TileLoop& tile_loop) {
-    const Cut* const cuts = partition_of(policy).cuts();
-    run_items(label, policy, partition_of(policy).tiles, body, targets,
-              [=](const Body& own, std::uint64_t begin, std::uint64_t end,
-                  auto& value) __attribute__((always_inline)) {
-                for (auto tile = static_cast<int>(begin); tile < static_cast<int>(end); ++tile) {
-                  tile_loop(HostWorker{}, tile, cuts[tile], cuts[tile + 1], own, value);
-                }
-              });
+    const TileStart* const tile_starts = partition_of(policy).tile_starts();
+    run_items(
+        label, policy, partition_of(policy).tiles, body, targets,
+        [=](const Body& own, std::uint64_t begin, std::uint64_t end, auto& value)
+            __attribute__((always_inline)) {
+              for (auto tile = static_cast<int>(begin); tile < static_cast<int>(end); ++tile) {
+                tile_loop(HostWorker{}, tile, tile_starts[tile], tile_starts[tile + 1], own, value);
+              }
+            });
   }
 
   template <class Use>

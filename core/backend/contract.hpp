@@ -25,7 +25,7 @@ namespace cohort::detail {
 ///     run_teams(label, TeamPolicy, LaunchPlan, body, targets)
 ///     team_kernel_facts<TeamPolicy, Body>(space)                KernelFacts, for the planner
 ///     run_tiles(label, RaggedPolicy, body, targets, tile_loop)
-///     tile_units(space, RowSurvey, rows)                        rows plus items in a ragged tile
+///     tile_units(space, RowStats, rows)                         rows plus items in a ragged tile
 ///     with_memory(space, bytes, label, use)                     lends memory to `use`'s launches
 ///
 /// With a member type `Native`, the space has native kernels (core/native/native.hpp).

@@ -93,7 +93,7 @@ concept IsPlainSum =
 
 COHORT_ANY_CALLEE
 template <class Reducer, class Value>
-COHORT_FORCEINLINE void start_with(const Reducer& reducer, Value& value) {
+COHORT_FORCEINLINE void init_value(const Reducer& reducer, Value& value) {
   if constexpr (requires { &Reducer::init; } || requires { reducer.init(value); }) {
     reducer.init(value);
   } else {
@@ -103,7 +103,7 @@ COHORT_FORCEINLINE void start_with(const Reducer& reducer, Value& value) {
 
 COHORT_ANY_CALLEE
 template <class Reducer, class Value>
-COHORT_FORCEINLINE void finish_with(const Reducer& reducer, Value& value) {
+COHORT_FORCEINLINE void finalize_value(const Reducer& reducer, Value& value) {
   if constexpr (requires { reducer.final(value); }) reducer.final(value);
 }
 
@@ -119,16 +119,16 @@ struct ReducerPair {
   Rest rest;
 
   COHORT_ANY_CALLEE COHORT_FORCEINLINE void init(value_type& value) const {
-    start_with(first, value.first);
-    start_with(rest, value.rest);
+    init_value(first, value.first);
+    init_value(rest, value.rest);
   }
   COHORT_ANY_CALLEE COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {
     first.join(into.first, from.first);
     rest.join(into.rest, from.rest);
   }
   COHORT_FORCEINLINE void final(value_type& value) const {
-    finish_with(first, value.first);
-    finish_with(rest, value.rest);
+    finalize_value(first, value.first);
+    finalize_value(rest, value.rest);
   }
 };
 
@@ -146,17 +146,17 @@ inline constexpr bool is_array_sum<ArraySum<T>> = true;
 /// `use` adds to them, and does not want their totals.
 COHORT_ANY_CALLEE
 template <class Reducer, bool Adds = false, class Use, class... Before>
-COHORT_FORCEINLINE void spread(typename Reducer::value_type& value, const Use& use,
-                               Before&&... before) {
+COHORT_FORCEINLINE void unpack_value(typename Reducer::value_type& value, const Use& use,
+                                     Before&&... before) {
   if constexpr (is_reducer_pair<Reducer>) {
     using First = decltype(Reducer::first);
     using Rest = decltype(Reducer::rest);
     if constexpr (is_wide_sum<First>) {
-      spread<First, Adds>(value.first, [&](typename First::half_type& part) {
-        spread<Rest, Adds>(value.rest, use, before..., part);
+      unpack_value<First, Adds>(value.first, [&](typename First::half_type& part) {
+        unpack_value<Rest, Adds>(value.rest, use, before..., part);
       });
     } else {
-      spread<Rest, Adds>(value.rest, use, before..., value.first);
+      unpack_value<Rest, Adds>(value.rest, use, before..., value.first);
     }
   } else if constexpr (std::is_same_v<Reducer, NoReducer>) {
     use(before...);
@@ -175,7 +175,7 @@ struct PartOf : std::type_identity<typename Reducer::value_type> {};
 template <class Half>
 struct PartOf<WideSum<Half>> : std::type_identity<Half> {};
 
-/// The types of the parts that `spread` gives.
+/// The types of the parts that `unpack_value` gives.
 template <class Reducer, class... Before>
 struct PartsOf : std::type_identity<TypeList<Before..., typename PartOf<Reducer>::type>> {};
 template <>
@@ -188,13 +188,13 @@ COHORT_ANY_CALLEE
 template <class Reducer>
 COHORT_FORCEINLINE typename Reducer::value_type identity_of(const Reducer& reducer) {
   auto value = typename Reducer::value_type();
-  start_with(reducer, value);
+  init_value(reducer, value);
   return value;
 }
 
 /// A functor gets an index as a copy of its own, which it may take by plain reference.
-template <class Where>
-using Argument = std::conditional_t<std::is_integral_v<Where>, Where, const Where&>;
+template <class Position>
+using Argument = std::conditional_t<std::is_integral_v<Position>, Position, const Position&>;
 
 // Whether a functor has a hook, given `Args` of (tag, values...) or (values...).
 template <class Functor, class... Args>
@@ -278,9 +278,9 @@ struct Body {
   }
 
   /// One iteration, at an index, several indices or a team.
-  template <class... Where>
-  COHORT_FORCEINLINE void accumulate(value_type& value, const Where&... where) const {
-    spread<Reducer, true>(value, *this, static_cast<Argument<Where>>(where)...);
+  template <class... Position>
+  COHORT_FORCEINLINE void accumulate(value_type& value, const Position&... position) const {
+    unpack_value<Reducer, true>(value, *this, static_cast<Argument<Position>>(position)...);
   }
 
   COHORT_ANY_CALLEE COHORT_FORCEINLINE void init(value_type& value) const {
@@ -289,7 +289,7 @@ struct Body {
     } else if constexpr (has_init<>) {
       functor.init(value);
     } else if constexpr (reduces) {
-      start_with(reducer, value);
+      init_value(reducer, value);
     }
   }
 
@@ -309,7 +309,7 @@ struct Body {
     } else if constexpr (has_final<>) {
       functor.final(value);
     } else {
-      finish_with(reducer, value);
+      finalize_value(reducer, value);
     }
   }
 

@@ -5,19 +5,19 @@
 namespace cohort::detail {
 namespace {
 
-std::string digits_of(WholeNumber number) {
+std::string digits_of(AnyInteger number) {
   return number.negative ? std::to_string(static_cast<std::int64_t>(number.bits))
                          : std::to_string(number.bits);
 }
 
 }  // namespace
 
-void refuse_bound(WholeNumber bound, bool signed_index, std::size_t index_bytes) {
+void refuse_bound(AnyInteger bound, bool signed_index, std::size_t index_bytes) {
   fail("cohort: the bound %s does not fit the policy's %s %zu-bit index. Use a wider IndexType.",
        digits_of(bound).c_str(), signed_index ? "signed" : "unsigned", 8 * index_bytes);
 }
 
-void refuse_range(std::string_view label, WholeNumber begin, WholeNumber end, bool backward) {
+void refuse_range(std::string_view label, AnyInteger begin, AnyInteger end, bool backward) {
   fail("cohort: the kernel %s cannot run over the range from %s to %s: %s",
        in_quotes(label).c_str(), digits_of(begin).c_str(), digits_of(end).c_str(),
        backward ? "its end is before its begin. Give an empty range equal bounds."

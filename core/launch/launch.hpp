@@ -34,7 +34,7 @@ decltype(auto) policy_of(const Given& given) {
   }
 }
 
-[[noreturn]] void refuse_range(std::string_view label, WholeNumber begin, WholeNumber end,
+[[noreturn]] void refuse_range(std::string_view label, AnyInteger begin, AnyInteger end,
                                bool backward);
 
 /// `Index` is the type that the functor takes.

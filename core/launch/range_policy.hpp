@@ -12,16 +12,16 @@ namespace cohort {
 namespace detail {
 
 /// Any integer, for a message. Making its text here would cost every program compile time.
-struct WholeNumber {
+struct AnyInteger {
   std::uint64_t bits;
   bool negative;
 
   template <class Integer>
-  WholeNumber(Integer value)
+  AnyInteger(Integer value)
       : bits(static_cast<std::uint64_t>(+value)), negative(!fits_in<std::uint64_t>(+value)) {}
 };
 
-[[noreturn]] void refuse_bound(WholeNumber bound, bool signed_index, std::size_t index_bytes);
+[[noreturn]] void refuse_bound(AnyInteger bound, bool signed_index, std::size_t index_bytes);
 
 /// Converts a policy's bound, and throws rather than let it wrap.
 template <class Index, class Bound>

@@ -35,7 +35,7 @@ concept ResultView = requires(const T& view) {
 /// The object that a result argument stands for; for an array, its first element.
 COHORT_ANY_CALLEE
 template <class Result>
-COHORT_FORCEINLINE auto& place_of(Result& result) {
+COHORT_FORCEINLINE auto& result_object(Result& result) {
   if constexpr (Reducer<Result>) {
     return result.reference();
   } else if constexpr (ResultView<Result>) {
@@ -48,7 +48,7 @@ COHORT_FORCEINLINE auto& place_of(Result& result) {
 }
 
 template <class Result>
-using ValueOf = std::remove_reference_t<decltype(place_of(std::declval<Result&>()))>;
+using ValueOf = std::remove_reference_t<decltype(result_object(std::declval<Result&>()))>;
 
 template <class Functor>
 concept ReducesArrays = std::is_unbounded_array_v<typename Functor::value_type>;
@@ -189,7 +189,7 @@ Target target_of(std::string_view label, Result& result, std::size_t count) {
     } else if constexpr (std::is_pointer_v<Result>) {
       if (result == nullptr && count > 0) refuse_result(label, 0, count);
     }
-    return {__builtin_addressof(place_of(result)), count * sizeof(ValueOf<Result>),
+    return {__builtin_addressof(result_object(result)), count * sizeof(ValueOf<Result>),
             !runs_on_gpu<Space>};
   }
 }
@@ -213,7 +213,7 @@ COHORT_FORCEINLINE void store_results(const Body& body, typename Body::value_typ
     auto* const out = static_cast<typename Body::value_type>(target->pointer);
     for (std::size_t i = 0; i < body.reducer.count; ++i) out[i] = value[i];
   } else {
-    spread<typename Body::reducer_type>(value, [&]<class... Parts>(Parts&... parts) {
+    unpack_value<typename Body::reducer_type>(value, [&]<class... Parts>(Parts&... parts) {
       ((*static_cast<Parts*>((target++)->pointer) = parts), ...);
     });
   }

@@ -26,14 +26,14 @@ concept CopiesAValue = Values > 0 && requires {
   requires decltype(writable_parameters(&Functor::operator()))::value < Values;
 };
 
-/// Whether the body can be called at `Where...`, with its values and then `After...`.
-template <class Body, class Where, class After = TypeList<>, class Parts = typename Body::Parts>
+/// Whether the body can be called at `Position...`, with its values and then `After...`.
+template <class Body, class Position, class After = TypeList<>, class Parts = typename Body::Parts>
 inline constexpr bool body_accepts = false;
-template <class Body, class... Where, class... After, class... Parts>
+template <class Body, class... Position, class... After, class... Parts>
 inline constexpr bool
-    body_accepts<Body, TypeList<Where...>, TypeList<After...>, TypeList<Parts...>> =
+    body_accepts<Body, TypeList<Position...>, TypeList<After...>, TypeList<Parts...>> =
         CallableWith<typename Body::tag_type, typename Body::functor_type,
-                     std::remove_reference_t<Argument<Where>>..., Parts..., const After...> &&
+                     std::remove_reference_t<Argument<Position>>..., Parts..., const After...> &&
         (Body::is_array || !CopiesAValue<typename Body::functor_type, sizeof...(Parts)>);
 
 /// Converts to `T` and to nothing else.
@@ -73,12 +73,12 @@ using LoopIndex = typename LoopIndexOf<Body, PolicyIndex, TypeList<After...>>::t
 /// Picks the call operator that starts with `Lead...` out of an overload set, and names its values.
 template <class... Lead>
 struct OperatorValues {
-  template <class R, class C, class Where, class Value>
-  static TypeList<Value> one(R (C::*)(Lead..., Where, Value&) const);
-  template <class R, class C, class Where, class Value, class... More>
-  static TypeList<Value, More...> several(R (C::*)(Lead..., Where, Value&, More&...) const);
-  template <class R, class C, class Where, class Value, class Flag>
-  static TypeList<Value> scan(R (C::*)(Lead..., Where, Value&, Flag) const);
+  template <class R, class C, class Position, class Value>
+  static TypeList<Value> one(R (C::*)(Lead..., Position, Value&) const);
+  template <class R, class C, class Position, class Value, class... More>
+  static TypeList<Value, More...> several(R (C::*)(Lead..., Position, Value&, More&...) const);
+  template <class R, class C, class Position, class Value, class Flag>
+  static TypeList<Value> scan(R (C::*)(Lead..., Position, Value&, Flag) const);
 };
 
 template <class Functor, bool Scan, class Pick>

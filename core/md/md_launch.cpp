@@ -18,7 +18,8 @@ std::string list_text(int rank, const std::int64_t* values) {
 }  // namespace
 
 void check_box(std::string_view label, int rank, const std::int64_t* lower,
-               const std::int64_t* upper, IntegerKind offered, const IntegerKind* taken) {
+               const std::int64_t* upper, IntegerKind policy_index,
+               const IntegerKind* functor_indices) {
   require_initialized("the kernel", label);
   const auto refuse = [&](const std::string& reason) {
     fail("cohort: the kernel %s cannot run over the range from %s to %s: %s",
@@ -43,8 +44,8 @@ void check_box(std::string_view label, int rank, const std::int64_t* lower,
   }
   if (points == 0) return;
   for (int d = 0; d < rank; ++d) {
-    require_fit(d, offered, "policy's");
-    require_fit(d, taken[d], "functor's");
+    require_fit(d, policy_index, "policy's");
+    require_fit(d, functor_indices[d], "functor's");
   }
   if (points > INT64_MAX) refuse("it has more than 2^63 - 1 points. Check its bounds.");
 }

@@ -19,7 +19,8 @@ struct IntegerKind {
 /// Throws unless the bounds are in order, fit the policy's index and each of the functor's, and
 /// hold fewer than 2^63 points.
 void check_box(std::string_view label, int rank, const std::int64_t* lower,
-               const std::int64_t* upper, IntegerKind offered, const IntegerKind* taken);
+               const std::int64_t* upper, IntegerKind policy_index,
+               const IntegerKind* functor_indices);
 
 template <class First, class... Rest>
 struct Launcher<MDRangePolicy<First, Rest...>> {
@@ -36,7 +37,7 @@ struct Launcher<MDRangePolicy<First, Rest...>> {
         "const` with an index for each dimension, and in a parallel_reduce then a `T&` for "
         "each result, where T is that result's own value type");
     if constexpr (Loop::callable) {
-      check(label, policy, typename Loop::Where{});
+      check(label, policy, typename Loop::Arguments{});
       Box<Policy::rank> box{};
       for (int d = 0; d < Policy::rank; ++d) {
         box.axis[Loop::place(d)] = {policy.m_lower[d],
@@ -48,11 +49,12 @@ struct Launcher<MDRangePolicy<First, Rest...>> {
   }
 
  private:
-  template <class... Taken>
-  static void check(std::string_view label, const Policy& policy, TypeList<Taken...> /*indices*/) {
-    const IntegerKind taken[] = {IntegerKind::of<Taken>()...};
+  template <class... FunctorIndex>
+  static void check(std::string_view label, const Policy& policy,
+                    TypeList<FunctorIndex...> /*indices*/) {
+    const IntegerKind functor_indices[] = {IntegerKind::of<FunctorIndex>()...};
     check_box(label, Policy::rank, policy.m_lower.data(), policy.m_upper.data(),
-              IntegerKind::of<PolicyIndex>(), taken);
+              IntegerKind::of<PolicyIndex>(), functor_indices);
   }
 };
 

@@ -48,18 +48,18 @@ struct IndexAt<Body, PolicyIndex, D, N, std::index_sequence<Before...>,
       };
 
   template <class Index, class... Others>
-  COHORT_FUNCTION static auto first_taken() {
+  COHORT_FUNCTION static auto first_accepted() {
     using Tag = typename Body::tag_type;
     if constexpr (std::is_void_v<Tag> ? takes_after<Index> : takes_after<Index, Tag>) {
       return Index{};
     } else if constexpr (sizeof...(Others) > 0) {
-      return first_taken<Others...>();
+      return first_accepted<Others...>();
     } else {
       return PolicyIndex{};
     }
   }
 
-  using type = decltype(first_taken<PolicyIndex, int, unsigned, std::size_t, short>());
+  using type = decltype(first_accepted<PolicyIndex, int, unsigned, std::size_t, short>());
 };
 
 template <class Body, class PolicyIndex, Iterate Order, class Dimensions>
@@ -77,18 +77,18 @@ struct MDLoopOver<Body, PolicyIndex, Order, std::index_sequence<D...>> {
 
   /// As with LoopIndex, loops count in the types that the functor takes.
   template <std::size_t Dimension>
-  using Taken = typename IndexAt<Body, PolicyIndex, Dimension, rank>::type;
-  using Where = TypeList<Taken<D>...>;
-  using RowIndex = Taken<Order == Iterate::Left ? 0 : rank - 1>;
+  using FunctorIndex = typename IndexAt<Body, PolicyIndex, Dimension, rank>::type;
+  using Arguments = TypeList<FunctorIndex<D>...>;
+  using RowIndex = FunctorIndex<Order == Iterate::Left ? 0 : rank - 1>;
   /// Holds any of the indices.
   using Index =
-      std::conditional_t<(std::is_same_v<Taken<D>, RowIndex> && ...), RowIndex, PolicyIndex>;
+      std::conditional_t<(std::is_same_v<FunctorIndex<D>, RowIndex> && ...), RowIndex, PolicyIndex>;
 
   /// One iteration. `i` stands in for `at[0]`.
   COHORT_FORCEINLINE static void visit(const Body& body, typename Body::value_type& value,
                                        RowIndex i, const Index (&at)[rank]) {
-    body.accumulate(
-        value, (place(D) == 0 ? static_cast<Taken<D>>(i) : static_cast<Taken<D>>(at[place(D)]))...);
+    body.accumulate(value, (place(D) == 0 ? static_cast<FunctorIndex<D>>(i)
+                                          : static_cast<FunctorIndex<D>>(at[place(D)]))...);
   }
 };
 
@@ -107,12 +107,13 @@ template <class Body, class... Parts>
 inline constexpr bool joins_by_location<Body, TypeList<Parts...>> =
     Body::joins_in_any_order && (HasLocation<Parts> || ...);
 
-/// Calls `run(accumulator)`: with `value`, or if `Apart` with a fresh one that then joins `value`.
+/// Calls `run(accumulator)`: with `value`, or if `Separate` with a fresh one that then joins
+/// `value`.
 COHORT_ANY_CALLEE
-template <bool Apart, class Body, class Run>
+template <bool Separate, class Body, class Run>
 COHORT_FORCEINLINE void accumulate_run(const Body& body, typename Body::value_type& value,
                                        const Run& run) {
-  if constexpr (Apart) {
+  if constexpr (Separate) {
     auto part = identity_of(body);
     run(part);
     body.join(value, part);

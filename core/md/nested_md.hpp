@@ -10,15 +10,15 @@ namespace detail {
 
 /// Stands where a nested range of one dimension has its index.
 template <int N, Iterate Order>
-struct Corner {
+struct MDIndex {
   std::int64_t at[N];
 };
 
 template <Level Which, class Pattern, class Member>
 struct NestedMDRange
     : NestedRange<Which, Member,
-                  Corner<Pattern::rank, direction_on<Pattern::outer_direction,
-                                                     typename Member::execution_space>>> {
+                  MDIndex<Pattern::rank, direction_on<Pattern::outer_direction,
+                                                      typename Member::execution_space>>> {
   template <class... Each>
   COHORT_FORCEINLINE NestedMDRange(const Member& team, const Each&... extents)
       : NestedMDRange::NestedRange{team, {}, {{static_cast<std::int64_t>(extents)...}}} {
@@ -27,15 +27,15 @@ struct NestedMDRange
   }
 };
 
-template <class... Taken>
+template <class... FunctorIndex>
 COHORT_FORCEINLINE void require_indices_for(const std::int64_t* extents,
-                                            TypeList<Taken...> /*indices*/) {
-  (require_index_for<Taken>(std::int64_t{0}, *extents++), ...);
+                                            TypeList<FunctorIndex...> /*indices*/) {
+  (require_index_for<FunctorIndex>(std::int64_t{0}, *extents++), ...);
 }
 
 /// Each backend has a `share_box` for its groups.
 template <Level Which, class Member, int N, Iterate Order, class Body>
-COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, Corner<N, Order>>& range,
+COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, MDIndex<N, Order>>& range,
                                   const Body& body, typename Body::value_type& value) {
   using Loop = MDLoop<Body, std::int64_t, Order, N>;
   static_assert(Loop::callable,
@@ -46,7 +46,7 @@ COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, Corner<N, Ord
     box.axis[Loop::place(d)].extent = length_of(range.start.at[d], range.end.at[d]);
   }
   if constexpr (Loop::callable) {
-    require_indices_for(range.end.at, typename Loop::Where{});
+    require_indices_for(range.end.at, typename Loop::Arguments{});
     share_box(group<Which>(range.member), Loop{}, box, body, value);
   }
 }

@@ -9,24 +9,24 @@
 
 namespace cohort::detail {
 
-[[noreturn]] void refuse_columns(std::string_view label, const RowSurvey& survey);
+[[noreturn]] void refuse_columns(std::string_view label, const RowStats& stats);
 [[noreturn]] void refuse_row_results(std::string_view label, std::size_t holds, int rows);
 
 template <class Body, class Policy>
 void check_ragged(std::string_view label, const Policy& policy) {
   require_initialized("the kernel", label);
-  const RowSurvey& survey = partition_of(policy).survey;
+  const RowStats& stats = partition_of(policy).stats;
   using Index = ColumnIndex<Body>;
-  if (survey.items > 0 && !(fits_in<Index>(survey.lowest) && fits_in<Index>(survey.highest_end))) {
-    refuse_columns(label, survey);
+  if (stats.items > 0 && !(fits_in<Index>(stats.lowest) && fits_in<Index>(stats.highest_end))) {
+    refuse_columns(label, stats);
   }
 }
 
 /// Runs one tile. `emit(row, total)` takes the total of this tile's part of each of its rows.
 template <class Worker, class Body, class Emit>
-COHORT_FORCEINLINE void run_tile(const Worker& worker, const RowTable& table, const Cut& from,
-                                 const Cut& to, const Body& body, typename Body::value_type& value,
-                                 const Emit& emit) {
+COHORT_FORCEINLINE void run_tile(const Worker& worker, const RowTable& table, const TileStart& from,
+                                 const TileStart& to, const Body& body,
+                                 typename Body::value_type& value, const Emit& emit) {
   using Index = ColumnIndex<Body>;
   const auto first = static_cast<std::uint32_t>(from.item);
   const auto items = static_cast<std::uint32_t>(to.item) - first;
@@ -49,13 +49,13 @@ COHORT_FORCEINLINE void run_tile(const Worker& worker, const RowTable& table, co
 /// A for, or a reduce of everything.
 struct TileLoop {
   template <class Body>
-  using Where = TypeList<int, ColumnIndex<Body>>;
+  using Arguments = TypeList<int, ColumnIndex<Body>>;
 
   RowTable table;
 
   template <class Worker, class Body>
-  COHORT_FORCEINLINE void operator()(const Worker& worker, int /*tile*/, const Cut from,
-                                     const Cut to, const Body& body,
+  COHORT_FORCEINLINE void operator()(const Worker& worker, int /*tile*/, const TileStart from,
+                                     const TileStart to, const Body& body,
                                      typename Body::value_type& value) const {
     run_tile(worker, table, from, to, body, value, IntoOneValue{});
   }
@@ -66,7 +66,7 @@ template <class RowBody, class Result>
 struct PerRowTileLoop {
   using Value = typename RowBody::value_type;
   template <class Body>
-  using Where = TypeList<int, ColumnIndex<RowBody>, Value&>;
+  using Arguments = TypeList<int, ColumnIndex<RowBody>, Value&>;
 
   RowTable table;
   typename RowBody::reducer_type reducer;
@@ -76,8 +76,8 @@ struct PerRowTileLoop {
   Value* parts;
 
   template <class Worker, class Body>
-  COHORT_FORCEINLINE void operator()(const Worker& worker, int tile, const Cut from, const Cut to,
-                                     const Body& given,
+  COHORT_FORCEINLINE void operator()(const Worker& worker, int tile, const TileStart from,
+                                     const TileStart to, const Body& given,
                                      typename Body::value_type& /*nothing*/) const {
     const RowBody body{given.functor, reducer};
     Value unused = identity_of(body);
@@ -85,7 +85,7 @@ struct PerRowTileLoop {
       if (row == to.row || (row == from.row && from.splits_row)) {
         ::new (static_cast<void*>(parts + 2 * tile + (row == to.row ? 1 : 0))) Value(total);
       } else {
-        result.deliver(body, row, total);
+        result.store(body, row, total);
       }
     });
   }
@@ -96,19 +96,19 @@ template <class RowBody, class Result>
 struct JoinSplitRows {
   using is_cohort_kernel = void;
   typename RowBody::functor_type functor;
-  PerRowTileLoop<RowBody, Result> walk;
+  PerRowTileLoop<RowBody, Result> tile_loop;
   const SplitRow* split_rows;
 
   template <class Member>
   COHORT_FUNCTION void operator()(const Member& team) const {
-    const RowBody body{functor, walk.reducer};
+    const RowBody body{functor, tile_loop.reducer};
     const SplitRow split = split_rows[team.league_rank()];
     auto total = identity_of(body);
     cohort::parallel_for(TeamThreadRange(team, split.first, split.last + 1), [&](int tile) {
-      body.join(total, walk.parts[2 * tile + (tile == split.last ? 0 : 1)]);
+      body.join(total, tile_loop.parts[2 * tile + (tile == split.last ? 0 : 1)]);
     });
     group<Level::threads>(team).reduce(body, total);
-    if (team.team_rank() == 0) walk.result.deliver(body, split.row, total);
+    if (team.team_rank() == 0) tile_loop.result.store(body, split.row, total);
   }
 };
 
@@ -158,17 +158,17 @@ void reduce_rows(std::string_view label, const Policy& policy, const Functor& fu
         partition.split_row_count > 0 ? sizeof(Value) * 2 * partition.tiles : 0;
     Backend<Space>::with_memory(policy.space(), bytes, label, [&](char* memory) {
       using Result = PerRowResult<Sink, RowReducer>;
-      const PerRowTileLoop<RowBody, Result> walk{partition.table(), reducer, result,
-                                                 reinterpret_cast<Value*>(memory)};
+      const PerRowTileLoop<RowBody, Result> tile_loop{partition.table(), reducer, result,
+                                                      reinterpret_cast<Value*>(memory)};
       const NoReducer none;
       Backend<Space>::run_tiles(label, policy, Body<Tag, Functor, NoReducer>{functor, none}, {},
-                                walk);
+                                tile_loop);
       if (partition.split_row_count == 0) return;
       // A host has few such rows, so one chunk saves it waking its threads.
       const int count = partition.split_row_count;
-      cohort::parallel_for(label,
-                           TeamPolicy<Space>(policy.space(), count, AUTO).set_chunk_size(count),
-                           JoinSplitRows<RowBody, Result>{functor, walk, partition.split_rows()});
+      cohort::parallel_for(
+          label, TeamPolicy<Space>(policy.space(), count, AUTO).set_chunk_size(count),
+          JoinSplitRows<RowBody, Result>{functor, tile_loop, partition.split_rows()});
     });
   }
 }

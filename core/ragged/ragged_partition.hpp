@@ -1,4 +1,4 @@
-// Reads a ragged policy's rows, checks them, and cuts them into tiles.
+// Reads a ragged policy's rows, checks them, and splits them into tiles.
 #pragma once
 
 #include <cohort/core/launch/parallel_for.hpp>
@@ -13,7 +13,7 @@
 namespace cohort::detail {
 
 /// Where a tile starts. Items are numbered through all rows.
-struct Cut {
+struct TileStart {
   std::int64_t item;
   int row;
   /// Earlier tiles have some of this row's items.
@@ -37,7 +37,7 @@ struct RowTable {
 };
 
 /// What one pass over the rows finds out.
-struct RowSurvey {
+struct RowStats {
   std::uint64_t items = 0;
   std::uint64_t longest = 0;
   /// Of the rows that have items.
@@ -52,16 +52,16 @@ struct RowSurvey {
   COHORT_FORCEINLINE void add(int row, const Steps& steps, bool is_bad) {
     if (row == 0) first_offset = steps.begin;
     if (is_bad) {
-      RowSurvey bad;
+      RowStats bad;
       bad.bad_row = row;
       bad.bad_steps = steps;
       *this += bad;
     } else if (const std::uint64_t count = steps.count(); count > 0) {
-      *this += RowSurvey{count, count, steps.begin, steps.end, steps.step != 1, INT_MAX, {}, 0};
+      *this += RowStats{count, count, steps.begin, steps.end, steps.step != 1, INT_MAX, {}, 0};
     }
   }
 
-  COHORT_FORCEINLINE RowSurvey& operator+=(const RowSurvey& other) {
+  COHORT_FORCEINLINE RowStats& operator+=(const RowStats& other) {
     items = add_sizes(items, other.items);
     first_offset += other.first_offset;
     longest = larger(longest, other.longest);
@@ -80,41 +80,41 @@ struct RowSurvey {
 int checked_row_count(std::int64_t rows);
 
 /// Throws for a bad row, or for more items than can be numbered.
-void check_survey(const RowSurvey& survey);
+void check_rows(const RowStats& stats);
 
 /// If no row is longer than this, none is split, which saves the kernel that joins their parts.
 inline constexpr std::uint64_t least_split_length = 512;
 
 template <class Offsets>
-struct SurveyOffsets {
+struct MeasureOffsets {
   Offsets offsets;
   std::uint32_t* starts;
 
-  COHORT_FUNCTION void operator()(int row, RowSurvey& survey) const {
+  COHORT_FUNCTION void operator()(int row, RowStats& stats) const {
     const Steps steps(offsets(row), offsets(row + 1));
     starts[row] = static_cast<std::uint32_t>(steps.begin);
-    survey.add(row, steps, steps.step < 1 || steps.end < steps.begin);
+    stats.add(row, steps, steps.step < 1 || steps.end < steps.begin);
   }
 };
 
 /// Leaves each row's count in `offsets`, and its begin in `bases`.
 template <class Bounds>
-struct SurveyBounds {
+struct MeasureBounds {
   Bounds bounds;
   std::int64_t* offsets;
   std::int64_t* bases;
   std::int64_t* steps;
 
-  COHORT_ANY_CALLEE COHORT_FUNCTION void operator()(int row, RowSurvey& survey) const {
+  COHORT_ANY_CALLEE COHORT_FUNCTION void operator()(int row, RowStats& stats) const {
     const Steps mine = bounds(row);
     offsets[row] = mine.step < 1 ? 0 : static_cast<std::int64_t>(mine.count());
     bases[row] = mine.begin;
     steps[row] = mine.step;
-    survey.add(row, mine, mine.step < 1);
+    stats.add(row, mine, mine.step < 1);
   }
 };
 
-/// Turns what SurveyBounds left into offsets and bases.
+/// Turns what MeasureBounds left into offsets and bases.
 struct NumberItems {
   int rows;
   std::int64_t* offsets;
@@ -136,13 +136,13 @@ struct NumberItems {
 };
 
 template <class Offsets>
-struct FindCuts {
+struct FindTileStarts {
   Offsets offsets;
   int rows;
   std::uint64_t tile_units;
   /// A cut inside a row up to this long moves back to the row's start.
   std::uint64_t whole_length;
-  Cut* cuts;
+  TileStart* tile_starts;
 
   COHORT_FUNCTION void operator()(int tile) const {
     const auto start = [&](int row) { return static_cast<std::int64_t>(offsets(row)); };
@@ -159,17 +159,17 @@ struct FindCuts {
     }
     const bool may_split = row < rows && length_of(start(row), start(row + 1)) > whole_length;
     const std::uint64_t done = may_split ? position - units_before(row) : 0;
-    cuts[tile] = {advance(start(row), done), row, done > 0};
+    tile_starts[tile] = {advance(start(row), done), row, done > 0};
   }
 };
 
 struct ListSplitRows {
-  const Cut* cuts;
+  const TileStart* tile_starts;
   SplitRow* list;
 
   COHORT_FUNCTION void operator()(int tile, int& count, bool final) const {
-    const Cut from = cuts[tile];
-    const Cut to = cuts[tile + 1];
+    const TileStart from = tile_starts[tile];
+    const TileStart to = tile_starts[tile + 1];
     const bool inside_one = from.splits_row && to.row == from.row;
     if (final && from.splits_row && !inside_one) list[count - 1].last = tile;
     if (!to.splits_row || inside_one) return;
@@ -194,9 +194,9 @@ class RaggedPartition {
   RaggedPartition(const Space& space, const Offsets& offsets)
       : rows(checked_row_count(larger<std::int64_t>(offsets.extent(0), 1) - 1)),
         starts_(allocate<std::uint32_t>(space, rows)) {
-    take_survey(space, SurveyOffsets<Offsets>{offsets, starts_.data()});
-    first_item_ = survey.first_offset;
-    cut(space, offsets);
+    measure_rows(space, MeasureOffsets<Offsets>{offsets, starts_.data()});
+    first_item_ = stats.first_offset;
+    make_tiles(space, offsets);
   }
 
   template <class Bounds>
@@ -206,26 +206,27 @@ class RaggedPartition {
         bases_(allocate<std::int64_t>(space, rows)),
         steps_(allocate<std::int64_t>(space, rows)) {
     const auto offsets = allocate<std::int64_t>(space, rows + 1);
-    take_survey(space, SurveyBounds<Bounds>{bounds, offsets.data(), bases_.data(), steps_.data()});
+    measure_rows(space,
+                 MeasureBounds<Bounds>{bounds, offsets.data(), bases_.data(), steps_.data()});
     cohort::parallel_scan(
         label, RangePolicy<Space>(space, 0, rows),
         NumberItems{rows, offsets.data(), starts_.data(), bases_.data(), steps_.data()});
-    cut(space, offsets);
-    if (!survey.has_steps) steps_ = {};
+    make_tiles(space, offsets);
+    if (!stats.has_steps) steps_ = {};
   }
 
   RowTable table() const { return {starts_.data(), bases_.data(), steps_.data()}; }
-  const Cut* cuts() const { return cuts_.data(); }
-  /// The cuts around everything.
-  Cut start() const { return {first_item_, 0, false}; }
-  Cut finish() const { return {advance(start().item, survey.items), rows, false}; }
+  const TileStart* tile_starts() const { return tile_starts_.data(); }
+  /// The bounds of one tile that holds everything.
+  TileStart start() const { return {first_item_, 0, false}; }
+  TileStart finish() const { return {advance(start().item, stats.items), rows, false}; }
   const SplitRow* split_rows() const { return split_rows_.data(); }
 
   int rows = 0;
   /// 0 for even rows that the backend runs without tiles.
   int tiles = 0;
   int split_row_count = 0;
-  RowSurvey survey;
+  RowStats stats;
 
  private:
   static constexpr const char* label = "cohort::RaggedPolicy";
@@ -235,38 +236,39 @@ class RaggedPartition {
     return Array<T>(view_alloc(space, WithoutInitializing, label), count);
   }
 
-  template <class Surveyor>
-  void take_survey(const Space& space, const Surveyor& surveyor) {
-    cohort::parallel_reduce(label, RangePolicy<Space>(space, 0, rows), surveyor, survey);
-    check_survey(survey);
+  template <class Measure>
+  void measure_rows(const Space& space, const Measure& measure) {
+    cohort::parallel_reduce(label, RangePolicy<Space>(space, 0, rows), measure, stats);
+    check_rows(stats);
   }
 
   /// Waits until the partition is whole, so that any instance can use it.
   template <class Offsets>
-  void cut(const Space& space, const Offsets& offsets) {
+  void make_tiles(const Space& space, const Offsets& offsets) {
     if (rows == 0) return;
     // Inside a tile, items are counted in 32 bits.
     constexpr std::uint64_t most_tile_units = std::uint64_t{1} << 29;
     const std::uint64_t tile_units =
-        smaller(Backend<Space>::tile_units(space, survey, rows), most_tile_units);
+        smaller(Backend<Space>::tile_units(space, stats, rows), most_tile_units);
     if (tile_units == 0) return space.fence();
     const std::uint64_t whole_length =
-        survey.longest <= least_split_length ? least_split_length : tile_units;
-    tiles = static_cast<int>(divide_up(survey.items + rows, tile_units));
-    cuts_ = allocate<Cut>(space, tiles + 1);
-    cohort::parallel_for(label, RangePolicy<Space>(space, 0, tiles + 1),
-                         FindCuts<Offsets>{offsets, rows, tile_units, whole_length, cuts_.data()});
-    if (survey.longest <= whole_length) return space.fence();
+        stats.longest <= least_split_length ? least_split_length : tile_units;
+    tiles = static_cast<int>(divide_up(stats.items + rows, tile_units));
+    tile_starts_ = allocate<TileStart>(space, tiles + 1);
+    cohort::parallel_for(
+        label, RangePolicy<Space>(space, 0, tiles + 1),
+        FindTileStarts<Offsets>{offsets, rows, tile_units, whole_length, tile_starts_.data()});
+    if (stats.longest <= whole_length) return space.fence();
     split_rows_ = allocate<SplitRow>(space, tiles);
     cohort::parallel_scan(label, RangePolicy<Space>(space, 0, tiles),
-                          ListSplitRows{cuts_.data(), split_rows_.data()}, split_row_count);
+                          ListSplitRows{tile_starts_.data(), split_rows_.data()}, split_row_count);
   }
 
   std::int64_t first_item_ = 0;
   Array<std::uint32_t> starts_;
   Array<std::int64_t> bases_;
   Array<std::int64_t> steps_;
-  Array<Cut> cuts_;
+  Array<TileStart> tile_starts_;
   Array<SplitRow> split_rows_;
 };
 

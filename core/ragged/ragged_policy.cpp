@@ -11,10 +11,10 @@ int checked_row_count(std::int64_t rows) {
        INT_MAX - 1);
 }
 
-void check_survey(const RowSurvey& survey) {
-  const auto [begin, end, step] = survey.bad_steps;
+void check_rows(const RowStats& stats) {
+  const auto [begin, end, step] = stats.bad_steps;
   const auto refuse = [&](const std::string& fault) {
-    fail("cohort: row %d of a RaggedPolicy %s", survey.bad_row, fault.c_str());
+    fail("cohort: row %d of a RaggedPolicy %s", stats.bad_row, fault.c_str());
   };
   if (step == Steps::unrepresentable) {
     refuse("has a bound or step of 2^63 or more. Has an unsigned value gone below zero?");
@@ -26,16 +26,16 @@ void check_survey(const RowSurvey& survey) {
   }
   // So many that the tiles can still be counted in an int.
   constexpr std::uint64_t most_items = std::uint64_t{1} << 56;
-  if (survey.items > most_items) {
+  if (stats.items > most_items) {
     fail(
         "cohort: the rows of a RaggedPolicy have more than 2^56 items in all. Check their bounds.");
   }
 }
 
-void refuse_columns(std::string_view label, const RowSurvey& survey) {
+void refuse_columns(std::string_view label, const RowStats& stats) {
   fail("cohort: the kernel %s cannot run: its rows reach from %" PRId64 " to %" PRId64
        ", which the functor's 32-bit index cannot hold. Make it a std::int64_t.",
-       in_quotes(label).c_str(), survey.lowest, survey.highest_end);
+       in_quotes(label).c_str(), stats.lowest, stats.highest_end);
 }
 
 void refuse_row_results(std::string_view label, std::size_t holds, int rows) {

@@ -54,7 +54,7 @@ class RaggedPolicy : public detail::PolicyTraits<Traits...> {
 
   const execution_space& space() const { return space_; }
   int rows() const { return partition_.rows; }
-  std::int64_t items() const { return static_cast<std::int64_t>(partition_.survey.items); }
+  std::int64_t items() const { return static_cast<std::int64_t>(partition_.stats.items); }
   static constexpr int chunk_size() { return 1; }
   friend int given_chunk_size(const RaggedPolicy& /*policy*/) { return 0; }
 

@@ -93,8 +93,8 @@ struct PerRowResult {
 
   COHORT_ANY_CALLEE
   template <class Body>
-  COHORT_FORCEINLINE void deliver(const Body& body, int row,
-                                  const typename Body::value_type& joined) const {
+  COHORT_FORCEINLINE void store(const Body& body, int row,
+                                const typename Body::value_type& joined) const {
     auto total = joined;
     body.final(total);
     if constexpr (ResultView<Sink>) {

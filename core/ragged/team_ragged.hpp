@@ -43,39 +43,39 @@ struct OffsetBounds {
 };
 
 /// Where a worker's tile starts: after `done` items of `row`.
-struct TeamCut {
+struct TeamTileStart {
   int row = 0;
   std::uint64_t done = 0;
 };
 
 struct TeamTile {
-  TeamCut from;
-  TeamCut to;
+  TeamTileStart from;
+  TeamTileStart to;
 };
 
-/// The cut at `position` units after the start of row `first`, which falls before row `stop`.
+/// The start at `position` units after the start of row `first`, which falls before row `stop`.
 template <class Worker, class Range>
-COHORT_FORCEINLINE TeamCut find_cut(const Worker& worker, const Range& range, int first, int stop,
-                                    std::uint64_t position) {
+COHORT_FORCEINLINE TeamTileStart find_tile_start(const Worker& worker, const Range& range,
+                                                 int first, int stop, std::uint64_t position) {
   // One lane finds it, so the sums below only share what it found.
-  TeamCut cut;
+  TeamTileStart start;
   const auto look = [&](int row, std::uint64_t& before, bool final) {
     const std::uint64_t units = range.units_of(row);
-    if (final && before <= position && position < before + units) cut = {row, position - before};
+    if (final && before <= position && position < before + units) start = {row, position - before};
     before += units;
   };
   const PlainSum<std::uint64_t> sum;
   std::uint64_t total = 0;
   worker.scan_loop(Body<void, decltype(look), PlainSum<std::uint64_t>>{look, sum}, first, stop,
                    total);
-  worker.reduce(PlainSum<int>{}, cut.row);
-  worker.reduce(sum, cut.done);
-  return cut;
+  worker.reduce(PlainSum<int>{}, start.row);
+  worker.reduce(sum, start.done);
+  return start;
 }
 
 template <class Workers, class Range>
 COHORT_FORCEINLINE TeamTile find_tile(const Workers& workers, const Range& range) {
-  const TeamCut end{range.rows, 0};
+  const TeamTileStart end{range.rows, 0};
   if (workers.count == 1) return {{}, end};
 
   // Each worker measures an equal run of the rows.
@@ -104,10 +104,10 @@ COHORT_FORCEINLINE TeamTile find_tile(const Workers& workers, const Range& range
       if (run < 0) position -= units;
     });
     if (run < 0 || !workers.is_active()) continue;
-    const TeamCut cut =
-        find_cut(workers.worker, range, run_start(run), run_start(run + 1), position);
-    if (side == 0) tile.from = cut;
-    if (side == 1) tile.to = cut;
+    const TeamTileStart start =
+        find_tile_start(workers.worker, range, run_start(run), run_start(run + 1), position);
+    if (side == 0) tile.from = start;
+    if (side == 1) tile.to = start;
   }
   return tile;
 }
@@ -170,8 +170,8 @@ COHORT_FORCEINLINE void parallel_reduce(const detail::RaggedRange<Member, Bounds
           range.rows, result.sink.extent_int(0));
     }
   }
-  const detail::DivergentScope parted(nesting_of(range.member), range.level,
-                                      "a nested parallel_reduce");
+  const detail::DivergentScope divergent(nesting_of(range.member), range.level,
+                                         "a nested parallel_reduce");
   const auto workers = workers_of(range.member);
   const detail::TeamTile tile = detail::find_tile(workers, range);
 
@@ -189,7 +189,7 @@ COHORT_FORCEINLINE void parallel_reduce(const detail::RaggedRange<Member, Bounds
     } else if (ends_split_row && row == tile.from.row) {
       ending = total;
     } else {
-      result.deliver(body, row, total);
+      result.store(body, row, total);
     }
   });
   if (workers.count == 1) return;
@@ -205,7 +205,7 @@ COHORT_FORCEINLINE void parallel_reduce(const detail::RaggedRange<Member, Bounds
   });
   if (!ends_split_row || !workers.worker.is_leader()) return;
   body.join(total, ending);
-  result.deliver(body, tile.from.row, total);
+  result.store(body, tile.from.row, total);
 }
 
 }  // namespace cohort

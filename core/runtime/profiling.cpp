@@ -24,7 +24,7 @@ struct Block {
   std::size_t bytes = 0;
 };
 
-struct Books {
+struct ProfilerState {
   /// Tools have no locks of their own. Recursive, since a callback may use the library.
   std::recursive_mutex mutex;
   /// Tools match a free to its allocation, so only what was reported is reported again.
@@ -32,8 +32,9 @@ struct Books {
   std::size_t open_regions = 0;
 };
 
-Books& books() {
-  static Books& kept = *new Books;  // Never destroyed, since static objects free memory too.
+ProfilerState& profiler_state() {
+  static ProfilerState& kept =
+      *new ProfilerState;  // Never destroyed, since static objects free memory too.
   return kept;
 }
 
@@ -44,7 +45,7 @@ constinit thread_local bool in_event = false;
 void update_listening() {
   const bool listens = loaded_tool.library != nullptr || gpu_profiler.push_range != nullptr ||
                        loaded_tool.memory[0] != nullptr || loaded_tool.memory[1] != nullptr;
-  if (!listens) books().blocks.clear();
+  if (!listens) profiler_state().blocks.clear();
   __atomic_store_n(&profiler_listens, listens, __ATOMIC_RELAXED);
 }
 
@@ -59,7 +60,7 @@ void call_timed(Function* function, Arguments... arguments) noexcept {
       gpu_runtime()->fence();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
   }
-  const std::scoped_lock lock(books().mutex);
+  const std::scoped_lock lock(profiler_state().mutex);
   function(arguments...);
 }
 
@@ -99,7 +100,7 @@ void report(MemoryEvent event, const void* pointer, const Block& block) {
 }  // namespace
 
 void start_profiling(void* library) {
-  const std::scoped_lock lock(books().mutex);
+  const std::scoped_lock lock(profiler_state().mutex);
   if (gpu_runtime() != nullptr) gpu_profiler = gpu_runtime()->profiler();
   if (library != nullptr) {
     const Tool earlier = std::exchange(loaded_tool, start_tool(library));
@@ -107,14 +108,14 @@ void start_profiling(void* library) {
       if (loaded_tool.memory[event] == nullptr) loaded_tool.memory[event] = earlier.memory[event];
     }
   }
-  books().open_regions = 0;
+  profiler_state().open_regions = 0;
   update_listening();
 }
 
 void stop_profiling() noexcept {
-  const std::scoped_lock lock(books().mutex);
+  const std::scoped_lock lock(profiler_state().mutex);
   // A tool would stop the program over a region that is still open.
-  while (books().open_regions > 0) report_pop();
+  while (profiler_state().open_regions > 0) report_pop();
   call_timed(loaded_tool.finalize);
   // The library stays open, since it may have left exit handlers.
   loaded_tool = {};
@@ -126,23 +127,23 @@ void stop_profiling() noexcept {
 bool tool_is_loaded() noexcept { return loaded_tool.library != nullptr; }
 
 void set_memory_callback(MemoryEvent event, MemoryCallback callback) {
-  const std::scoped_lock lock(books().mutex);
+  const std::scoped_lock lock(profiler_state().mutex);
   loaded_tool.memory[static_cast<int>(event)] = callback;
   update_listening();
 }
 
 void report_push(std::string_view name) {
   const std::string text = name_or_default(name);
-  const std::scoped_lock lock(books().mutex);
-  ++books().open_regions;
+  const std::scoped_lock lock(profiler_state().mutex);
+  ++profiler_state().open_regions;
   call_timed(loaded_tool.push, text.c_str());
   if (gpu_profiler.push_range != nullptr) gpu_profiler.push_range(text.c_str());
 }
 
 void report_pop() noexcept {
-  const std::scoped_lock lock(books().mutex);
-  if (books().open_regions == 0) return;
-  --books().open_regions;
+  const std::scoped_lock lock(profiler_state().mutex);
+  if (profiler_state().open_regions == 0) return;
+  --profiler_state().open_regions;
   if (gpu_profiler.pop_range != nullptr) gpu_profiler.pop_range();
   call_timed(loaded_tool.pop);
 }
@@ -164,14 +165,14 @@ void report_allocation(MemoryKind kind, const void* pointer, std::size_t bytes,
                        std::string_view label) {
   Block block{.label = name_or_default(label), .bytes = bytes};
   std::string_view(space_name(kind)).copy(block.space.name, sizeof(block.space.name) - 1);
-  const std::scoped_lock lock(books().mutex);
-  books().blocks[pointer] = block;
+  const std::scoped_lock lock(profiler_state().mutex);
+  profiler_state().blocks[pointer] = block;
   report(MemoryEvent::allocate, pointer, block);
 }
 
 void report_free(const void* pointer) noexcept {
-  const std::scoped_lock lock(books().mutex);
-  if (const auto entry = books().blocks.extract(pointer)) {
+  const std::scoped_lock lock(profiler_state().mutex);
+  if (const auto entry = profiler_state().blocks.extract(pointer)) {
     report(MemoryEvent::deallocate, pointer, entry.mapped());
   }
 }

@@ -13,7 +13,7 @@ namespace cohort::detail {
 namespace {
 
 bool parse_switch(std::string_view name, std::string_view raw) {
-  const std::string text = tidy(raw);
+  const std::string text = normalized(raw);
   if (text == "1" || text == "on" || text == "true" || text == "yes") return true;
   if (text == "0" || text == "off" || text == "false" || text == "no") return false;
   fail("cohort: %s is \"%s\", but must be 0 or 1.", std::string(name).c_str(), text.c_str());
@@ -127,14 +127,14 @@ std::string_view trimmed(std::string_view raw) {
   return raw.substr(0, raw.find_last_not_of(space) + 1);
 }
 
-std::string tidy(std::string_view raw) {
+std::string normalized(std::string_view raw) {
   std::string text(trimmed(raw));
   std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
   return text;
 }
 
 std::string parse_device_mapping(std::string_view name, std::string_view text) {
-  std::string mapping = tidy(text);
+  std::string mapping = normalized(text);
   if (mapping != "mpi_rank" && mapping != "random") {
     fail("cohort: %s is \"%s\", but must be mpi_rank or random.", std::string(name).c_str(),
          mapping.c_str());
@@ -143,7 +143,7 @@ std::string parse_device_mapping(std::string_view name, std::string_view text) {
 }
 
 int parse_integer(std::string_view name, std::string_view text) {
-  const std::string digits = tidy(text);
+  const std::string digits = normalized(text);
   const char* const end = digits.data() + digits.size();
   int value = 0;
   const auto [stop, error] =
@@ -157,7 +157,7 @@ int parse_integer(std::string_view name, std::string_view text) {
 
 std::string environment_text(const char* name) {
   const char* const value = std::getenv(name);
-  return tidy(value != nullptr ? value : "");
+  return normalized(value != nullptr ? value : "");
 }
 
 bool environment_switch(const char* name, bool otherwise) {
@@ -170,7 +170,7 @@ void take_flags(int& argc, char** argv, std::string_view prefix, InitializationS
   for (int i = 0; i < argc; ++i) {
     const std::string_view argument = argv[i];
     const std::size_t equals = argument.find('=');
-    const std::string name = tidy(argument.substr(0, equals));
+    const std::string name = normalized(argument.substr(0, equals));
     if (name == std::string(prefix) + "help") {
       std::printf("Cohort's flags, with examples of their values:%s\n",
                   list_flags(std::string(prefix)).c_str());

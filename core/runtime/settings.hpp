@@ -124,7 +124,7 @@ void take_tools_variables(InitializationSettings& settings);
 
 /// Without surrounding space; and also in lower case.
 std::string_view trimmed(std::string_view raw);
-std::string tidy(std::string_view raw);
+std::string normalized(std::string_view raw);
 
 /// The variable, tidied; empty when it is not set.
 std::string environment_text(const char* name);

@@ -88,10 +88,10 @@ COHORT_FORCEINLINE void assign_results(typename Reducer::value_type& value, Resu
                                        Rest&... rest) {
   static_assert(!is_array_sum<Reducer>, "cohort: a nested range needs a value of fixed size");
   if constexpr (is_reducer_pair<Reducer>) {
-    place_of(result) = value.first;
+    result_object(result) = value.first;
     detail::assign_results<decltype(Reducer::rest)>(value.rest, rest...);
   } else {
-    place_of(result) = value;
+    result_object(result) = value;
   }
 }
 
@@ -132,8 +132,8 @@ template <detail::Nested Range, class Lambda>
 COHORT_FORCEINLINE void parallel_for(const Range& range, const Lambda& lambda) {
   const detail::NoReducer none;
   detail::NoReducer::value_type nothing;
-  const detail::DivergentScope parted(nesting_of(range.member), Range::level,
-                                      "a nested parallel_for");
+  const detail::DivergentScope divergent(nesting_of(range.member), Range::level,
+                                         "a nested parallel_for");
   run_share(range, detail::Body<void, Lambda, detail::NoReducer>{lambda, none}, nothing);
   if constexpr (Range::level == detail::Level::lanes)
     detail::group<Range::level>(range.member).sync();
@@ -148,14 +148,14 @@ COHORT_FORCEINLINE void parallel_reduce(const Range& range, const Lambda& lambda
   auto reducer = detail::make_reducer<void, false>(lambda, results...);
   const detail::Body<void, Lambda, decltype(reducer)> body{lambda, reducer};
   auto value = detail::identity_of(body);
-  const detail::DivergentScope parted(nesting_of(range.member), Range::level,
-                                      "a nested parallel_reduce");
+  const detail::DivergentScope divergent(nesting_of(range.member), Range::level,
+                                         "a nested parallel_reduce");
   run_share(range, body, value);
   const auto members = detail::group<Range::level>(range.member);
   members.reduce(body, value);
   body.final(value);
   detail::assign_results<decltype(reducer)>(value, results...);
-  detail::settle_result(members);
+  detail::sync_after_result(members);
 }
 
 /// The lambda is `(index, value&, final)`, as over a RangePolicy. `total` is a variable or a
@@ -175,13 +175,14 @@ COHORT_FORCEINLINE void parallel_scan(const detail::NestedRange<Which, Member, P
     detail::require_index_for<Index>(range.start, range.end);
     const Body body{lambda, reducer};
     auto value = detail::identity_of(body);
-    const detail::DivergentScope parted(nesting_of(range.member), Which, "a nested parallel_scan");
+    const detail::DivergentScope divergent(nesting_of(range.member), Which,
+                                           "a nested parallel_scan");
     const auto members = detail::group<Which>(range.member);
     members.scan_loop(body, static_cast<Index>(range.start), static_cast<Index>(range.end), value);
     if constexpr (sizeof...(Total) > 0) {
       members.sync();  // The total may replace an input that a slower member has yet to read.
       detail::assign_results<decltype(reducer)>(value, total...);
-      detail::settle_result(members);
+      detail::sync_after_result(members);
     }
   }
 }
@@ -214,7 +215,7 @@ COHORT_FORCEINLINE void single(const detail::Single<Which, Member>& who, const L
   [[maybe_unused]] const auto parted = who.part();
   if (group.is_leader()) lambda(value);
   group.broadcast(value, 0);
-  detail::settle_result(group);
+  detail::sync_after_result(group);
 }
 
 }  // namespace cohort

@@ -16,8 +16,8 @@ enum class Level : std::uint8_t { threads, lanes, all };
 class Nesting {
  public:
   /// `call` needs all the members of `level`.
-  COHORT_FUNCTION void require_whole(Level level, const char* call) const {
-    if (!apart_->lanes && !(apart_->threads && level != Level::lanes)) return;
+  COHORT_FUNCTION void require_converged(Level level, const char* call) const {
+    if (!diverged_->lanes && !(diverged_->threads && level != Level::lanes)) return;
     COHORT_STOP_KERNEL(
         "cohort: %s needs %s, but it is inside a nested loop or a single that has parted them. "
         "Move it outside.\n",
@@ -26,36 +26,36 @@ class Nesting {
 
  private:
   friend class DivergentScope;
-  struct Apart {
+  struct Diverged {
     bool threads = false;
     bool lanes = false;
   };
-  Apart own_;
+  Diverged own_;
   /// Copies of a team handle point to the state of the one that the launch made.
-  Apart* apart_ = &own_;
+  Diverged* diverged_ = &own_;
 };
 
 /// Parts the members of a level for as long as it lives.
 class DivergentScope {
  public:
   COHORT_FUNCTION DivergentScope(const Nesting& nesting, Level level, const char* call)
-      : apart_(*nesting.apart_), before_(apart_) {
-    nesting.require_whole(level, call);
-    apart_ = {apart_.threads || level != Level::lanes, level != Level::threads};
+      : diverged_(*nesting.diverged_), before_(diverged_) {
+    nesting.require_converged(level, call);
+    diverged_ = {diverged_.threads || level != Level::lanes, level != Level::threads};
   }
   DivergentScope(const DivergentScope&) = delete;
   DivergentScope& operator=(const DivergentScope&) = delete;
-  COHORT_FUNCTION ~DivergentScope() { apart_ = before_; }
+  COHORT_FUNCTION ~DivergentScope() { diverged_ = before_; }
 
  private:
-  Nesting::Apart& apart_;
-  Nesting::Apart before_;
+  Nesting::Diverged& diverged_;
+  Nesting::Diverged before_;
 };
 
 #else
 
 struct Nesting {
-  COHORT_FORCEINLINE void require_whole(Level /*level*/, const char* /*call*/) const {}
+  COHORT_FORCEINLINE void require_converged(Level /*level*/, const char* /*call*/) const {}
 };
 
 struct DivergentScope {

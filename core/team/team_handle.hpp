@@ -39,7 +39,7 @@ COHORT_FORCEINLINE TeamGroup auto group(const Member& team) {
 /// Every member writes a collective's result. If that lies in memory which they share, a late
 /// write would undo what a quicker member did to it next.
 template <class Group>
-COHORT_FORCEINLINE void settle_result(const Group& members) {
+COHORT_FORCEINLINE void sync_after_result(const Group& members) {
   members.sync();
 }
 
@@ -74,7 +74,7 @@ class TeamHandle {
     }
     const auto members = threads("team_broadcast");
     members.broadcast(value, from_rank);
-    settle_result(members);
+    sync_after_result(members);
   }
 
   /// Calls `prepare(value)` first: as in Kokkos, on a GPU in every thread, and on a host in the
@@ -98,7 +98,7 @@ class TeamHandle {
     members.reduce(reducer, total);
     value = total;
     reducer.reference() = total;
-    settle_result(members);
+    sync_after_result(members);
   }
 
   COHORT_ANY_CALLEE
@@ -141,7 +141,7 @@ class TeamHandle {
  private:
   COHORT_FORCEINLINE const Member& self() const { return static_cast<const Member&>(*this); }
   COHORT_FORCEINLINE auto threads(const char* call) const {
-    nesting_.require_whole(Level::threads, call);
+    nesting_.require_converged(Level::threads, call);
     return group<Level::threads>(self());
   }
 

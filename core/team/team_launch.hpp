@@ -12,7 +12,8 @@ namespace detail {
 
 /// The level 0 bytes that a functor asks for itself, or void.
 template <class Functor>
-auto own_scratch([[maybe_unused]] const Functor& functor, [[maybe_unused]] int team_size) {
+auto functor_scratch_bytes([[maybe_unused]] const Functor& functor,
+                           [[maybe_unused]] int team_size) {
   if constexpr (requires { functor.team_shmem_size(team_size); }) {
     return static_cast<std::size_t>(functor.team_shmem_size(team_size));
   } else if constexpr (requires { functor.shmem_size(team_size); }) {
@@ -42,7 +43,9 @@ struct TeamQuery {
     describe_values(body, facts);
 
     TeamRequest request = request_of(policy, mangled_name<typename Body::functor_type>());
-    const auto functor_bytes = [&](int team_size) { return own_scratch(body.functor, team_size); };
+    const auto functor_bytes = [&](int team_size) {
+      return functor_scratch_bytes(body.functor, team_size);
+    };
     if constexpr (!std::is_void_v<decltype(functor_bytes(1))>)
       request.functor_bytes = functor_bytes;
     return question(request, facts, limits);
@@ -77,7 +80,7 @@ struct TeamQuery {
   static TeamRequest request_of(const Policy& policy, const char* functor) {
     TeamRequest request = policy.request_;
     request.one_team_per_block = Policy::one_team_per_block;
-    settle_auto(request, functor, runs_on_gpu<Space>);
+    resolve_auto(request, functor, runs_on_gpu<Space>);
     return request;
   }
 

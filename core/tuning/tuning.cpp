@@ -184,7 +184,7 @@ Digest digest_of(const KernelFacts& kernel) {
 
 }  // namespace
 
-void settle_auto(TeamRequest& request, const char* functor, bool on_gpu) {
+void resolve_auto(TeamRequest& request, const char* functor, bool on_gpu) {
   // A host's AUTO is 1, and so is its recommended size, unless something more is asked for.
   const bool may_vary = on_gpu || request.work_hint > 0 || tunes_everything;
   if (request.auto_team_size && !request.tunes_team_size && may_vary) {
@@ -233,8 +233,8 @@ LaunchPlan Trial::plan_teams(const TunedKernel& which, const TeamRequest& reques
 
 GridPlan Trial::plan_grid(const TunedKernel& which, std::uint64_t items, std::uint64_t each,
                           const KernelFacts& kernel, const DeviceLimits& device) {
-  const std::uint64_t seats = divide_up(items, each);
-  const GridPlan usual = detail::plan_grid(seats, kernel, device);
+  const std::uint64_t threads = divide_up(items, each);
+  const GridPlan usual = detail::plan_grid(threads, kernel, device);
   if (!tunes_everything || items == 0) return usual;
   const auto shapes = [&] { return shapes_to_try(usual, kernel, device); };
   const auto shape =
@@ -242,7 +242,7 @@ GridPlan Trial::plan_grid(const TunedKernel& which, std::uint64_t items, std::ui
   // Flat kernels need whole warps, in a power of two.
   const bool is_usable =
       shape && shape->threads >= device.warp_size && (shape->threads & (shape->threads - 1)) == 0;
-  return is_usable ? detail::plan_grid(seats, kernel, device, shape->threads) : usual;
+  return is_usable ? detail::plan_grid(threads, kernel, device, shape->threads) : usual;
 }
 
 void Trial::finish() noexcept {

@@ -14,7 +14,7 @@ namespace cohort::detail {
 extern bool tunes_everything;
 
 /// Works out what a policy's AUTO sizes leave open, for the functor whose type has this name.
-void settle_auto(TeamRequest& request, const char* functor, bool on_gpu);
+void resolve_auto(TeamRequest& request, const char* functor, bool on_gpu);
 
 /// Which kernel a launch runs, and where.
 struct TunedKernel {

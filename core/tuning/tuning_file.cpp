@@ -95,12 +95,12 @@ TuningFile read_tuning_file(const std::filesystem::path& path) {
   for (std::string line; read_line(in, line);) {
     ++number;
     std::string_view rest = trimmed(line);
-    if (has_heading && tidy(rest).starts_with("end")) {
+    if (has_heading && normalized(rest).starts_with("end")) {
       awaits_end = false;
       rest = trimmed(rest.substr(3));
     }
     if (rest.starts_with("\xEF\xBB\xBF")) rest = trimmed(rest.substr(3));
-    const std::string plain = tidy(rest);
+    const std::string plain = normalized(rest);
     if (plain.empty()) continue;
     if (plain.starts_with('#')) {
       file.comments.emplace_back(rest);

@@ -83,7 +83,7 @@ struct BlockThreads {
       }
     }
     const T mine = value;
-    start_with(reducer, value);
+    init_value(reducer, value);
     for_each_warp(mine, wanted, [&](int /*warp*/, const T& part) { reducer.join(value, part); });
   }
 
@@ -176,7 +176,7 @@ struct BlockThreads {
     if (lanes.rank == 0) half.store(warp_index(), value);
     vendor::block_barrier("a reduce or scan");  // Between writing the half and reading it.
     if (!wanted) return;
-    start_with(reducer, value);
+    init_value(reducer, value);
     if (lanes.rank * lanes.count < threads) half.load(lanes.rank, value);
     lanes.reduce(reducer, value, 1);
   }

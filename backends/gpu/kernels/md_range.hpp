@@ -11,7 +11,7 @@ namespace cohort::detail {
 template <class Loop>
 struct PencilLoop : FlatGrid {
   template <class Body>
-  using Arguments = typename Loop::Where;
+  using Arguments = typename Loop::Arguments;
 
   Pencils pencils;
 

@@ -41,11 +41,11 @@ COHORT_FORCEINLINE GpuWorkers workers_of(const GpuMember<Execution>& team) {
 template <class TileLoop, bool Even>
 struct RaggedLoop : FlatGrid {
   template <class Body>
-  using Arguments = typename TileLoop::template Where<Body>;
+  using Arguments = typename TileLoop::template Arguments<Body>;
 
   TileLoop tile_loop;
-  const Cut* cuts;
-  Cut whole[2];
+  const TileStart* tile_starts;
+  TileStart whole[2];
   int log_lanes;
   /// The threads that it would take to run everything at once.
   std::uint64_t all_threads;
@@ -68,8 +68,8 @@ struct RaggedLoop : FlatGrid {
         tile_loop(worker, 0, whole[0], whole[1], body, value);
       } else {
         const auto tile = static_cast<int>(thread_id / width);
-        tile_loop(GpuWorker::of(static_cast<int>(width), lane), tile, cuts[tile], cuts[tile + 1],
-                  body, value);
+        tile_loop(GpuWorker::of(static_cast<int>(width), lane), tile, tile_starts[tile],
+                  tile_starts[tile + 1], body, value);
       }
     }
   }
