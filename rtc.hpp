@@ -4,7 +4,6 @@
 #include <cohort/cohort.hpp>
 
 #include <cohort/backends/gpu/rtc/runtime_kernel.hpp>
-#include <cohort/core/native/native.hpp>
 
 #include <string_view>
 #include <type_traits>
@@ -38,8 +37,10 @@ constexpr Parameter parameter_of() {
 
 }  // namespace detail
 
-/// Puts `kernel` on the policy's instance, and does not wait for it. Arguments are not converted:
-/// each must have its parameter's size and kind. A View stands for its data().
+/// Enqueues `kernel` on the policy's instance, and does not wait for it. Arguments are not
+/// converted: each must have its parameter's size and kind. A contiguous View stands for its
+/// data(). Throws Error, before anything runs, for any other argument or a launch that is over a
+/// limit.
 template <class Space, class... Arguments>
 void launch(std::string_view label, const NativePolicy<Space>& policy, const RuntimeKernel& kernel,
             const Arguments&... arguments) {

@@ -1,4 +1,8 @@
-// Atomic operations on a value of any size. Their order is relaxed: fences publish other data.
+// Atomic operations, for host and device code, on a value of any size.
+//
+// Each takes the value's address. Memory order is relaxed, so use a fence to publish other data. A
+// value of up to 8 bytes that is aligned to its size is updated by an instruction or a
+// compare-and-swap; any other takes a lock. A GPU's atomics do not exclude the host's.
 #pragma once
 
 #include <cohort/core/atomics/atomic_update.hpp>
@@ -18,8 +22,8 @@ COHORT_FORCEINLINE AtomicValue<T>* atomic_target(T* address) {
   return const_cast<AtomicValue<T>*>(address);
 }
 
-/// Equal bytes are the same value, even a NaN's. Where bytes may be padding, operator== decides
-/// too.
+/// True if the bytes are equal, as a NaN's can be. For a type that may have padding, also true if
+/// operator== says so.
 template <class T>
 COHORT_FORCEINLINE bool same_value(const T& a, const T& b) {
   constexpr bool is_plain_word = sizeof(T) <= 8 && std::has_unique_object_representations_v<T>;
@@ -36,21 +40,27 @@ COHORT_FORCEINLINE bool same_value(const T& a, const T& b) {
 
 }  // namespace detail
 
+// The fences are templates only so that DeviceAtomics is looked up once it is defined.
+
+/// Orders the caller's earlier reads and writes before its later ones.
 template <class Dependent = void>
 COHORT_FORCEINLINE void memory_fence() {
   detail::Atomics<Dependent>::template fence<detail::Fence::full>();
 }
 
+/// An acquire fence: put it after reading a flag, and before reading the data that it guards.
 template <class Dependent = void>
 COHORT_FORCEINLINE void load_fence() {
   detail::Atomics<Dependent>::template fence<detail::Fence::acquire>();
 }
 
+/// A release fence: put it after writing data, and before setting the flag that guards it.
 template <class Dependent = void>
 COHORT_FORCEINLINE void store_fence() {
   detail::Atomics<Dependent>::template fence<detail::Fence::release>();
 }
 
+/// Reads the value whole, never half of another thread's atomic write.
 template <class T>
 COHORT_FORCEINLINE detail::AtomicValue<T> atomic_load(const T* address) {
   using Value = detail::AtomicValue<T>;
@@ -65,12 +75,14 @@ COHORT_FORCEINLINE detail::AtomicValue<T> atomic_load(const T* address) {
   }
 }
 
+/// Stores `value`, and returns the value that it replaced.
 template <class T>
 COHORT_FORCEINLINE detail::AtomicValue<T> atomic_exchange(T* address,
                                                           detail::AtomicValue<T> value) {
   return detail::atomic_fetch<detail::AtomicOp::exchange>(detail::atomic_target(address), value);
 }
 
+/// Writes the value whole.
 template <class T>
 COHORT_FORCEINLINE void atomic_store(T* address, detail::AtomicValue<T> value) {
   if constexpr (detail::is_atomic_word<T>) {
@@ -103,7 +115,8 @@ COHORT_FORCEINLINE detail::AtomicValue<T> atomic_compare_exchange(T* address,
   }
 }
 
-// Each operation has three forms, which return nothing, the old value and the new value.
+// Each operation replaces `*address` with `*address OP operand`. atomic_OP returns nothing,
+// atomic_fetch_OP the old value, and atomic_OP_fetch the new one.
 #define COHORT_ATOMIC_FORMS(op, plain, fetch_old, fetch_new)                                    \
   template <class T>                                                                            \
   COHORT_FORCEINLINE void plain(T* address, detail::AtomicValue<T> operand) {                   \
@@ -136,6 +149,7 @@ COHORT_ATOMIC_FORMS(rshift, atomic_rshift, atomic_fetch_rshift, atomic_rshift_fe
 
 #undef COHORT_ATOMIC_FORMS
 
+// inc and dec have the same three forms, with an operand of 1.
 #define COHORT_ATOMIC_BY_ONE(name, operation)                              \
   template <class T>                                                       \
   COHORT_FORCEINLINE auto name(T* address)                                 \

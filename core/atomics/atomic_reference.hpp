@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cohort/core/atomics/atomic.hpp>
-#include <cohort/core/macros.hpp>
 
 #include <type_traits>
 

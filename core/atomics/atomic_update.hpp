@@ -45,7 +45,7 @@ using AtomicWord =
 void lock_address(const void* address);
 void unlock_address(const void* address);
 
-/// What a processor supplies, all in relaxed order.
+/// The host's atomic instructions, all in relaxed order.
 struct HostAtomics {
   /// Whether `fetch` and `apply` exist for this operation and type.
   template <AtomicOp Op, class T>
@@ -109,8 +109,8 @@ struct HostAtomics {
   }
 };
 
-/// The vendor layer defines this with the members of HostAtomics. The parameter only puts off
-/// the lookup until then.
+/// The vendor layer defines this with the members of HostAtomics. The parameter makes uses of it
+/// dependent, so that they are looked up after that definition.
 template <class Dependent>
 struct DeviceAtomics;
 

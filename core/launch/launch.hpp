@@ -1,4 +1,4 @@
-// The checks and the hand-over to a backend that the parallel_* calls share.
+// What the parallel_* calls share: checking a launch, and passing it to its backend.
 #pragma once
 
 #include <cohort/core/backend/contract.hpp>
@@ -30,6 +30,7 @@ decltype(auto) policy_of(const Given& given) {
   } else if constexpr (requires { typename Functor::device_type; }) {
     return RangePolicy<typename Functor::device_type::execution_space>(0, +given);
   } else {
+    // The conditional makes the type dependent, since the space is not yet complete here.
     return RangePolicy<std::conditional_t<true, DefaultExecutionSpace, Functor>>(0, +given);
   }
 }
@@ -37,7 +38,7 @@ decltype(auto) policy_of(const Given& given) {
 [[noreturn]] void refuse_range(std::string_view label, AnyInteger begin, AnyInteger end,
                                bool backward);
 
-/// `Index` is the type that the functor takes.
+/// Throws unless the bounds are in order and fit `Index`, the type that the functor takes.
 template <class Index, class Policy>
 void check_range(std::string_view label, const Policy& policy) {
   require_initialized("the kernel", label);
@@ -83,7 +84,8 @@ struct Launcher<RangePolicy<Traits...>> {
   }
 };
 
-/// The constraint keeps this apart from the public launch, for native kernels.
+/// Runs a for or a reduce over any policy. The constraint keeps this overload from matching a call
+/// of the public `launch`, which is for native kernels.
 template <class Policy, class Functor, class Reducer, class... Results>
   requires requires { typename Policy::execution_policy; }
 void launch(std::string_view label, const Policy& policy, const Functor& functor,

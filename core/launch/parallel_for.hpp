@@ -5,7 +5,14 @@
 
 namespace cohort {
 
-/// Returns without waiting on a GPU.
+/// Calls `functor([tag,] position)` once for each position of the policy, in any order and in
+/// parallel. A position is an index, several indices or a team handle; a bare count stands for a
+/// RangePolicy from 0. The functor is copied, and called as const. The label is optional, and names
+/// the kernel in errors and profiles.
+///
+/// A GPU launch returns without waiting, and a host launch when the work is done. Throws Error,
+/// before anything runs, if the policy's bounds or sizes cannot run or the library is not
+/// initialized. An exception from a host kernel reaches the caller.
 template <detail::PolicyOrCount Policy, class Functor>
 void parallel_for(std::string_view label, const Policy& policy, const Functor& functor) {
   detail::launch(label, detail::policy_of<Functor>(policy), functor, detail::NoReducer{});

@@ -6,14 +6,21 @@
 namespace cohort {
 namespace detail {
 
-/// Such a result comes with an overload of reduce_rows (core/ragged/ragged_launch.hpp).
+/// True of PerRow's type, which comes with an overload of reduce_rows
+/// (core/ragged/ragged_launch.hpp).
 template <class Result>
 inline constexpr bool is_per_row = false;
 
 }  // namespace detail
 
-/// Each result is a scalar, a View or a reducer; for a functor with `value_type = T[]`, an array.
-/// Waits unless the kernel can write every result itself, as it can a View in its own memory.
+/// As parallel_for, but the functor also takes a `T&` for each result, and adds its contribution to
+/// it. Each result is overwritten with the join of all contributions, which is the identity for an
+/// empty range. The order of joins is fixed, so the bits repeat; on a GPU the join must commute.
+///
+/// A result is a variable or a rank-0 View, which is summed unless the functor has init, join and
+/// final; a reducer; an array, for a functor with `value_type = T[]`; or PerRow. The call waits
+/// unless the kernel can write every result itself, as it can a View in its own memory.
+/// Throws as parallel_for does, and also for a result View that is too small.
 template <detail::PolicyOrCount Policy, class Functor, class... Results>
 void parallel_reduce(std::string_view label, const Policy& policy, const Functor& functor,
                      Results&&... results) {

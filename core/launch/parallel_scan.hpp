@@ -5,9 +5,13 @@
 
 namespace cohort {
 
-/// The functor is `(index, value&, final)`. It is called once for each index with `final` true and
-/// the join of all earlier contributions, and may be called before that with `final` false.
-/// `total`, if given, is a scalar, a View or a reducer.
+/// A prefix sum over a RangePolicy or a count. `functor([tag,] index, value&, final)` adds the
+/// index's contribution to `value`. It is called once for each index with `final` true, when
+/// `value` arrives as the join of all earlier contributions; write output only then. It may be
+/// called before that with `final` false. Joins keep index order, so they need not commute.
+///
+/// `total`, if given, is a variable, a View or a reducer, and gets the join of everything. The call
+/// waits and throws as parallel_reduce does.
 template <detail::PolicyOrCount Policy, class Functor, class... Total>
   requires(sizeof...(Total) <= 1)
 void parallel_scan(std::string_view label, const Policy& policy, const Functor& functor,

@@ -19,6 +19,7 @@ struct Schedule {
   using type = Kind;
 };
 
+/// The type of a policy's bounds. The default is std::int64_t.
 template <class Integer>
 struct IndexType {
   static_assert(std::is_integral_v<Integer>, "cohort: IndexType takes an integer type");
@@ -35,6 +36,7 @@ struct LaunchBounds {
 /// For kernels that call __syncthreads() themselves: a work hint or TUNED never packs their teams.
 struct OneTeamPerBlock {};
 
+/// As a RangePolicy's last argument: see set_chunk_size.
 struct ChunkSize {
   explicit ChunkSize(int size) : value(size) {}
   int value;
@@ -43,12 +45,14 @@ struct ChunkSize {
 struct AUTO_t {
   COHORT_FUNCTION constexpr const AUTO_t& operator()() const { return *this; }
 };
+/// In place of a team size or vector length: the launch chooses it, by rule and not by measurement.
 inline constexpr AUTO_t AUTO{};
 
-/// In place of AUTO: the kernel's first launches try several sizes, and the fastest is kept.
 struct TUNED_t {};
+/// In place of AUTO: the kernel's first launches try several sizes, and the fastest is kept.
 inline constexpr TUNED_t TUNED{};
 
+// These tell a team query which kind of launch it is about.
 struct ParallelForTag {};
 struct ParallelReduceTag {};
 struct ParallelScanTag {};
@@ -71,6 +75,7 @@ inline constexpr Trait trait_of<LaunchBounds<MaxThreads, MinBlocks>> = Trait::bo
 template <>
 inline constexpr Trait trait_of<OneTeamPerBlock> = Trait::one_team;
 
+/// The one of `Args` that is of the kind `Wanted`, or else `Default`.
 template <Trait Wanted, class Default, class... Args>
 struct FindTrait : std::type_identity<Default> {};
 

@@ -11,7 +11,8 @@
 namespace cohort {
 namespace detail {
 
-/// Any integer, for a message. Making its text here would cost every program compile time.
+/// An integer of any type, for an error message. It is formatted in the compiled library, which
+/// saves every program the compile time.
 struct AnyInteger {
   std::uint64_t bits;
   bool negative;
@@ -34,6 +35,9 @@ Index checked_bound(Bound bound) {
 
 }  // namespace detail
 
+/// The indices from `begin` to below `end`, on an instance of an execution space. `Traits` are, in
+/// any order, a space, a work tag, Schedule, IndexType and LaunchBounds. The constructor throws
+/// Error for a bound that does not fit the index type, and a launch for an end before the begin.
 template <class... Traits>
 class RangePolicy : public detail::PolicyTraits<Traits...> {
  public:

@@ -13,6 +13,8 @@
 
 namespace cohort {
 
+/// A reducer has the types `reducer` and `value_type`, and join, reference and view. It may have
+/// init and final.
 template <class T>
 concept Reducer = requires { typename std::remove_cvref_t<T>::reducer; };
 
@@ -75,7 +77,7 @@ COHORT_FORCEINLINE auto sums_of(TypeList<Value, More...> /*values*/) {
   }
 }
 
-/// The reducer that a call names. With no result to go by, the functor says what it reduces.
+/// The reducer that a call's results ask for. With no result, it sums the functor's value types.
 template <class Tag, bool Scan, class Functor, class... Results>
 COHORT_FORCEINLINE auto named_reducer(const Functor& functor, Results&... results) {
   if constexpr (ReducesArrays<Functor> && !(Reducer<Results> || ...)) {
@@ -119,7 +121,7 @@ COHORT_FORCEINLINE auto widened(const Reducer& reducer) {
   }
 }
 
-/// A functor's own init, join or final works on the half itself.
+/// Not for a functor with its own init, join or final, since those take the half itself.
 template <class Tag, class Functor, class Reducer>
 concept WidensSums = sums_halves<Reducer> && !Body<Tag, Functor, Reducer>::has_own_hooks;
 

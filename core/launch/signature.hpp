@@ -20,7 +20,7 @@ std::integral_constant<std::size_t, (0 + ... +
                                       !std::is_const_v<std::remove_reference_t<Args>>))>
 writable_parameters(R (C::*)(Args...) const);
 
-/// A functor that takes a value by copy would compile, and lose all that it adds.
+/// Detects a functor that takes a reduction's value by copy. It would compile, and add to nothing.
 template <class Functor, std::size_t Values>
 concept CopiesAValue = Values > 0 && requires {
   requires decltype(writable_parameters(&Functor::operator()))::value < Values;
@@ -36,7 +36,7 @@ inline constexpr bool
                      std::remove_reference_t<Argument<Position>>..., Parts..., const After...> &&
         (Body::is_array || !CopiesAValue<typename Body::functor_type, sizeof...(Parts)>);
 
-/// Converts to `T` and to nothing else.
+/// Converts to `T` and to nothing else, and so finds out a parameter's exact type.
 template <class T>
 struct Exactly {
   template <std::same_as<T> U>
@@ -65,8 +65,8 @@ struct LoopIndexOf<Body, PolicyIndex, TypeList<After...>, TypeList<Parts...>> {
                          std::conditional_t<may_narrow && takes<unsigned>, unsigned, PolicyIndex>>;
 };
 
-/// The type to count in. A 64-bit counter that is cut to an `int` in each iteration keeps a loop
-/// from vectorising, so a functor that takes 32 bits gets a 32-bit loop.
+/// The type to count in. A 64-bit counter that is narrowed to an `int` in each iteration keeps a
+/// loop from vectorising, so a functor that takes 32 bits gets a 32-bit loop.
 template <class Body, class PolicyIndex, class... After>
 using LoopIndex = typename LoopIndexOf<Body, PolicyIndex, TypeList<After...>>::type;
 

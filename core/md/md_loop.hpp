@@ -14,6 +14,7 @@ struct Axis {
   std::uint64_t extent;
 };
 
+/// The points of an MD range, with the fastest dimension first.
 template <int N>
 struct Box {
   Axis axis[N];
@@ -38,7 +39,7 @@ template <class Body, class PolicyIndex, std::size_t D, std::size_t N, std::size
           std::size_t... After, class... Parts>
 struct IndexAt<Body, PolicyIndex, D, N, std::index_sequence<Before...>,
                std::index_sequence<After...>, TypeList<Parts...>> {
-  // The braces serve as in TakesIndex.
+  // TakesIndex says why the index is in braces.
   template <class Index, class... Tag>
   static constexpr bool takes_after =
       requires(const typename Body::functor_type& functor, Exactly<Index> index,
@@ -70,7 +71,7 @@ struct MDLoopOver<Body, PolicyIndex, Order, std::index_sequence<D...>> {
   static constexpr int rank = sizeof...(D);
   static constexpr bool callable = body_accepts<Body, TypeList<Repeat<D, PolicyIndex>...>>;
 
-  /// Turns the user's number of a dimension into its place among the fastest first, and back.
+  /// Maps the user's dimension number to its axis in a Box. It is its own inverse.
   COHORT_FORCEINLINE static constexpr std::size_t place(std::size_t d) {
     return Order == Iterate::Left ? d : rank - 1 - d;
   }
@@ -84,7 +85,7 @@ struct MDLoopOver<Body, PolicyIndex, Order, std::index_sequence<D...>> {
   using Index =
       std::conditional_t<(std::is_same_v<FunctorIndex<D>, RowIndex> && ...), RowIndex, PolicyIndex>;
 
-  /// One iteration. `i` stands in for `at[0]`.
+  /// One iteration. `at` is the point, by axis, but the fastest index is `i` and not `at[0]`.
   COHORT_FORCEINLINE static void visit(const Body& body, typename Body::value_type& value,
                                        RowIndex i, const Index (&at)[rank]) {
     body.accumulate(value, (place(D) == 0 ? static_cast<FunctorIndex<D>>(i)
@@ -99,8 +100,8 @@ template <class Value>
 concept HasLocation =
     requires(Value value) { value.loc; } || requires(Value value) { value.min_loc; };
 
-/// A functor keeps the first of equal values that it meets, and only the reducer's join prefers the
-/// lower location. So a loop that leaves index order must join where it does.
+/// True for MinLoc and its kin. Among equal values a functor keeps the first that it sees, and only
+/// the reducer's join prefers the lower location. So a loop must join whenever it jumps backwards.
 template <class Body, class Parts = typename Body::Parts>
 inline constexpr bool joins_by_location = false;
 template <class Body, class... Parts>

@@ -68,7 +68,10 @@ struct IndexList {
 
 }  // namespace detail
 
-// `First` stands apart so that only the guides below deduce the arguments.
+/// The points from `lower` to below `upper` in each dimension. One template argument is a Rank, and
+/// the others are as for RangePolicy. Tiles order a host's loop; a GPU ignores them. A launch
+/// throws Error if an upper bound is below its lower, or a bound does not fit an index type.
+// `First` is separate from `Rest` so that only the guides below deduce the arguments.
 template <class First, class... Rest>
 class MDRangePolicy : public detail::PolicyTraits<First, Rest...> {
  public:
@@ -93,7 +96,7 @@ class MDRangePolicy : public detail::PolicyTraits<First, Rest...> {
   using point_type = Array<array_index_type, rank>;
   using tile_type = point_type;
 
-  // Programs read these three by name. A tile extent below 1 is left to the library.
+  // Public, as in Kokkos. The library chooses any tile extent that is below 1.
   point_type m_lower{};
   point_type m_upper{};
   tile_type m_tile{};

@@ -8,7 +8,7 @@
 namespace cohort {
 namespace detail {
 
-/// Stands where a nested range of one dimension has its index.
+/// The index type of a NestedRange of several dimensions.
 template <int N, Iterate Order>
 struct MDIndex {
   std::int64_t at[N];
@@ -52,6 +52,9 @@ COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, MDIndex<N, Or
 }
 
 }  // namespace detail
+
+// Each takes the team and 2 to 8 extents, and counts from 0. They work with the nested parallel_for
+// and parallel_reduce, whose lambda then takes an index for each dimension.
 
 /// Shared among the team's threads. Every lane of a thread runs that thread's points.
 template <class Pattern, class Member>

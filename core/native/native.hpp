@@ -1,4 +1,4 @@
-// Launches of the user's own __global__ functions, and their questions to the planner.
+// Launches of the user's own __global__ functions, and their queries.
 #pragma once
 
 #include <cohort/core/plan/native_planner.hpp>
@@ -53,7 +53,8 @@ concept NativeScratch = OneOf<T, SharedMemBytes, ScratchLayout>;
 
 }  // namespace detail
 
-/// Where and in what shape a native kernel runs. Bad sizes are refused by the launch.
+/// The instance, grid, block and shared memory of a native kernel. A grid or block is one to three
+/// extents or a dim3, and the block may be AUTO. The launch checks the sizes, not the constructor.
 template <AnyExecutionSpace Space = DefaultExecutionSpace>
 class NativePolicy {
   static_assert(HasNativeKernels<Space>,
@@ -108,7 +109,7 @@ class NativePolicy {
     return ask<int>(kernel, detail::most_block_size);
   }
 
-  /// How the kernel would run, or why it would not.
+  /// How the kernel would run; if it cannot, the plan says why. Launches nothing.
   template <class S, class Kernel>
   friend LaunchPlan plan(const NativePolicy<S>& policy, Kernel kernel);
 
@@ -137,7 +138,7 @@ LaunchPlan plan(const NativePolicy<Space>& policy, Kernel kernel) {
 
 namespace detail {
 
-/// `arguments` points to each argument, after a free place for a NativeBlock.
+/// `arguments` points to each argument, after a first entry that is left for a NativeBlock.
 template <class Space, class Kernel>
 void launch_native(std::string_view label, const NativePolicy<Space>& policy, const Kernel& kernel,
                    bool takes_block, void** arguments) {
@@ -197,7 +198,9 @@ struct GivenParameters<NativeBlock, Parameters...> : GivenParameters<Parameters.
 
 }  // namespace detail
 
-/// Puts the __global__ function `kernel` on the policy's instance, and does not wait for it.
+/// Enqueues the __global__ function `kernel` on the policy's instance, and does not wait for it.
+/// Arguments convert to its parameters as in a call; a leading NativeBlock is supplied. Throws
+/// Error, before anything runs, if the grid, block or memory is over a limit.
 template <class Space, class... Parameters, class... Arguments>
 void launch(std::string_view label, const NativePolicy<Space>& policy,
             void (*kernel)(Parameters...), const Arguments&... arguments) {

@@ -46,7 +46,7 @@ COHORT_FORCEINLINE void run_tile(const Worker& worker, const RowTable& table, co
   worker.run_rows(body, from.row, last_row + 1 - from.row, part_of, value, emit);
 }
 
-/// A for, or a reduce of everything.
+/// The tile loop of a for, or of a reduce over all rows together.
 struct TileLoop {
   template <class Body>
   using Arguments = TypeList<int, ColumnIndex<Body>>;
@@ -61,7 +61,7 @@ struct TileLoop {
   }
 };
 
-/// A total for each row. It runs as a for, and puts the reducer to the body itself.
+/// The tile loop of PerRow. The backend runs it as a for, and it applies the reducer itself.
 template <class RowBody, class Result>
 struct PerRowTileLoop {
   using Value = typename RowBody::value_type;
@@ -71,8 +71,8 @@ struct PerRowTileLoop {
   RowTable table;
   typename RowBody::reducer_type reducer;
   Result result;
-  /// Of split rows: for each tile, its part of the row that ends in it, then of the one that goes
-  /// on.
+  /// Partial results of split rows, two for each tile: of the row that began in an earlier tile
+  /// and ends here, and of the row that continues in the next.
   Value* parts;
 
   template <class Worker, class Body>

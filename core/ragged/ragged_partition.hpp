@@ -4,77 +4,10 @@
 #include <cohort/core/launch/parallel_for.hpp>
 #include <cohort/core/launch/parallel_reduce.hpp>
 #include <cohort/core/launch/parallel_scan.hpp>
-#include <cohort/core/ragged/ragged_rows.hpp>
+#include <cohort/core/ragged/ragged_tiles.hpp>
 #include <cohort/core/view/view.hpp>
 
-#include <climits>
-#include <cstdint>
-
 namespace cohort::detail {
-
-/// Where a tile starts. Items are numbered through all rows.
-struct TileStart {
-  std::int64_t item;
-  int row;
-  /// Earlier tiles have some of this row's items.
-  bool splits_row;
-};
-
-/// A row whose items lie in the tiles from `first` to `last`.
-struct SplitRow {
-  int row;
-  int first;
-  int last;
-};
-
-/// What kernels read of the rows.
-struct RowTable {
-  /// The low bits of each row's first item number, which a tile's own number completes.
-  const std::uint32_t* starts;
-  /// Item k of row r has the index bases[r] + k * steps[r]. Null stands for 0 and for 1.
-  const std::int64_t* bases;
-  const std::int64_t* steps;
-};
-
-/// What one pass over the rows finds out.
-struct RowStats {
-  std::uint64_t items = 0;
-  std::uint64_t longest = 0;
-  /// Of the rows that have items.
-  std::int64_t lowest = INT64_MAX;
-  std::int64_t highest_end = INT64_MIN;
-  bool has_steps = false;
-  int bad_row = INT_MAX;
-  Steps bad_steps;
-  /// Where row 0 begins.
-  std::int64_t first_offset = 0;
-
-  COHORT_FORCEINLINE void add(int row, const Steps& steps, bool is_bad) {
-    if (row == 0) first_offset = steps.begin;
-    if (is_bad) {
-      RowStats bad;
-      bad.bad_row = row;
-      bad.bad_steps = steps;
-      *this += bad;
-    } else if (const std::uint64_t count = steps.count(); count > 0) {
-      *this += RowStats{count, count, steps.begin, steps.end, steps.step != 1, INT_MAX, {}, 0};
-    }
-  }
-
-  COHORT_FORCEINLINE RowStats& operator+=(const RowStats& other) {
-    items = add_sizes(items, other.items);
-    first_offset += other.first_offset;
-    longest = larger(longest, other.longest);
-    lowest = smaller(lowest, other.lowest);
-    highest_end = larger(highest_end, other.highest_end);
-    has_steps = has_steps || other.has_steps;
-    if (other.bad_row < bad_row) {
-      bad_row = other.bad_row;
-      bad_steps = other.bad_steps;
-    }
-    return *this;
-  }
-};
 
 /// Returns the count, or throws unless it is from 0 to below INT_MAX.
 int checked_row_count(std::int64_t rows);
@@ -82,9 +15,7 @@ int checked_row_count(std::int64_t rows);
 /// Throws for a bad row, or for more items than can be numbered.
 void check_rows(const RowStats& stats);
 
-/// If no row is longer than this, none is split, which saves the kernel that joins their parts.
-inline constexpr std::uint64_t least_split_length = 512;
-
+/// The first pass, for rows that are given as offsets.
 template <class Offsets>
 struct MeasureOffsets {
   Offsets offsets;
@@ -97,7 +28,8 @@ struct MeasureOffsets {
   }
 };
 
-/// Leaves each row's count in `offsets`, and its begin in `bases`.
+/// The first pass, for rows that a function gives. Leaves each row's count in `offsets`, and its
+/// begin in `bases`.
 template <class Bounds>
 struct MeasureBounds {
   Bounds bounds;
@@ -135,12 +67,13 @@ struct NumberItems {
   }
 };
 
+/// The merge-path search: a binary search for the row in which each tile's first unit lies.
 template <class Offsets>
 struct FindTileStarts {
   Offsets offsets;
   int rows;
   std::uint64_t tile_units;
-  /// A cut inside a row up to this long moves back to the row's start.
+  /// A row up to this long is never split: a tile that would start inside it starts at its start.
   std::uint64_t whole_length;
   TileStart* tile_starts;
 
@@ -163,6 +96,7 @@ struct FindTileStarts {
   }
 };
 
+/// A scan over the tiles, which lists the rows that span several.
 struct ListSplitRows {
   const TileStart* tile_starts;
   SplitRow* list;
@@ -181,7 +115,7 @@ struct ListSplitRows {
   }
 };
 
-/// A snapshot of the rows: it keeps nothing that it was made from.
+/// The rows and their tiles. It is a snapshot, and refers to nothing that it was made from.
 template <class Space>
 class RaggedPartition {
   template <class T>
@@ -242,7 +176,7 @@ class RaggedPartition {
     check_rows(stats);
   }
 
-  /// Waits until the partition is whole, so that any instance can use it.
+  /// Waits until the partition is complete, so that any instance can use it.
   template <class Offsets>
   void make_tiles(const Space& space, const Offsets& offsets) {
     if (rows == 0) return;

@@ -1,4 +1,4 @@
-// The refusals of ragged loops.
+// The error messages of ragged loops.
 #include <cohort/core/ragged/ragged_launch.hpp>
 
 #include <cinttypes>
@@ -24,7 +24,7 @@ void check_rows(const RowStats& stats) {
     refuse(format_text(
         "goes from offset %" PRId64 " to %" PRId64 ", but offsets must not decrease.", begin, end));
   }
-  // So many that the tiles can still be counted in an int.
+  // With more, the number of tiles might not fit an int.
   constexpr std::uint64_t most_items = std::uint64_t{1} << 56;
   if (stats.items > most_items) {
     fail(

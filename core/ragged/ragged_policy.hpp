@@ -5,7 +5,9 @@
 
 namespace cohort {
 
-/// Making one reads the rows, after all earlier work on its instance, and throws for a bad row.
+/// A loop over (row, index) pairs that is balanced however the rows' lengths differ. The
+/// constructor reads the rows in a kernel, after all earlier work on its instance, and waits. It
+/// throws Error for decreasing offsets, a step below 1, or more than 2^31 - 2 rows or 2^56 items.
 /// It is a snapshot: make a new one when the rows change. Copies share the partition.
 template <class... Traits>
 class RaggedPolicy : public detail::PolicyTraits<Traits...> {

@@ -1,7 +1,8 @@
-// The terms of ragged loops, for a whole device and for a team alike.
+// What ragged loops share, whether over a whole device or inside a team.
 //
-// The work is one path through the rows, with a unit for each item and one for each row's end. Cuts
-// divide it into equal tiles, and each tile goes to a worker: a warp on a GPU, a thread on a host.
+// They are balanced by merge path. An item is one index of one row. Each item, and each row's end,
+// counts as one unit of work. The sequence of all units is split into equal tiles, and each tile
+// goes to a worker: a warp on a GPU, a thread on a host.
 #pragma once
 
 #include <cohort/core/base/arithmetic.hpp>
@@ -26,23 +27,18 @@ struct Steps {
   COHORT_FORCEINLINE Steps(Begin first, End stop, Step stride = 1)
       : begin(static_cast<std::int64_t>(first)),
         end(static_cast<std::int64_t>(stop)),
-        step(fits_in_64(first) && fits_in_64(stop) && fits_in_64(stride)
+        step(detail::fits_in<std::int64_t>(first) && detail::fits_in<std::int64_t>(stop) &&
+                     detail::fits_in<std::int64_t>(stride)
                  ? static_cast<std::int64_t>(stride)
                  : unrepresentable) {}
 
   /// The step of a row that was given an unsigned value of 2^63 or more, so that it is refused.
   static constexpr std::int64_t unrepresentable = INT64_MIN;
 
-  /// For a step of at least 1.
+  /// The number of indices. Requires a step of at least 1.
   COHORT_FORCEINLINE std::uint64_t count() const {
     const std::uint64_t length = detail::length_of(begin, end);
     return step == 1 ? length : detail::divide_up(length, static_cast<std::uint64_t>(step));
-  }
-
- private:
-  template <class T>
-  COHORT_FORCEINLINE static bool fits_in_64(T value) {
-    return std::is_signed_v<T> || static_cast<std::int64_t>(value) >= 0;
   }
 };
 
@@ -91,6 +87,7 @@ struct PerRowResult {
     }
   }
 
+  /// Applies the reducer's final to a row's total, and gives it to the View or function.
   COHORT_ANY_CALLEE
   template <class Body>
   COHORT_FORCEINLINE void store(const Body& body, int row,

@@ -53,11 +53,11 @@ struct TeamTile {
   TeamTileStart to;
 };
 
-/// The start at `position` units after the start of row `first`, which falls before row `stop`.
+/// Finds the unit that lies `position` units after the start of row `first`, and before row `stop`.
 template <class Worker, class Range>
 COHORT_FORCEINLINE TeamTileStart find_tile_start(const Worker& worker, const Range& range,
                                                  int first, int stop, std::uint64_t position) {
-  // One lane finds it, so the sums below only share what it found.
+  // One lane finds it and the others keep zeros, so the sums below act as a broadcast.
   TeamTileStart start;
   const auto look = [&](int row, std::uint64_t& before, bool final) {
     const std::uint64_t units = range.units_of(row);
@@ -73,6 +73,7 @@ COHORT_FORCEINLINE TeamTileStart find_tile_start(const Worker& worker, const Ran
   return start;
 }
 
+/// The calling worker's tile. All the team's workers must make the call.
 template <class Workers, class Range>
 COHORT_FORCEINLINE TeamTile find_tile(const Workers& workers, const Range& range) {
   const TeamTileStart end{range.rows, 0};
@@ -155,7 +156,8 @@ COHORT_FORCEINLINE auto TeamRaggedRange(const Member& team, const Offsets& offse
   return TeamRaggedRange(team, offsets.extent_int(0) - 1, detail::OffsetBounds<Offsets>{offsets});
 }
 
-/// One lane delivers each row's total. No barrier follows.
+/// With PerRow: one lane stores each row's total, and no barrier follows. Stops the kernel if the
+/// View has fewer elements than there are rows.
 template <class Member, class Bounds, class Lambda, class Sink, class RowReducer>
 COHORT_FORCEINLINE void parallel_reduce(const detail::RaggedRange<Member, Bounds>& range,
                                         const Lambda& lambda,
@@ -175,7 +177,8 @@ COHORT_FORCEINLINE void parallel_reduce(const detail::RaggedRange<Member, Bounds
   const auto workers = workers_of(range.member);
   const detail::TeamTile tile = detail::find_tile(workers, range);
 
-  // This worker's part of the row that goes on in the next tile, and of the one that began earlier.
+  // This worker's partial results: `carry` for the row that continues in the next tile, and
+  // `ending` for the row that began in an earlier one.
   struct Carry {
     Value part;
     int row;

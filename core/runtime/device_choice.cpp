@@ -12,8 +12,8 @@
 namespace cohort::detail {
 namespace {
 
-/// The schedulers' are last: under mpirun in a batch job, every rank inherits the same value of
-/// them. Flux may itself run inside a Slurm job.
+/// In order of precedence. The schedulers' variables are last, since under mpirun in a batch job
+/// every rank inherits the same value. Flux comes before Slurm, inside which it may run.
 constexpr const char* local_rank_variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK",
                                                 "MV2_COMM_WORLD_LOCAL_RANK",
                                                 "MPI_LOCALRANKID",
@@ -67,8 +67,7 @@ std::optional<int> ctest_device(int rank, int count, Environment environment) {
   if (!resources.starts_with(label)) {
     fail(
         "cohort: %s is \"%s\", but must name the GPU of local rank %d, as in id:0,slots:1. Give "
-        "the "
-        "test a resource group for each rank.",
+        "the test a resource group for each rank.",
         name.c_str(), resources.c_str(), rank);
   }
   const std::string source = "the id in " + name;

@@ -33,8 +33,8 @@ struct ProfilerState {
 };
 
 ProfilerState& profiler_state() {
-  static ProfilerState& kept =
-      *new ProfilerState;  // Never destroyed, since static objects free memory too.
+  // Never destroyed, since static objects free memory too.
+  static ProfilerState& kept = *new ProfilerState;
   return kept;
 }
 
@@ -49,13 +49,13 @@ void update_listening() {
   __atomic_store_n(&profiler_listens, listens, __ATOMIC_RELAXED);
 }
 
-/// Calls a function of the tool that may read a clock.
+/// Calls a tool's function after a fence, so that a time which it takes includes the GPU's work.
 template <class Function, class... Arguments>
 void call_timed(Function* function, Arguments... arguments) noexcept {
   if (function == nullptr) return;
   try {
-    // Not the hosts, whose kernels on other threads may be waiting for the lock that this one
-    // holds.
+    // Only the GPU is fenced. A host kernel on another thread may be waiting for the profiler's
+    // mutex, which this thread may hold.
     if (gpu_runtime() != nullptr && loaded_tool.wants_fences && !inside_kernel)
       gpu_runtime()->fence();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
@@ -64,7 +64,7 @@ void call_timed(Function* function, Arguments... arguments) noexcept {
   function(arguments...);
 }
 
-/// Tools stop at an empty name.
+/// Some tools abort on an empty name.
 std::string name_or_default(std::string_view name) {
   return std::string(name.empty() || name[0] == '\0' ? "(unlabelled)" : name);
 }

@@ -55,8 +55,8 @@ const char* mangled_name() {
 #endif
 }
 
-/// Reports a kernel for as long as it lives, so that an exception ends the event too. Launches
-/// within it count as a part of it, since tools expect one kernel at a time.
+/// Reports a kernel's begin, and its end on destruction, so that an exception ends the event too.
+/// Launches within it count as a part of it, since tools expect one kernel at a time.
 class KernelEvent {
  public:
   KernelEvent() = default;

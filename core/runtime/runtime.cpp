@@ -112,7 +112,7 @@ ScopeGuard::~ScopeGuard() {
   try {
     if (is_initialized()) finalize();
   } catch (const std::exception& error) {
-    // A kernel failed and nobody has heard of it, so the program must not end as a success.
+    // A kernel failed and no call has reported it, so the program must not end as a success.
     std::fprintf(stderr, "%s\n", error.what());
     if (std::uncaught_exceptions() == 0) std::terminate();
   }

@@ -9,24 +9,30 @@
 
 namespace cohort {
 
-/// Once in a program. After an Error from it, it can be called again.
+/// Starts the backends. Call it once, before any View or launch. What `settings` leaves unset comes
+/// from the COHORT_* variables. Throws NoDeviceError if a GPU build finds no GPU, and Error for a
+/// bad setting or a second start. If it fails, it may be called again.
 void initialize(const InitializationSettings& settings = {});
 
-/// Takes the --cohort-* flags out of `argv`.
+/// The same, with settings from the --cohort-* flags, which it removes from `argv`.
 void initialize(int& argc, char** argv);
 
+/// Waits for all work, stops the backends and writes the tuning file. Views may outlive it, but the
+/// library cannot be started again. Throws Error unless the library is initialized.
 void finalize();
 
 /// True from initialize to finalize.
 bool is_initialized() noexcept;
 bool is_finalized() noexcept;
 
-/// Waits for all work on all instances.
+/// Waits for all work on all instances; inside a host kernel, only for the GPU. Throws Error if a
+/// GPU kernel has failed. Does nothing unless the library is initialized. The label is ignored.
 void fence(std::string_view label = {});
 
+/// Writes the version, and what each backend runs on. Throws Error outside initialize and finalize.
 void print_configuration(std::ostream& out, bool verbose = false);
 
-/// Initializes for as long as it lives.
+/// Calls initialize, and finalize when it is destroyed. If that fails, it ends the program.
 class [[nodiscard]] ScopeGuard {
  public:
   explicit ScopeGuard(const InitializationSettings& settings = {}) { initialize(settings); }

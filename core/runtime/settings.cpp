@@ -32,10 +32,23 @@ struct Setting {
   void (*set)(Settings& settings, std::string_view name, std::string_view text);
 };
 
+template <auto Set>
+void set_switch(Settings& to, std::string_view name, std::string_view text) {
+  (to.*Set)(parse_switch(name, text));
+}
+
+template <auto Set>
+void set_integer(Settings& to, std::string_view name, std::string_view text) {
+  (to.*Set)(parse_integer(name, text));
+}
+
+template <auto Set>
+void set_path(Settings& to, std::string_view /*name*/, std::string_view text) {
+  (to.*Set)(trimmed(text));
+}
+
 constexpr Setting tools_libs{"tools-libs", "TOOLS_LIBS", "./tool.so", &Settings::has_tools_libs,
-                             [](Settings& to, std::string_view /*name*/, std::string_view text) {
-                               to.set_tools_libs(trimmed(text));
-                             }};
+                             set_path<&Settings::set_tools_libs>};
 
 constexpr Setting tools_args{"tools-args", "TOOLS_ARGS", "\"-o out.txt\"",
                              &Settings::has_tools_args,
@@ -43,29 +56,18 @@ constexpr Setting tools_args{"tools-args", "TOOLS_ARGS", "\"-o out.txt\"",
                                to.set_tools_args(text);
                              }};
 
-template <Settings& (Settings::*Set)(bool)>
-void set_switch(Settings& to, std::string_view name, std::string_view text) {
-  (to.*Set)(parse_switch(name, text));
-}
-
 constexpr Setting all_settings[] = {
     {"num-threads", "NUM_THREADS", "4", &Settings::has_num_threads,
-     [](Settings& to, std::string_view name, std::string_view text) {
-       to.set_num_threads(parse_integer(name, text));
-     }},
+     set_integer<&Settings::set_num_threads>},
     {"device-id", "DEVICE_ID", "0", &Settings::has_device_id,
-     [](Settings& to, std::string_view name, std::string_view text) {
-       to.set_device_id(parse_integer(name, text));
-     }},
+     set_integer<&Settings::set_device_id>},
     {"map-device-id-by", "MAP_DEVICE_ID_BY", "mpi_rank", &Settings::has_map_device_id_by,
      [](Settings& to, std::string_view name, std::string_view text) {
        to.set_map_device_id_by(parse_device_mapping(name, text));
      }},
     {"tune", "TUNE", "1", &Settings::has_tune, set_switch<&Settings::set_tune>},
     {"tune-file", "TUNE_FILE", "tuning.txt", &Settings::has_tune_file,
-     [](Settings& to, std::string_view /*name*/, std::string_view text) {
-       to.set_tune_file(trimmed(text));
-     }},
+     set_path<&Settings::set_tune_file>},
     tools_libs,
     tools_args,
     {"tools-help", "TOOLS_HELP", nullptr, &Settings::has_tools_help,

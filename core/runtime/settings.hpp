@@ -7,107 +7,44 @@
 
 namespace cohort {
 
-/// A value set here wins over its COHORT_* environment variable.
+/// The argument of initialize. A value set here wins over its COHORT_* environment variable.
+/// Each setting NAME has `set_NAME(value)`, which chains, `has_NAME()` and `get_NAME()`.
 class InitializationSettings {
- public:
-  InitializationSettings& set_num_threads(int threads) {
-    num_threads_ = threads;
-    return *this;
-  }
-  bool has_num_threads() const { return num_threads_.has_value(); }
-  int get_num_threads() const { return num_threads_.value_or(0); }
+#define COHORT_SETTING(name, Type, Parameter, unset)          \
+ public:                                                      \
+  InitializationSettings& set_##name(Parameter value) {       \
+    name##_.emplace(value);                                   \
+    return *this;                                             \
+  }                                                           \
+  bool has_##name() const { return name##_.has_value(); }     \
+  Type get_##name() const { return name##_.value_or(unset); } \
+                                                              \
+ private:                                                     \
+  std::optional<Type> name##_
 
-  InitializationSettings& set_device_id(int device) {
-    device_id_ = device;
-    return *this;
-  }
-  bool has_device_id() const { return device_id_.has_value(); }
-  int get_device_id() const { return device_id_.value_or(0); }
-
-  /// How a process with no device id picks its GPU: by "mpi_rank", the default, or at "random".
-  InitializationSettings& set_map_device_id_by(std::string_view mapping) {
-    map_device_id_by_.emplace(mapping);
-    return *this;
-  }
-  bool has_map_device_id_by() const { return map_device_id_by_.has_value(); }
-  std::string get_map_device_id_by() const { return map_device_id_by_.value_or("mpi_rank"); }
-
+  /// The number of OpenMP threads, at least 1.
+  COHORT_SETTING(num_threads, int, int, 0);
+  /// The GPU, counted among the visible ones.
+  COHORT_SETTING(device_id, int, int, 0);
+  /// How a process with no device id picks its GPU: by "mpi_rank", or at "random".
+  COHORT_SETTING(map_device_id_by, std::string, std::string_view, "mpi_rank");
   /// The path of a Kokkos Tools library. Empty means none, whatever the environment says.
-  InitializationSettings& set_tools_libs(std::string_view paths) {
-    tools_libs_.emplace(paths);
-    return *this;
-  }
-  bool has_tools_libs() const { return tools_libs_.has_value(); }
-  std::string get_tools_libs() const { return tools_libs_.value_or(""); }
-
+  COHORT_SETTING(tools_libs, std::string, std::string_view, "");
   /// The tool's command line: a program name and arguments, with spaces between.
-  InitializationSettings& set_tools_args(std::string_view words) {
-    tools_args_.emplace(words);
-    return *this;
-  }
-  bool has_tools_args() const { return tools_args_.has_value(); }
-  std::string get_tools_args() const { return tools_args_.value_or(""); }
-
+  COHORT_SETTING(tools_args, std::string, std::string_view, "");
   /// Whether initialize prints the tool's help, and ends the program.
-  InitializationSettings& set_tools_help(bool help) {
-    tools_help_ = help;
-    return *this;
-  }
-  bool has_tools_help() const { return tools_help_.has_value(); }
-  bool get_tools_help() const { return tools_help_.value_or(false); }
-
+  COHORT_SETTING(tools_help, bool, bool, false);
   /// Whether initialize prints the configuration on standard output.
-  InitializationSettings& set_print_configuration(bool print) {
-    print_configuration_ = print;
-    return *this;
-  }
-  bool has_print_configuration() const { return print_configuration_.has_value(); }
-  bool get_print_configuration() const { return print_configuration_.value_or(false); }
-
-  /// For Kokkos's start-up warnings, which Cohort does not give.
-  InitializationSettings& set_disable_warnings(bool disable) {
-    disable_warnings_ = disable;
-    return *this;
-  }
-  bool has_disable_warnings() const { return disable_warnings_.has_value(); }
-  bool get_disable_warnings() const { return disable_warnings_.value_or(false); }
-
-  /// For Kokkos's tuning tools, which Cohort does not call. See set_tune.
-  InitializationSettings& set_tune_internals(bool tune) {
-    tune_internals_ = tune;
-    return *this;
-  }
-  bool has_tune_internals() const { return tune_internals_.has_value(); }
-  bool get_tune_internals() const { return tune_internals_.value_or(false); }
-
+  COHORT_SETTING(print_configuration, bool, bool, false);
+  /// Has no effect: it is for Kokkos's start-up warnings, which Cohort does not give.
+  COHORT_SETTING(disable_warnings, bool, bool, false);
+  /// Has no effect: it is for Kokkos's tuning tools, which Cohort does not call.
+  COHORT_SETTING(tune_internals, bool, bool, false);
   /// Whether every AUTO stands for TUNED, and flat GPU kernels are tuned too.
-  InitializationSettings& set_tune(bool tune) {
-    tune_ = tune;
-    return *this;
-  }
-  bool has_tune() const { return tune_.has_value(); }
-  bool get_tune() const { return tune_.value_or(false); }
-
+  COHORT_SETTING(tune, bool, bool, false);
   /// Where tuning's results are kept. Empty means nowhere, whatever the environment says.
-  InitializationSettings& set_tune_file(std::string_view path) {
-    tune_file_.emplace(path);
-    return *this;
-  }
-  bool has_tune_file() const { return tune_file_.has_value(); }
-  std::string get_tune_file() const { return tune_file_.value_or(""); }
-
- private:
-  std::optional<int> num_threads_;
-  std::optional<int> device_id_;
-  std::optional<std::string> map_device_id_by_;
-  std::optional<std::string> tools_libs_;
-  std::optional<std::string> tools_args_;
-  std::optional<bool> tools_help_;
-  std::optional<bool> print_configuration_;
-  std::optional<bool> disable_warnings_;
-  std::optional<bool> tune_internals_;
-  std::optional<bool> tune_;
-  std::optional<std::string> tune_file_;
+  COHORT_SETTING(tune_file, std::string, std::string_view, "");
+#undef COHORT_SETTING
 };
 
 namespace detail {
@@ -119,16 +56,18 @@ void take_flags(int& argc, char** argv, std::string_view prefix, InitializationS
 /// Fills what is unset from the variables that start with `prefix`, such as "COHORT_".
 void take_environment(std::string_view prefix, InitializationSettings& settings);
 
-/// Fills what is unset from the KOKKOS_ variables by which tools are known to every program.
+/// Fills what is unset from KOKKOS_TOOLS_LIBS and its kin, which every program reads.
 void take_tools_variables(InitializationSettings& settings);
 
-/// Without surrounding space; and also in lower case.
+/// Without surrounding space.
 std::string_view trimmed(std::string_view raw);
+/// Trimmed, and in lower case.
 std::string normalized(std::string_view raw);
 
-/// The variable, tidied; empty when it is not set.
+/// The variable, normalized; empty when it is not set.
 std::string environment_text(const char* name);
 
+/// `otherwise` if the variable is not set. Throws an Error unless it is 0 or 1, or a word for one.
 bool environment_switch(const char* name, bool otherwise);
 
 /// Throws an Error that names the setting `name` unless `text` is a whole number.

@@ -43,12 +43,12 @@ template <Level Which, class Member>
 struct Single {
   const Member& member;
 
-  COHORT_FORCEINLINE DivergentScope part() const {
+  COHORT_FORCEINLINE DivergentScope diverge() const {
     return {nesting_of(member), Which == Level::lanes ? Level::lanes : Level::all, "single"};
   }
 };
 
-/// Stops the kernel if the lambda's `Index` would cut a bound short.
+/// Stops the kernel if a bound does not fit `Index`, the type that the lambda takes.
 template <class Index, class PolicyIndex>
 COHORT_FORCEINLINE void require_index_for([[maybe_unused]] PolicyIndex begin,
                                           [[maybe_unused]] PolicyIndex end) {
@@ -61,7 +61,7 @@ COHORT_FORCEINLINE void require_index_for([[maybe_unused]] PolicyIndex begin,
   }
 }
 
-/// Runs this member's share of `range` into `value`.
+/// Runs the calling thread's or lane's iterations of `range`, which accumulate into `value`.
 template <Level Which, class Member, class PolicyIndex, class Body>
 COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, PolicyIndex>& range,
                                   const Body& body, typename Body::value_type& value) {
@@ -97,6 +97,10 @@ COHORT_FORCEINLINE void assign_results(typename Reducer::value_type& value, Resu
 
 }  // namespace detail
 
+// A nested range is the indices from `begin`, or 0, to below `end`; a backward one is empty. All
+// who share it must make the same call with the same bounds. On a GPU, member r of n runs
+// iterations r, r + n, r + 2n and so on; on a host, each thread runs one contiguous share.
+
 /// Shared among the team's threads. Every lane of a thread runs that thread's iterations.
 template <TeamMember Member, class Begin, class End>
 COHORT_FORCEINLINE auto TeamThreadRange(const Member& team, Begin begin, End end) {
@@ -127,7 +131,9 @@ COHORT_FORCEINLINE auto TeamVectorRange(const Member& team, Count count) {
   return TeamVectorRange(team, decltype(+count){}, +count);
 }
 
-/// No barrier follows, but a thread's lanes do wait for each other after a ThreadVectorRange.
+/// Calls `lambda(index)` for each index of a nested range. No barrier follows, except that a
+/// thread's lanes wait for each other after a ThreadVectorRange. Stops the kernel if a bound does
+/// not fit the lambda's index type.
 template <detail::Nested Range, class Lambda>
 COHORT_FORCEINLINE void parallel_for(const Range& range, const Lambda& lambda) {
   const detail::NoReducer none;
@@ -139,7 +145,8 @@ COHORT_FORCEINLINE void parallel_for(const Range& range, const Lambda& lambda) {
     detail::group<Range::level>(range.member).sync();
 }
 
-/// Each result is a variable or a reducer, and every thread and lane gets the total.
+/// Calls `lambda(index, values&...)` for each index of a nested range. Each result is a variable or
+/// a reducer, and all who share the range get the total. It is also a barrier among them.
 template <detail::Nested Range, class Lambda, class... Results>
 COHORT_FORCEINLINE void parallel_reduce(const Range& range, const Lambda& lambda,
                                         Results&&... results) {
@@ -158,8 +165,8 @@ COHORT_FORCEINLINE void parallel_reduce(const Range& range, const Lambda& lambda
   detail::sync_after_result(members);
 }
 
-/// The lambda is `(index, value&, final)`, as over a RangePolicy. `total` is a variable or a
-/// reducer.
+/// The lambda is `(index, value&, final)`, as over a RangePolicy. `total`, a variable or a reducer,
+/// goes to all who share the range. Without one, no barrier among threads follows the final calls.
 template <detail::Level Which, class Member, class PolicyIndex, class Lambda, class... Total>
   requires(sizeof...(Total) <= 1)
 COHORT_FORCEINLINE void parallel_scan(const detail::NestedRange<Which, Member, PolicyIndex>& range,
@@ -187,32 +194,36 @@ COHORT_FORCEINLINE void parallel_scan(const detail::NestedRange<Which, Member, P
   }
 }
 
+/// For single: once in the team.
 template <TeamMember Member>
 COHORT_FORCEINLINE detail::Single<detail::Level::threads, Member> PerTeam(const Member& team) {
   return {team};
 }
 
+/// For single: once in each thread.
 template <TeamMember Member>
 COHORT_FORCEINLINE detail::Single<detail::Level::lanes, Member> PerThread(const Member& team) {
   return {team};
 }
 
-/// Runs `lambda` on one lane of the team, or of each thread. Other threads do not wait for it.
+/// Runs `lambda()` on the first lane of the team's first thread (PerTeam), or of each thread
+/// (PerThread). That thread's lanes wait for it, but other threads do not.
 COHORT_ANY_CALLEE
 template <detail::Level Which, class Member, class Lambda>
 COHORT_FORCEINLINE void single(const detail::Single<Which, Member>& who, const Lambda& lambda) {
-  [[maybe_unused]] const auto parted = who.part();
+  [[maybe_unused]] const auto divergent = who.diverge();
   if (detail::group<Which>(who.member).is_leader()) lambda();
   detail::group<detail::Level::lanes>(who.member).sync();
 }
 
-/// Runs `lambda(value)` on one lane, and gives the others what it left in `value`.
+/// Runs `lambda(value)` on that one lane, and broadcasts `value` to the team or the thread, all of
+/// which must make the call. It is also a barrier among them.
 COHORT_ANY_CALLEE
 template <detail::Level Which, class Member, class Lambda, class Value>
 COHORT_FORCEINLINE void single(const detail::Single<Which, Member>& who, const Lambda& lambda,
                                Value& value) {
   const auto group = detail::group<Which>(who.member);
-  [[maybe_unused]] const auto parted = who.part();
+  [[maybe_unused]] const auto divergent = who.diverge();
   if (group.is_leader()) lambda(value);
   group.broadcast(value, 0);
   detail::sync_after_result(group);

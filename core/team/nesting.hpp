@@ -1,4 +1,4 @@
-// Who takes part in a call inside a team, and a checked build's test that all of them are there.
+// The levels of a team, and the checked build's test for collectives in divergent code.
 #pragma once
 
 #include <cohort/core/base/error.hpp>
@@ -12,14 +12,14 @@ enum class Level : std::uint8_t { threads, lanes, all };
 
 #if COHORT_CHECKS
 
-/// Whether a thread's team mates, or its own lanes, are at other iterations of a nested loop.
+/// Whether a team's threads, or one thread's lanes, have diverged in a nested loop or single.
 class Nesting {
  public:
-  /// `call` needs all the members of `level`.
+  /// Stops the kernel if the members of `level`, all of which must make `call`, have diverged.
   COHORT_FUNCTION void require_converged(Level level, const char* call) const {
     if (!diverged_->lanes && !(diverged_->threads && level != Level::lanes)) return;
     COHORT_STOP_KERNEL(
-        "cohort: %s needs %s, but it is inside a nested loop or a single that has parted them. "
+        "cohort: %s needs %s, but it is inside a nested loop or a single, where they diverge. "
         "Move it outside.\n",
         call, level == Level::lanes ? "all the lanes of its thread" : "the whole team");
   }
@@ -35,7 +35,7 @@ class Nesting {
   Diverged* diverged_ = &own_;
 };
 
-/// Parts the members of a level for as long as it lives.
+/// Marks the members of a level as diverged, for as long as it lives.
 class DivergentScope {
  public:
   COHORT_FUNCTION DivergentScope(const Nesting& nesting, Level level, const char* call)

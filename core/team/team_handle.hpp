@@ -10,6 +10,7 @@
 
 namespace cohort {
 
+/// True of a team handle: any TeamPolicy's member_type.
 template <class T>
 concept TeamMember = requires { typename std::remove_cvref_t<T>::team_handle; };
 
@@ -36,14 +37,15 @@ COHORT_FORCEINLINE TeamGroup auto group(const Member& team) {
   return group_of(team, LevelTag<Which>{});
 }
 
-/// Every member writes a collective's result. If that lies in memory which they share, a late
-/// write would undo what a quicker member did to it next.
+/// The barrier that ends a collective. Every member writes the result, which may be in shared
+/// memory. Without this, a slow member's write could undo a fast member's next update.
 template <class Group>
 COHORT_FORCEINLINE void sync_after_result(const Group& members) {
   members.sync();
 }
 
-/// The public members that every backend's `Member` shares.
+/// The public members that every backend's `Member` shares. All the team's threads must call a
+/// collective, outside any nested loop or single. Each collective is also a barrier.
 template <class Member, class Execution>
 class TeamHandle {
  public:
@@ -51,7 +53,8 @@ class TeamHandle {
   using execution_space = Execution;
   using scratch_memory_space = ScratchMemorySpace<Execution>;
 
-  /// Every thread that asks for the same sizes in the same order gets the same bytes.
+  /// The team's pool at level 0 or 1. Threads that carve the same sizes in the same order get the
+  /// same bytes.
   COHORT_FORCEINLINE const scratch_memory_space& team_scratch(int level) const {
     return select_pool(scratch_, level, 1, 0);
   }
@@ -62,9 +65,11 @@ class TeamHandle {
     return select_pool(scratch_, level, self().team_size(), self().team_rank());
   }
 
+  /// Waits for the team's threads that have not returned, and makes their writes visible.
   COHORT_FORCEINLINE void team_barrier() const { threads("team_barrier").team_barrier(); }
 
-  /// A team of one keeps its value, whatever the rank.
+  /// Gives every thread the `value` of thread `from_rank`. Stops the kernel if there is no such
+  /// thread, except in a team of one, which keeps its value.
   template <class Value>
   COHORT_FORCEINLINE void team_broadcast(Value& value, int from_rank) const {
     if (self().team_size() == 1) from_rank = 0;

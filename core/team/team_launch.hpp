@@ -21,6 +21,8 @@ auto functor_scratch_bytes([[maybe_unused]] const Functor& functor,
   }
 }
 
+/// Puts a question to the planner. A question is a function of a TeamRequest, KernelFacts and
+/// DeviceLimits, such as plan_teams.
 template <class Policy>
 struct TeamQuery {
   using Space = typename Policy::execution_space;
@@ -55,19 +57,12 @@ struct TeamQuery {
   template <class Question, class Functor, class... Rest>
   static auto ask(const Policy& policy, const Question& question, const Functor& functor,
                   const Rest&... rest) {
-    constexpr bool is_for = (std::is_same_v<Rest, ParallelForTag> || ...);
-    static_assert(is_for || (std::is_same_v<Rest, ParallelReduceTag> || ...),
-                  "cohort: name the kernel as `functor, ParallelForTag{}` or as `functor, "
-                  "[reducers...,] ParallelReduceTag{}`");
-    const auto reducer = [&] {
-      if constexpr (is_for) {
-        return NoReducer{};
-      } else {
-        return reducer_before_tag(functor, rest...);
-      }
-    }();
-    return ask_body(policy, question,
-                    Body<Tag, Functor, std::remove_const_t<decltype(reducer)>>{functor, reducer});
+    static_assert(
+        ((std::is_same_v<Rest, ParallelForTag> || std::is_same_v<Rest, ParallelReduceTag>) || ...),
+        "cohort: name the kernel as `functor, ParallelForTag{}` or as `functor, "
+        "[reducers...,] ParallelReduceTag{}`");
+    auto reducer = reducer_for(functor, rest...);
+    return ask_body(policy, question, Body<Tag, Functor, decltype(reducer)>{functor, reducer});
   }
 
   template <class Question>
@@ -84,26 +79,24 @@ struct TeamQuery {
     return request;
   }
 
-  /// Rotates the arguments until the tag leads; ResidentTeams is dropped on the way.
+  /// Rotates a query's arguments until ResidentTeams is dropped and the tag leads. The results are
+  /// then what follows it, in their order.
   template <class Functor, class First, class... Rest>
-  static auto reducer_before_tag(const Functor& functor, const First& first, const Rest&... rest) {
-    if constexpr (std::is_same_v<First, ParallelReduceTag>) {
-      return reducer_from(functor, rest...);
+  static auto reducer_for(const Functor& functor, const First& first, const Rest&... rest) {
+    if constexpr (std::is_same_v<First, ParallelForTag>) {
+      return NoReducer{};
+    } else if constexpr (std::is_same_v<First, ResidentTeams>) {
+      return reducer_for(functor, rest...);
+    } else if constexpr (std::is_same_v<First, ParallelReduceTag> &&
+                         !(std::is_same_v<Rest, ResidentTeams> || ...)) {
+      return make_reducer<Tag, false>(functor, rest...);
     } else {
-      return reducer_before_tag(functor, rest..., first);
+      return reducer_for(functor, rest..., first);
     }
-  }
-  template <class Functor, class... Results>
-  static auto reducer_from(const Functor& functor, const Results&... results) {
-    return make_reducer<Tag, false>(functor, results...);
-  }
-  template <class Functor, class... Results>
-  static auto reducer_from(const Functor& functor, const ResidentTeams& /*resident*/,
-                           const Results&... results) {
-    return reducer_from(functor, results...);
   }
 };
 
+/// The question that a launch asks: its plan, which may be a tuning trial's.
 struct PlanTrial {
   Trial& trial;
   TunedKernel which;
@@ -138,7 +131,8 @@ struct Launcher<TeamPolicy<Traits...>> {
 
 }  // namespace detail
 
-/// How the kernel would run untuned, or why it would not. The kernel is named as for team_size_max.
+/// How the kernel would run without tuning; if it cannot run, the plan says why. Launches nothing.
+/// The kernel is named as for team_size_max.
 template <class... Traits, class Functor, class... Rest>
 LaunchPlan plan(const TeamPolicy<Traits...>& policy, const Functor& functor, const Rest&... rest) {
   return detail::TeamQuery<TeamPolicy<Traits...>>::ask(policy, detail::plan_teams, functor,

@@ -1,8 +1,7 @@
-// The policy of a team kernel, and its questions to the planner.
+// The policy of a team kernel, and its queries.
 #pragma once
 
 #include <cohort/core/launch/launch.hpp>
-#include <cohort/core/launch/policy_traits.hpp>
 #include <cohort/core/plan/team_planner.hpp>
 
 #include <concepts>
@@ -47,9 +46,16 @@ struct TeamQuery;
 
 }  // namespace detail
 
+// For set_scratch_size: bytes for the whole team, or for each of its threads.
 inline detail::PerTeamBytes PerTeam(std::size_t bytes) { return {bytes}; }
 inline detail::PerThreadBytes PerThread(std::size_t bytes) { return {bytes}; }
 
+/// A league of teams. A team has `team_size` threads, which share scratch and can synchronise, and
+/// each thread has `vector_length` lanes. Either size may be AUTO or TUNED. `Traits` are as for
+/// RangePolicy, and OneTeamPerBlock.
+///
+/// A launch throws Error for sizes or scratch that do not fit; a query returns 0 instead. Both ask
+/// the same planner, so they agree. A scratch level other than 0 or 1 throws at once.
 template <class... Traits>
 class TeamPolicy : public detail::PolicyTraits<Traits...> {
  public:
@@ -67,7 +73,7 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
     request_.league_size = league_size;
     request_.team_size = team_size.value;
     request_.auto_team_size = team_size.is_auto;
-    // A length that was worked out from short rows may well be 0, which Kokkos takes as 1.
+    // Programs compute this from a row length, and may get 0. Kokkos takes that as 1.
     const int lanes = detail::checked_bound<int>(vector_length.value);
     request_.vector_length = lanes == 0 ? 1 : lanes;
     request_.auto_vector_length = vector_length.is_auto;
@@ -85,7 +91,7 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
 
   const execution_space& space() const { return space_; }
   int league_size() const { return static_cast<int>(request_.league_size); }
-  /// -1 if it is left to the launch; plan() shows what it becomes. A host's plain AUTO is 1.
+  /// -1 if the launch chooses it; plan() shows the choice. On a host, AUTO without a hint is 1.
   int team_size() const {
     const bool is_open =
         detail::runs_on_gpu<execution_space> || request_.work_hint > 0 || request_.tunes_team_size;
@@ -114,7 +120,8 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
   }
   std::int64_t work_hint() const { return request_.work_hint; }
 
-  /// Takes PerTeam(bytes), PerThread(bytes) or both, and leaves the other requests as they are.
+  /// Reserves scratch at a level, for the kernel to carve. Takes PerTeam(bytes), PerThread(bytes)
+  /// or both, and leaves the other requests as they are.
   template <class... Bytes>
     requires(sizeof...(Bytes) == 1 || sizeof...(Bytes) == 2)
   TeamPolicy& set_scratch_size(int level, Bytes... bytes) {
@@ -144,19 +151,20 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
 
   // A kernel is named by `functor, [results or reducers...,] ParallelForTag or ParallelReduceTag`.
 
-  /// The most PerTeam bytes beside the policy's other requests. Given the kernel it is exact;
-  /// without, it is safe for any value type. ResidentTeams may come last.
+  /// The most PerTeam bytes that launch beside the policy's other requests. Given the kernel it is
+  /// exact; without, it is safe for any value type. ResidentTeams may come last.
   template <class... Kernel>
   std::size_t team_scratch_max(int level, const Kernel&... kernel) const {
     return scratch_max(level, &ScratchRequest::per_team, kernel...);
   }
 
-  /// The twin of team_scratch_max, for PerThread bytes.
+  /// As team_scratch_max, for PerThread bytes.
   template <class... Kernel>
   std::size_t thread_scratch_max(int level, const Kernel&... kernel) const {
     return scratch_max(level, &ScratchRequest::per_thread, kernel...);
   }
 
+  /// The widest team that launches this kernel with the policy's scratch and vector length.
   template <class Functor, class... Rest>
   int team_size_max(const Functor& functor, const Rest&... rest) const {
     return Query::ask(*this, detail::most_team_size, functor, rest...);
@@ -170,9 +178,11 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
     return size;
   }
 
-  /// A size that suits tiles: at level 0, what any kernel gets without the opt-in.
+  /// A size that suits tiles. At level 0 any kernel can have it without a GPU's opt-in to more
+  /// shared memory. It is not a limit: team_scratch_max is.
   static int scratch_size_max(int level) { return detail::portable_scratch(limits(), level); }
 
+  /// A GPU's warp width. A longer vector length is rounded down.
   static int vector_length_max() {
     constexpr int widest_warp = 64;
     return detail::runs_on_gpu<execution_space> ? limits().warp_size : widest_warp;

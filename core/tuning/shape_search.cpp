@@ -13,7 +13,8 @@ void add_new(std::vector<LaunchShape>& shapes, LaunchShape shape) {
   if (std::ranges::find(shapes, shape) == shapes.end()) shapes.push_back(shape);
 }
 
-/// In hardware threads. With several vector lengths to try as well, each gets only a few.
+/// The team widths to try, as team size times vector length. `few` is for when several vector
+/// lengths are tried too.
 std::vector<int> team_widths(bool few, const DeviceLimits& device) {
   const int warp = device.warp_size;
   if (few) return {warp, 4 * warp, 16 * warp};
@@ -80,7 +81,8 @@ std::optional<LaunchShape> ShapeSearch::begin_trial() {
   for (const auto& cost : costs_) least = std::min(least, cost.value_or(unknown));
   while (begun_ < trials_) {
     const std::size_t index = begun_++ % shapes_.size();
-    // The first shape's first time includes loading the kernel and filling the caches.
+    // A shape that took over twice the best time is not tried again. The first shape always is,
+    // since its first time includes loading the kernel and filling the caches.
     if (index == 0 || costs_[index].value_or(0) <= 2 * least) return shapes_[index];
   }
   return std::nullopt;
@@ -92,7 +94,7 @@ void ShapeSearch::end_trial(LaunchShape shape, double cost) {
 }
 
 LaunchShape ShapeSearch::best() const {
-  constexpr double noise = 0.01;
+  constexpr double noise = 0.01;  // A smaller gain over the first shape is not believed.
   std::size_t best = 0;
   double least = costs_[0].value_or(unknown) * (1 - noise);
   // Until the first shape has had a second trial, any other would only seem faster.

@@ -16,7 +16,7 @@ std::vector<LaunchShape> shapes_to_try(const LaunchPlan& usual, const TeamReques
 std::vector<LaunchShape> shapes_to_try(const GridPlan& usual, const KernelFacts& kernel,
                                        const DeviceLimits& device);
 
-/// Goes through the shapes a few times. Times may come in long after their trials began.
+/// Tries each shape a few times. A trial's time may arrive after later trials have begun.
 class ShapeSearch {
  public:
   static constexpr std::size_t most_trials = 48;

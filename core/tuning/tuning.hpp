@@ -13,7 +13,8 @@ namespace cohort::detail {
 /// Set by initialize: every AUTO stands for TUNED, and flat GPU kernels are tuned too.
 extern bool tunes_everything;
 
-/// Works out what a policy's AUTO sizes leave open, for the functor whose type has this name.
+/// Decides which of the request's AUTO sizes the planner or the tuner may choose, and applies any
+/// earlier team_size_recommended. `functor` is the mangled name of the functor's type.
 void resolve_auto(TeamRequest& request, const char* functor, bool on_gpu);
 
 /// Which kernel a launch runs, and where.
@@ -31,7 +32,8 @@ struct TunedKernel {
   void* gpu_instance;
 };
 
-/// Plans one launch, and times it for as long as it lives if tuning asks for that. It never waits.
+/// Plans one launch. If the launch is a tuning trial, it is timed from the plan until this object
+/// is destroyed. It never waits for the device.
 class Trial {
  public:
   Trial() = default;
@@ -43,8 +45,8 @@ class Trial {
 
   LaunchPlan plan_teams(const TunedKernel& which, const TeamRequest& request,
                         const KernelFacts& kernel, const DeviceLimits& device);
-  /// The grid has a thread for every `each` of the items.
-  GridPlan plan_grid(const TunedKernel& which, std::uint64_t items, std::uint64_t each,
+  /// Plans a flat kernel in which each thread takes `per_thread` items.
+  GridPlan plan_grid(const TunedKernel& which, std::uint64_t items, std::uint64_t per_thread,
                      const KernelFacts& kernel, const DeviceLimits& device);
 
   struct Timing;
@@ -55,9 +57,9 @@ class Trial {
   Timing* running_ = nullptr;
 };
 
-/// For initialize. An empty path keeps nothing, and one that no file can have throws.
+/// For initialize. With an empty path no results are saved. Throws for a bad path.
 void start_tuning(bool everything, std::string_view file);
-/// For finalize, once the device is idle: settles every kernel, and writes the file.
+/// For finalize, once the device is idle: picks each kernel's best shape, and writes the file.
 void stop_tuning() noexcept;
 
 }  // namespace cohort::detail

@@ -82,6 +82,26 @@ OpenFile open_lock(const std::string& path) {
 
 }  // namespace
 
+std::filesystem::path resolve_tuning_path(std::string_view file) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  fs::path path = fs::absolute(file);
+  // weakly_canonical stops at a link to a file that does not exist yet.
+  constexpr int most_links = 40;  // Linux's own limit, which also ends a cycle.
+  for (int links = 0; links < most_links && fs::is_symlink(path, error); ++links) {
+    path = path.parent_path() / fs::read_symlink(path);
+  }
+  path = fs::weakly_canonical(path, error);
+  if (error || !fs::is_directory(path.parent_path(), error) ||
+      (fs::exists(path, error) && !fs::is_regular_file(path, error))) {
+    fail(
+        "cohort: the tuning file (--cohort-tune-file, COHORT_TUNE_FILE) is \"%s\", but must be a "
+        "plain file in a folder that exists.",
+        std::string(file).c_str());
+  }
+  return path;
+}
+
 TuningFile read_tuning_file(const std::filesystem::path& path) {
   std::ifstream in(path);
   if (!in && errno == ENOENT) return {};
@@ -133,7 +153,7 @@ void add_to_tuning_file(const std::filesystem::path& path, const TuningEntries& 
   namespace fs = std::filesystem;
   std::error_code ignored;
   const fs::file_status old = fs::status(path, ignored);
-  // Renaming would not ask the file's leave.
+  // A rename would replace even a read-only file.
   if (fs::exists(old) && access(path.c_str(), W_OK) != 0) fail_to_write(path, errno);
 
   const std::string draft = path.string() + format_text(".%08x", std::random_device()());

@@ -31,6 +31,10 @@ struct TuningFile {
   std::vector<std::string> comments;
 };
 
+/// An absolute path, since the program may change its folder, with links followed, since writing
+/// replaces the file. Throws unless it is, or could become, a plain file.
+std::filesystem::path resolve_tuning_path(std::string_view file);
+
 TuningFile read_tuning_file(const std::filesystem::path& path);
 
 /// Adds `entries` to what the file holds now. One that is there for the same build stays, so that

@@ -1,4 +1,4 @@
-// The numbers by which a tuning result is known. They are the same in every run of a program.
+// The digests that identify a tuning result. They are part of the tuning file's format.
 #pragma once
 
 #include <cohort/core/plan/inputs.hpp>
@@ -26,7 +26,7 @@ class Digest {
   std::uint64_t value_ = 0xcbf29ce484222325;
 };
 
-/// Two classes to each power of two.
+/// Sizes that are tuned together have one class. There are two classes to each power of two.
 std::uint64_t size_class(std::uint64_t size);
 
 /// The program or shared library that holds some code.

@@ -3,6 +3,7 @@
 
 #include <cohort/core/tuning/shape_search.hpp>
 #include <cohort/core/tuning/tuning_file.hpp>
+#include <cohort/core/tuning/tuning_key.hpp>
 
 #include "temporary_folder.hpp"
 
@@ -39,6 +40,16 @@ TEST(ShapeSearch, FindsTheFastestInUnder50TrialsThoughSomeAreDisturbed) {
     EXPECT_LT(trials, 50);
     EXPECT_EQ(search.best().threads, fastest) << count;
   }
+}
+
+// Saved tuning files would silently stop matching if these changed.
+TEST(TuningKey, DigestsAreFnv1aAndSizeClassesAreFixed) {
+  EXPECT_EQ(detail::Digest().add('a').value(), 0xaf63dc4c8601ec8cU);  // FNV-1a's own test vector.
+  EXPECT_EQ(detail::Digest().add("ab").value(), detail::Digest().add('a').add('b').add(2).value());
+  const std::uint64_t classes[][2] = {{0, 0},     {1, 1},     {2, 4},    {3, 5},
+                                      {1024, 22}, {1535, 22}, {1536, 23}};
+  for (const auto& [size, expected] : classes)
+    EXPECT_EQ(detail::size_class(size), expected) << size;
 }
 
 TEST(ShapeSearch, TimesMayComeInAfterAllTrialsHaveBegun) {
