@@ -58,7 +58,11 @@ if(COHORT_ENABLE_OPENMP)
 endif()
 
 if(COHORT_ENABLE_EMULATED)
-  find_package(Boost CONFIG REQUIRED COMPONENTS context)
+  find_package(Boost CONFIG QUIET COMPONENTS context)
+  if(NOT TARGET Boost::context)
+    message(FATAL_ERROR "The emulated backend needs Boost.Context, which was not found. Install "
+      "libboost-context-dev on Debian or Ubuntu, or boost-devel on Fedora; or set Boost_ROOT.")
+  endif()
   target_link_libraries(cohort PRIVATE Boost::context)
 endif()
 if(COHORT_ENABLE_HIP)

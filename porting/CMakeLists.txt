@@ -71,7 +71,8 @@ if(Kokkos_ENABLE_CUDA AND Kokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE)
   list(APPEND Kokkos_OPTIONS CUDA_RELOCATABLE_DEVICE_CODE)
 endif()
 
-set(Kokkos_INCLUDE_DIRS_RET "${porting_dir}" "${cohort_BINARY_DIR}/include")
+set(Kokkos_INCLUDE_DIRS_RET "${porting_dir}/core" "${porting_dir}/containers"
+  "${porting_dir}/algorithms" "${cohort_BINARY_DIR}/include")
 get_cmake_property(variables VARIABLES)
 list(FILTER variables INCLUDE REGEX "^Kokkos_")
 # A copy of an option in the caller's scope would hide what the caller later puts in the cache.

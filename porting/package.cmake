@@ -1,11 +1,14 @@
-# Kokkos::kokkos for existing programs: Cohort, with this folder's headers on the include path.
+# Kokkos::kokkos for existing programs: Cohort, with the Kokkos_*.hpp headers on the include path.
 
+# The sources sort the headers by subject. An install has them all in one folder.
+set(source_dirs core containers algorithms)
+list(TRANSFORM source_dirs PREPEND "${CMAKE_CURRENT_LIST_DIR}/")
 set(header_dir "${CMAKE_INSTALL_INCLUDEDIR}/cohort/porting")
 add_library(cohort_porting INTERFACE)
 add_library(Kokkos::kokkos ALIAS cohort_porting)
 set_target_properties(cohort_porting PROPERTIES EXPORT_NAME kokkos)
 target_include_directories(cohort_porting INTERFACE
-  "$<BUILD_INTERFACE:${CMAKE_CURRENT_LIST_DIR}>" "$<INSTALL_INTERFACE:${header_dir}>")
+  "$<BUILD_INTERFACE:${source_dirs}>" "$<INSTALL_INTERFACE:${header_dir}>")
 target_link_libraries(cohort_porting INTERFACE cohort::cohort)
 
 set(devices)
@@ -27,8 +30,8 @@ endif()
 
 include(CMakePackageConfigHelpers)
 
-install(DIRECTORY porting/ DESTINATION "${header_dir}"
-  FILES_MATCHING PATTERN *.hpp PATTERN bin EXCLUDE)
+list(TRANSFORM source_dirs APPEND /)
+install(DIRECTORY ${source_dirs} DESTINATION "${header_dir}" FILES_MATCHING PATTERN *.hpp)
 install(TARGETS cohort_porting EXPORT kokkos_targets)
 install(EXPORT kokkos_targets NAMESPACE Kokkos:: FILE KokkosTargets.cmake
   DESTINATION "${cohort_package_dir}")
