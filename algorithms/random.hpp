@@ -86,7 +86,7 @@ void fill_random(const Execution& instance, const View<D, P...>& view, const Sou
       "cohort: the execution space cannot reach this View. Fill on the View's own space.");
   constexpr const char* label = "cohort::fill_random";
   if (view.data() == nullptr || view.size() == 0) return;
-  const detail::Shape shape = detail::ViewAccess::state(view).shape();
+  const detail::Shape shape = detail::shape_of(view);
 
   if constexpr (std::is_same_v<Source, Random_Philox4x32>) {
     detail::run_nest<false>(

@@ -65,9 +65,8 @@ class DualView : public ViewTraits<DataType, Properties...> {
 
   /// Where the host can reach the device's memory, both must be the same View.
   DualView(const t_dev& on_device, const t_host& on_host) : d_view(on_device), h_view(on_host) {
-    detail::require_same_extents("a DualView cannot pair", d_view.label(),
-                                 detail::ViewAccess::state(d_view).shape(),
-                                 detail::ViewAccess::state(h_view).shape());
+    detail::require_same_extents("a DualView cannot pair", d_view.label(), detail::shape_of(d_view),
+                                 detail::shape_of(h_view));
     if (one_memory && d_view.data() != h_view.data()) {
       detail::fail(
           "cohort: the DualView %s has one memory for both sides, but was given two Views. Make "

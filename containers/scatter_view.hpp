@@ -147,8 +147,8 @@ class ScatterView {
         std::is_same_v<typename ViewTraits<D, P...>::value_type, T> &&
             detail::can_access<execution_space, typename ViewTraits<D, P...>::memory_space>(),
         "cohort: contribute into a View of the ScatterView's value type and space.");
-    const detail::Shape to = detail::ViewAccess::state(target).shape();
-    const detail::Shape from = detail::ViewAccess::state(first_).shape();
+    const detail::Shape to = detail::shape_of(target);
+    const detail::Shape from = detail::shape_of(first_);
     detail::require_same_extents("contribute cannot join the ScatterView", first_.label(), from,
                                  to);
     const std::size_t skipped = target.data() == first_.data() ? 1 : 0;
@@ -247,7 +247,7 @@ class ScatterView {
   template <class Instance, class... Sizes>
   void allocate(const Instance& instance, const std::string& label, const Sizes&... sizes) {
     make_claim();
-    const auto map = detail::ViewAccess::mapping_for<original_view_type>(sizes...);
+    const auto map = detail::make_mapping<original_view_type>(sizes...);
     stride_ = detail::checked_span(
         label, detail::checked_shape<original_view_type>(label, sizes...), sizeof(T));
     if constexpr (duplicated) {

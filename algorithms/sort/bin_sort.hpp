@@ -133,7 +133,7 @@ class BinSort {
     const auto permute = [&](void* memory) {
       detail::MoveRows<T, Values::traits::rank, SizeType, on_gpu> move{
           values.data() + begin * values.stride(0),
-          detail::ViewAccess::state(values).shape(),
+          detail::shape_of(values),
           static_cast<T*>(memory),
           rows,
           columns,

@@ -3,13 +3,8 @@
 #pragma once
 
 #include <cohort/core/copy/loop_nest.hpp>
-#include <cohort/core/numerics/number_traits.hpp>
-#include <cohort/core/runtime/runtime.hpp>
-#include <cohort/core/view/allocation.hpp>
 
-#include <cstdint>
 #include <cstring>
-#include <type_traits>
 
 namespace cohort::detail {
 
@@ -18,6 +13,11 @@ struct Elements {
   T* data;
   Shape shape;
 };
+
+template <class T, class V>
+Elements<T, typename V::device_type> elements_of(const V& view) {
+  return {view.data(), shape_of(view)};
+}
 
 /// Part of an element of any type.
 template <class Integer>
@@ -173,6 +173,8 @@ void copy_within(const Execution& space, To* to, const Shape& to_shape, const Fr
   }
 }
 
+inline constexpr std::string_view staging_label = "deep_copy's staging buffer";
+
 template <class Memory, class Gpu>
 auto space_reaching([[maybe_unused]] const Gpu& gpu) {
   if constexpr (can_access<Gpu, Memory>()) {
@@ -194,7 +196,7 @@ void copy_staged(const Gpu& gpu, const Elements<To, ToDevice>& to,
   const std::size_t bytes = plan_loops(packed, packed).count * sizeof(From);
   const auto buffer = [&](MemoryKind kind, Owner& owner) {
     const NewAllocation made =
-        allocate_record(kind, "deep_copy's staging buffer", packed, sizeof(From), alignof(From));
+        allocate_record(kind, staging_label, packed, sizeof(From), alignof(From));
     owner = Owner(made.record);
     return static_cast<From*>(made.data);
   };

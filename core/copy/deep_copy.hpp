@@ -1,18 +1,11 @@
 // deep_copy: between Views, from a value to a View, and from a View of rank 0 to a value.
 #pragma once
 
-#include <cohort/core/copy/copy_elements.hpp>
-#include <cohort/core/view/view.hpp>
-
-#include <type_traits>
+#include <cohort/core/base/function_ref.hpp>
+#include <cohort/core/copy/copy_by_index.hpp>
 
 namespace cohort {
 namespace detail {
-
-template <class T, class V>
-Elements<T, typename V::device_type> elements_of(const V& view) {
-  return {view.data(), ViewAccess::state(view).shape()};
-}
 
 template <class Byte, class T, class Device>
 Elements<Byte, Device> bytes_of(const Elements<T, Device>& elements, std::size_t count) {
@@ -21,19 +14,41 @@ Elements<Byte, Device> bytes_of(const Elements<T, Device>& elements, std::size_t
 
 /// One end of a copy, for the checks.
 struct CopyEnd {
-  Record record;
+  FunctionRef<std::string()> label;  ///< called only for a message
   const void* data;
-  const Shape& shape;
+  Shape shape;
   std::size_t element_bytes;
 };
 
-/// Throws if the extents differ or contiguous ends overlap. False if there is nothing to copy.
-bool check_copy(const CopyEnd& to, const CopyEnd& from);
+/// Throws if the extents differ, or if `strided` ends are seen to overlap. False if there is
+/// nothing to copy.
+bool check_copy(const CopyEnd& to, const CopyEnd& from, bool strided);
 
 /// A blocking deep_copy is a fence even when it has nothing to do.
 template <class Instance>
 void skip_copy(const Instance& /*instance*/) {
   if constexpr (!AnyExecutionSpace<Instance>) cohort::fence();
+}
+
+template <class Instance, class To, class From>
+void copy_strided(const Instance& instance, const To& to, const From& from) {
+  using T = typename To::value_type;
+  constexpr bool same_layout =
+      To::traits::rank <= 1 ||
+      std::is_same_v<typename To::array_layout, typename From::array_layout>;
+  const auto target = elements_of<T>(to);
+  const auto source = elements_of<typename From::const_value_type>(from);
+  if constexpr (std::is_same_v<const T, typename From::const_value_type> &&
+                assigned_on_host<T, typename To::memory_space, typename From::memory_space>) {
+    // Memory that no View has constructed may hold no objects to assign to.
+    const LoopNest nest = plan_loops(target.shape, source.shape);
+    if (nest.contiguous() && !is_destroyed_on_release(target.data)) {
+      return copy_elements<true>(instance, bytes_of<char>(target, nest.count),
+                                 bytes_of<const char>(source, nest.count));
+    }
+  }
+  copy_elements<same_layout && AlwaysContiguous<To> && AlwaysContiguous<From>>(instance, target,
+                                                                               source);
 }
 
 template <class Instance, class To, class From>
@@ -43,29 +58,16 @@ void copy_view(const Instance& instance, const To& to, const From& from) {
   static_assert(same_rank, "deep_copy needs Views of the same rank: take a subview of one.");
   static_assert(writable,
                 "deep_copy cannot write to a View of const: fill a non-const View first.");
-  if constexpr (same_rank && writable) {
-    constexpr bool contiguous =
-        MappingOf<To>::always_contiguous && MappingOf<From>::always_contiguous &&
-        (To::traits::rank <= 1 ||
-         std::is_same_v<typename To::array_layout, typename From::array_layout>);
-    const auto target = elements_of<typename To::value_type>(to);
-    const auto source = elements_of<typename From::const_value_type>(from);
-    if (!check_copy(
-            {ViewAccess::state(to).record(), to.data(), target.shape, sizeof(*to.data())},
-            {ViewAccess::state(from).record(), from.data(), source.shape, sizeof(*from.data())})) {
-      return skip_copy(instance);
-    }
-    using T = typename To::value_type;
-    if constexpr (std::is_same_v<const T, typename From::const_value_type> &&
-                  assigned_on_host<T, typename To::memory_space, typename From::memory_space>) {
-      // Memory that no View has constructed may hold no objects to assign to.
-      const LoopNest nest = plan_loops(target.shape, source.shape);
-      if (nest.contiguous() && !is_destroyed_on_release(target.data)) {
-        return copy_elements<true>(instance, bytes_of<char>(target, nest.count),
-                                   bytes_of<const char>(source, nest.count));
-      }
-    }
-    copy_elements<contiguous>(instance, target, source);
+  constexpr bool strided = HasStrides<To> && HasStrides<From>;
+  if (!check_copy({[&] { return to.label(); }, to.data(), shape_of(to), sizeof(*to.data())},
+                  {[&] { return from.label(); }, from.data(), shape_of(from), sizeof(*from.data())},
+                  strided)) {
+    return skip_copy(instance);
+  }
+  if constexpr (same_rank && writable && strided) {
+    copy_strided(instance, to, from);
+  } else if constexpr (same_rank && writable) {
+    copy_by_index(instance, to, from);
   }
 }
 
@@ -74,9 +76,11 @@ void fill_view(const Instance& instance, const To& to, typename To::const_value_
   constexpr bool writable = !std::is_const_v<typename To::value_type>;
   static_assert(writable,
                 "deep_copy cannot write to a View of const: fill a non-const View first.");
-  if constexpr (writable) {
-    if (to.data() == nullptr || to.size() == 0) return skip_copy(instance);
+  if (to.data() == nullptr || to.size() == 0) return skip_copy(instance);
+  if constexpr (writable && HasStrides<To>) {
     fill_elements(instance, elements_of<typename To::value_type>(to), value);
+  } else if constexpr (writable) {
+    for_common_indices(instance, to, to, filler_of(to.data(), value));
   }
 }
 
@@ -101,37 +105,40 @@ void read_view(const Instance& instance, typename From::non_const_value_type& va
 // Without an instance, deep_copy waits for all earlier work and then for itself. With one, it takes
 // its place in that instance's queue.
 
-template <class D, class... P, class E, class... Q>
-void deep_copy(const View<D, P...>& to, const View<E, Q...>& from) {
-  detail::copy_view(detail::NoInstance{}, to, from);
+/// Copies between any layouts, spaces and convertible value types. Throws before it writes if the
+/// extents differ, or if Views overlap that are contiguous or have the same strides.
+template <AnyView To, AnyView From>
+void deep_copy(const To& to, const From& from) {
+  detail::copy_view(detail::NoInstance{}, detail::base_of(to), detail::base_of(from));
 }
 
-template <AnyExecutionSpace Execution, class D, class... P, class E, class... Q>
-void deep_copy(const Execution& instance, const View<D, P...>& to, const View<E, Q...>& from) {
-  detail::copy_view(instance, to, from);
+template <AnyExecutionSpace Execution, AnyView To, AnyView From>
+void deep_copy(const Execution& instance, const To& to, const From& from) {
+  detail::copy_view(instance, detail::base_of(to), detail::base_of(from));
 }
 
-template <class D, class... P>
-void deep_copy(const View<D, P...>& to, typename ViewTraits<D, P...>::const_value_type& value) {
-  detail::fill_view(detail::NoInstance{}, to, value);
+/// Sets each element to `value`, and leaves the gaps between them alone.
+template <AnyView To>
+void deep_copy(const To& to, typename To::traits::const_value_type& value) {
+  detail::fill_view(detail::NoInstance{}, detail::base_of(to), value);
 }
 
-template <AnyExecutionSpace Execution, class D, class... P>
-void deep_copy(const Execution& instance, const View<D, P...>& to,
-               typename ViewTraits<D, P...>::const_value_type& value) {
-  detail::fill_view(instance, to, value);
+template <AnyExecutionSpace Execution, AnyView To>
+void deep_copy(const Execution& instance, const To& to,
+               typename To::traits::const_value_type& value) {
+  detail::fill_view(instance, detail::base_of(to), value);
 }
 
-template <class E, class... Q>
-void deep_copy(typename ViewTraits<E, Q...>::non_const_value_type& value,
-               const View<E, Q...>& from) {
-  detail::read_view(detail::NoInstance{}, value, from);
+/// Reads the element of a View of rank 0. Throws if it has no memory.
+template <AnyView From>
+void deep_copy(typename From::traits::non_const_value_type& value, const From& from) {
+  detail::read_view(detail::NoInstance{}, value, detail::base_of(from));
 }
 
-template <AnyExecutionSpace Execution, class E, class... Q>
-void deep_copy(const Execution& instance, typename ViewTraits<E, Q...>::non_const_value_type& value,
-               const View<E, Q...>& from) {
-  detail::read_view(instance, value, from);
+template <AnyExecutionSpace Execution, AnyView From>
+void deep_copy(const Execution& instance, typename From::traits::non_const_value_type& value,
+               const From& from) {
+  detail::read_view(instance, value, detail::base_of(from));
 }
 
 }  // namespace cohort

@@ -4,9 +4,6 @@
 #include <cohort/core/team/nested.hpp>
 #include <cohort/core/view/view.hpp>
 
-#include <cstddef>
-#include <type_traits>
-
 namespace cohort {
 namespace detail {
 
@@ -15,7 +12,7 @@ template <class To, class From>
 class LocalCopy {
  public:
   COHORT_FORCEINLINE LocalCopy(const To& to, const From& from)
-      : to_(to), from_(from), flat_(to.span_is_contiguous()) {
+      : to_(to), from_(from), flat_(HasStrides<To> && to.span_is_contiguous()) {
     if constexpr (from_view) {
       static_assert(To::traits::rank == From::traits::rank,
                     "local_deep_copy needs Views of the same rank: take a subview of one.");
@@ -25,7 +22,11 @@ class LocalCopy {
               "cohort: local_deep_copy needs Views of the same extents, but extent %d differs.\n",
               static_cast<int>(r));
         }
-        flat_ = flat_ && to.stride(r) == from.stride(r);
+        if constexpr (HasStrides<To> && HasStrides<From>) {
+          flat_ = flat_ && to.stride(r) == from.stride(r);
+        } else {
+          flat_ = false;
+        }
       }
     }
   }
@@ -47,15 +48,8 @@ class LocalCopy {
   template <class V>
   COHORT_FORCEINLINE std::size_t offset(const V& view, std::size_t n) const {
     if (flat_) return n;
-    constexpr std::size_t rank = To::traits::rank;
-    std::size_t result = 0;
-    for (std::size_t k = 0; k != rank; ++k) {
-      const std::size_t r =
-          std::is_same_v<typename To::array_layout, LayoutLeft> ? k : rank - 1 - k;
-      result += (k + 1 == rank ? n : n % to_.extent(r)) * view.stride(r);
-      n /= to_.extent(r);
-    }
-    return result;
+    return nth_offset<typename To::array_layout>(ViewAccess::state(to_), ViewAccess::state(view),
+                                                 n);
   }
 
   const To& to_;
@@ -69,25 +63,28 @@ COHORT_FORCEINLINE decltype(auto) local_source(const From& from) {
   if constexpr (std::is_convertible_v<const From&, typename To::value_type>) {
     return static_cast<typename To::non_const_value_type>(from);
   } else {
-    return from;
+    return as_view(from);
   }
 }
 
 }  // namespace detail
 
-/// `from` is a View or a value. The calling thread does all the work.
-template <class D, class... P, class From>
-COHORT_INLINE void local_deep_copy(const View<D, P...>& to, const From& from) {
-  const auto& source = detail::local_source<View<D, P...>>(from);
-  const detail::LocalCopy<View<D, P...>, std::remove_cvref_t<decltype(source)>> copy(to, source);
+/// `from` is a value, or a View of the same extents: others stop the kernel. The calling thread
+/// does all the work.
+template <AnyView To, class From>
+COHORT_INLINE void local_deep_copy(const To& to, const From& from) {
+  const auto& target = detail::as_view(to);
+  const auto& source = detail::local_source<typename To::traits>(from);
+  const detail::LocalCopy copy(target, source);
   for (std::size_t n = 0; n < copy.count(); ++n) copy(n);
 }
 
 /// The whole team calls this, and it waits for the team before and after.
-template <class Member, class D, class... P, class From>
-COHORT_INLINE void local_deep_copy(const Member& team, const View<D, P...>& to, const From& from) {
-  const auto& source = detail::local_source<View<D, P...>>(from);
-  const detail::LocalCopy<View<D, P...>, std::remove_cvref_t<decltype(source)>> copy(to, source);
+template <class Member, AnyView To, class From>
+COHORT_INLINE void local_deep_copy(const Member& team, const To& to, const From& from) {
+  const auto& target = detail::as_view(to);
+  const auto& source = detail::local_source<typename To::traits>(from);
+  const detail::LocalCopy copy(target, source);
   team.team_barrier();  // Others may still be writing `from` or reading `to`.
   cohort::parallel_for(TeamVectorRange(team, copy.count()), copy);
   team.team_barrier();  // Every thread may now read all of `to`.

@@ -2,10 +2,6 @@
 #pragma once
 
 #include <cohort/core/copy/deep_copy.hpp>
-#include <cohort/core/view/view.hpp>
-
-#include <string_view>
-#include <type_traits>
 
 namespace cohort {
 namespace detail {
@@ -14,28 +10,29 @@ namespace detail {
 /// before anything is changed.
 template <class V, class... Sizes>
 Shape checked_shape(std::string_view label, const Sizes&... sizes) {
-  const auto check_fixed = [&](const std::size_t* given, std::size_t count) {
-    for (std::size_t r = V::traits::rank_dynamic; r < smaller(count, V::traits::rank); ++r) {
-      check_static_extent(label, r, given[r], V::static_extent(r));
-    }
-  };
+  using Traits = typename V::traits;
   if constexpr ((... && Extent<Sizes>)) {
-    const std::size_t given[] = {to_size(sizes)..., 0};
-    check_fixed(given, sizeof...(Sizes));
+    check_static_extents<Traits>(label, sizes...);
   } else {
-    check_fixed(sizes.dimension..., max_rank);
+    for (std::size_t r = Traits::rank_dynamic; r != Traits::rank; ++r) {
+      check_static_extent(label, r, sizes.dimension[r]..., Traits::dimension::static_extent(r));
+    }
   }
-  const Shape shape = ViewAccess::mapping_for<V>(sizes...).shape();
+  const Shape shape = shape_of(make_mapping<V>(sizes...));
   checked_span(label, shape, sizeof(typename V::value_type));
   return shape;
 }
 
-/// Whether `view` already has memory of this shape.
+/// Whether `view` already has memory of this shape. Of a program's own layout that is never known,
+/// since it may have parameters besides extents and strides.
 template <class V>
 bool has_shape(const V& view, const Shape& wanted) {
+  if (!BuiltInLayout<typename V::array_layout>) return false;
+  const Shape shape = shape_of(view);
   for (std::size_t r = 0; r < wanted.rank; ++r) {
-    if (view.extent(r) != wanted.extent[r]) return false;
-    if (!V::array_layout::is_extent_constructible && view.stride(r) != wanted.stride[r])
+    if (shape.extent[r] != wanted.extent[r]) return false;
+    if (std::is_same_v<typename V::array_layout, LayoutStride> &&
+        shape.stride[r] != wanted.stride[r])
       return false;
   }
   return view.data() != nullptr || view.size() == 0;
@@ -54,15 +51,31 @@ inline constexpr bool initializes = true;
 template <class Instance, class Memory>
 inline constexpr bool initializes<AllocOptions<Instance, Memory, Initialize::never>> = false;
 
+/// Gives `to`, which is new, the values of `from` at the indices that both have.
+template <class Options, class V>
+void keep_values(const Options& options, const V& to, const V& from) {
+  using T = typename V::value_type;
+  if constexpr (HasStrides<V>) {
+    using Device = typename V::device_type;
+    copy_elements<AlwaysContiguous<V>>(
+        options.instance, Elements<T, Device>{to.data(), clipped(shape_of(to), shape_of(from))},
+        Elements<const T, Device>{from.data(), clipped(shape_of(from), shape_of(to))});
+  } else {
+    copy_by_index(options.instance, to, from);
+  }
+}
+
 }  // namespace detail
 
 // `how` is an execution space instance, WithoutInitializing, SequentialHostInit, or the result of
-// view_alloc. If the shape changes, other Views of the old allocation keep it.
+// view_alloc. If the shape changes, other Views of the old allocation keep it. A class other than
+// View needs View's constructor from options and a shape.
 
 /// Keeps the values at the indices that both shapes have. If it throws, `view` is unchanged.
-template <class How, class D, class... P, class... Sizes>
-void resize(const How& how, View<D, P...>& view, Sizes... sizes) {
-  using V = View<D, P...>;
+template <class How, AnyView Array, class... Sizes>
+void resize(const How& how, Array& array, Sizes... sizes) {
+  using V = detail::ViewBase<Array>;
+  V& view = array;
   auto given = detail::options_for(how, view);
   if (detail::has_shape(view, detail::checked_shape<V>(given.label, sizes...))) return;
   // A blocking call on a GPU queues the zeros and the copy together, and so waits only once.
@@ -80,28 +93,23 @@ void resize(const How& how, View<D, P...>& view, Sizes... sizes) {
   }();
   const V resized(options, sizes...);
   if (view.data() != nullptr && view.size() != 0 && resized.size() != 0) {
-    auto to = detail::elements_of<typename V::value_type>(resized);
-    auto from = detail::elements_of<typename V::const_value_type>(view);
-    for (std::size_t r = 0; r < to.shape.rank; ++r) {
-      to.shape.extent[r] = from.shape.extent[r] =
-          detail::smaller(view.extent(r), resized.extent(r));
-    }
-    detail::copy_elements<detail::MappingOf<V>::always_contiguous>(options.instance, to, from);
+    detail::keep_values(options, resized, view);
   }
   if constexpr (queues) options.instance.fence();
   view = resized;
 }
 
-template <class D, class... P, class... Sizes>
-void resize(View<D, P...>& view, Sizes... sizes) {
+template <AnyView V, class... Sizes>
+void resize(V& view, Sizes... sizes) {
   cohort::resize(view_alloc(), view, sizes...);
 }
 
 /// Discards the values. The old memory is freed first, so that both need not fit at once: `view` is
 /// empty if memory runs out, and unchanged if the shape is refused.
-template <class How, class D, class... P, class... Sizes>
-void realloc(const How& how, View<D, P...>& view, Sizes... sizes) {
-  using V = View<D, P...>;
+template <class How, AnyView Array, class... Sizes>
+void realloc(const How& how, Array& array, Sizes... sizes) {
+  using V = detail::ViewBase<Array>;
+  V& view = array;
   using T = typename V::non_const_value_type;
   auto options = detail::options_for(how, view);
   if (!detail::has_shape(view, detail::checked_shape<V>(options.label, sizes...))) {
@@ -112,8 +120,8 @@ void realloc(const How& how, View<D, P...>& view, Sizes... sizes) {
   }
 }
 
-template <class D, class... P, class... Sizes>
-void realloc(View<D, P...>& view, Sizes... sizes) {
+template <AnyView V, class... Sizes>
+void realloc(V& view, Sizes... sizes) {
   cohort::realloc(view_alloc(), view, sizes...);
 }
 

@@ -1,24 +1,42 @@
-// What copies, mirrors and algorithms ask of an array. View is one model, and a program may add
-// more.
+// What copies, mirrors and algorithms ask of an array. A program may add models besides View.
 #pragma once
 
 #include <concepts>
-#include <cstddef>
 #include <string>
 
 namespace cohort {
 
+template <class DataType, class... Properties>
+class View;
+
+namespace detail {
+
+template <class V, class D, class... P>
+View<D, P...> view_base(const View<D, P...>*);
+template <class V>
+V view_base(const void*);
+
+/// A class that derives from a View is used as that View, whichever members it hides.
+template <class V>
+using ViewBase = decltype(view_base<V>(static_cast<V*>(nullptr)));
+
+template <class V>
+const ViewBase<V>& base_of(const V& view) {
+  return view;
+}
+
+template <class T>
+concept HasStrides = requires(const T& array, std::size_t r) { array.stride(r); };
+
+}  // namespace detail
+
 /// A handle to a multidimensional array: its copies refer to the same elements. A class gets the
 /// member types by deriving from its `traits`, which is a ViewTraits. `data()` is the address of
-/// offset 0, and `layout()` maps indices that start at 0 to offsets. Algorithms also call
-/// `v(i...)`.
+/// offset 0, and `layout()` maps indices that start at 0 to offsets. Algorithms also index it.
 template <class V>
-concept AnyView = requires(const V& view, std::size_t r) {
-  typename V::traits;
-  typename V::execution_space;
-  typename V::memory_space;
-  { view.data() } -> std::same_as<typename V::value_type*>;
-  { view.layout() } -> std::same_as<typename V::array_layout>;
+concept AnyView = requires(const detail::ViewBase<V>& view, std::size_t r) {
+  { view.data() } -> std::same_as<typename V::traits::value_type*>;
+  { view.layout() } -> std::same_as<typename V::traits::array_layout>;
   { view.extent(r) } -> std::convertible_to<std::size_t>;
   { view.size() } -> std::convertible_to<std::size_t>;
   { view.label() } -> std::convertible_to<std::string>;
@@ -26,8 +44,6 @@ concept AnyView = requires(const V& view, std::size_t r) {
 
 /// One whose element (i, j, ...) is at `data() + i * stride(0) + j * stride(1) + ...`.
 template <class V>
-concept AnyStridedView = AnyView<V> && requires(const V& view, std::size_t r) {
-  { view.stride(r) } -> std::convertible_to<std::size_t>;
-};
+concept AnyStridedView = AnyView<V> && detail::HasStrides<detail::ViewBase<V>>;
 
 }  // namespace cohort

@@ -1,4 +1,5 @@
-// The three orders in which a View can store its elements, each with extents for a constructor.
+// The three built-in layouts. A layout object holds extents for a constructor, and its member
+// template `mapping` turns indices into offsets. docs/views.md says how to add one.
 #pragma once
 
 #include <cohort/core/macros.hpp>
@@ -14,10 +15,15 @@ inline constexpr std::size_t max_rank = 8;
 /// Marks an extent or a stride that a layout was not given.
 inline constexpr std::size_t unspecified = ~std::size_t{0};
 
+template <class Layout, class Extents>
+class StridedMapping;
+
 /// What LayoutLeft and LayoutRight share.
 template <class Self>
 struct DenseLayout {
   using array_layout = Self;
+  template <class Extents>
+  using mapping = StridedMapping<Self, Extents>;
   static constexpr bool is_extent_constructible = true;
 
   std::size_t dimension[max_rank];
@@ -54,6 +60,8 @@ struct LayoutRight : detail::DenseLayout<LayoutRight> {
 /// Every index has a stride of its own, counted in elements.
 struct LayoutStride {
   using array_layout = LayoutStride;
+  template <class Extents>
+  using mapping = detail::StridedMapping<LayoutStride, Extents>;
   static constexpr bool is_extent_constructible = false;
 
   std::size_t dimension[detail::max_rank];

@@ -4,11 +4,6 @@
 #include <cohort/core/base/pair.hpp>
 #include <cohort/core/view/view.hpp>
 
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-#include <utility>
-
 namespace cohort {
 
 struct ALL_t {
@@ -36,7 +31,7 @@ struct SubviewPlan {
   bool keeps_layout = false;
 };
 
-template <class Layout, class Dimensions, SliceKind... Kinds>
+template <class Layout, class Fixed, SliceKind... Kinds>
 constexpr SubviewPlan plan_subview() {
   constexpr SliceKind kinds[] = {Kinds..., SliceKind::index};
   constexpr std::size_t whole_rank = sizeof...(Kinds);
@@ -47,7 +42,7 @@ constexpr SubviewPlan plan_subview() {
   for (std::size_t r = 0; r != whole_rank; ++r) {
     if (kinds[r] == SliceKind::index) continue;
     plan.source[plan.rank++] = r;
-    if (kinds[r] == SliceKind::range || Dimensions::static_extent(r) == 0) dynamic = plan.rank;
+    if (kinds[r] == SliceKind::range || Fixed::static_extent(r) == 0) dynamic = plan.rank;
   }
 
   const auto from_fastest = [&](std::size_t n) { return kinds[left ? n : whole_rank - 1 - n]; };
@@ -60,13 +55,13 @@ constexpr SubviewPlan plan_subview() {
   const bool gapless = whole_middle && (plan.rank <= 1 || from_fastest(0) == SliceKind::all);
   const bool has_leading_dimension =
       (left && whole_middle) || (plan.rank == 2 && from_fastest(0) != SliceKind::index);
-  plan.keeps_layout = gapless || has_leading_dimension;
+  plan.keeps_layout = BuiltInLayout<Layout> && (gapless || has_leading_dimension);
 
   // The type must leave the leading dimension open: see stored_strides.
   constexpr std::size_t needed = left ? 1 : 2;
   if (!gapless && has_leading_dimension && dynamic < needed) dynamic = needed;
   for (std::size_t r = dynamic; r < plan.rank; ++r) {
-    plan.static_extent[r] = Dimensions::static_extent(plan.source[r]);
+    plan.static_extent[r] = Fixed::static_extent(plan.source[r]);
   }
   return plan;
 }
@@ -108,7 +103,7 @@ struct Slicer {
   using Kept = std::make_index_sequence<plan.rank>;
 
   template <std::size_t... K>
-  static Extents<plan.static_extent[K]...> extents_type(std::index_sequence<K...>);
+  static Dimensions<plan.static_extent[K]...> extents_type(std::index_sequence<K...>);
 
   using type =
       View<typename MakeDataType<typename Traits::value_type, decltype(extents_type(Kept{}))>::type,
@@ -132,10 +127,10 @@ struct Slicer {
     (check_slice(map.label, R, part[R], map.template extent<R>()), ...);
 #endif
     const std::size_t extents[] = {(part[source<K>].end - part[source<K>].begin)..., 0};
-    const std::size_t strides[] = {map.template stride<source<K>>()..., 0};
+    const std::size_t strides[] = {map.stride(source<K>)..., 0};
     return ViewAccess::part_of<type>(whole,
                                      map.offset(static_cast<std::ptrdiff_t>(part[R].begin)...),
-                                     MappingOf<type>(extents, strides));
+                                     MappingOf<type>(ExtentsOf<type>(extents), strides));
   }
 };
 
@@ -147,16 +142,16 @@ using Subview = typename detail::Slicer<typename Whole::traits,
                                         detail::slice_kind<std::remove_cvref_t<Slices>>...>::type;
 
 /// Each slice is an index, which drops its dimension, a half-open pair, or ALL. Outside kernels, a
-/// slice that is out of range throws.
-template <class D, class... P, class... Slices>
-COHORT_FORCEINLINE auto subview(const View<D, P...>& whole, Slices... slices) {
-  using Traits = ViewTraits<D, P...>;
+/// slice that is out of range throws. The result shares the allocation only if `whole` is a View.
+template <AnyStridedView Whole, class... Slices>
+COHORT_FORCEINLINE auto subview(const Whole& whole, Slices... slices) {
+  using Traits = typename Whole::traits;
   static_assert(sizeof...(Slices) == Traits::rank,
                 "Give subview one index, pair or ALL for each dimension of the View.");
   if constexpr (sizeof...(Slices) == Traits::rank) {
     using Slicer = detail::Slicer<Traits, detail::slice_kind<Slices>...>;
-    return Slicer::cut(whole, std::index_sequence_for<Slices...>{}, typename Slicer::Kept{},
-                       slices...);
+    return Slicer::cut(detail::as_view(whole), std::index_sequence_for<Slices...>{},
+                       typename Slicer::Kept{}, slices...);
   }
 }
 

@@ -2,10 +2,7 @@
 #pragma once
 
 #include <cohort/core/base/spaces.hpp>
-#include <cohort/core/view/layout.hpp>
 #include <cohort/core/view/mapping.hpp>
-
-#include <type_traits>
 
 namespace cohort {
 
@@ -47,11 +44,11 @@ struct AnonymousSpace
 
 namespace detail {
 
-/// Takes `double**[3]` apart into `double` and `Extents<0, 0, 3>`.
+/// Takes `double**[3]` apart into `double` and `Dimensions<0, 0, 3>`.
 template <class T, std::size_t... N>
 struct ParseDataType {
   using value_type = T;
-  using extents = Extents<N...>;
+  using dimension = Dimensions<N...>;
 };
 template <class T, std::size_t Next, std::size_t... N>
 struct ParseDataType<T[Next], N...> : ParseDataType<T, N..., Next> {};
@@ -59,15 +56,15 @@ template <class T, std::size_t... N>
 struct ParseDataType<T*, N...> : ParseDataType<T, 0, N...> {};
 
 /// Puts them together again.
-template <class T, class Dimensions>
+template <class T, class Fixed>
 struct MakeDataType {
   using type = T;
 };
 template <class T, std::size_t... N>
-struct MakeDataType<T, Extents<0, N...>> : MakeDataType<T*, Extents<N...>> {};
+struct MakeDataType<T, Dimensions<0, N...>> : MakeDataType<T*, Dimensions<N...>> {};
 template <class T, std::size_t First, std::size_t... N>
-struct MakeDataType<T, Extents<First, N...>> {
-  using type = typename MakeDataType<T, Extents<N...>>::type[First];
+struct MakeDataType<T, Dimensions<First, N...>> {
+  using type = typename MakeDataType<T, Dimensions<N...>>::type[First];
 };
 
 /// An execution space, a memory space or a Device.
@@ -97,6 +94,7 @@ inline constexpr bool host_can_access = can_access<DefaultHostExecutionSpace, Me
 
 }  // namespace detail
 
+/// The member types and constants of `View<DataType, Properties...>`.
 template <class DataType, class... Properties>
 struct ViewTraits {
  private:
@@ -107,7 +105,7 @@ struct ViewTraits {
   using value_type = typename Parsed::value_type;
   using const_value_type = const value_type;
   using non_const_value_type = std::remove_const_t<value_type>;
-  using dimension = typename Parsed::extents;
+  using dimension = typename Parsed::dimension;
 
   using data_type = DataType;
   using const_data_type = typename detail::MakeDataType<const_value_type, dimension>::type;
@@ -140,7 +138,7 @@ struct ViewTraits {
 namespace detail {
 
 template <std::size_t... To, std::size_t... From>
-constexpr bool extents_can_agree(Extents<To...> /*to*/, Extents<From...> /*from*/) {
+constexpr bool extents_can_agree(Dimensions<To...> /*to*/, Dimensions<From...> /*from*/) {
   if constexpr (sizeof...(To) == sizeof...(From)) {
     return (... && (To == 0 || From == 0 || To == From));
   } else {
@@ -148,17 +146,16 @@ constexpr bool extents_can_agree(Extents<To...> /*to*/, Extents<From...> /*from*
   }
 }
 
-template <class T, class... Choices>
-concept OneOf = (... || std::is_same_v<T, Choices>);
-
 /// Whether a View with traits `To` can refer to the elements of one with traits `From`. Extents
 /// and strides that only one of them fixes are checked at run time.
 template <class To, class From>
 concept Assignable =
     OneOf<typename To::value_type, typename From::value_type, typename From::const_value_type> &&
     extents_can_agree(typename To::dimension{}, typename From::dimension{}) &&
-    (To::rank <= 1 || std::is_same_v<typename To::array_layout, typename From::array_layout> ||
-     OneOf<LayoutStride, typename To::array_layout, typename From::array_layout>) &&
+    (std::is_same_v<typename To::array_layout, typename From::array_layout> ||
+     (BuiltInLayout<typename To::array_layout> && BuiltInLayout<typename From::array_layout> &&
+      (To::rank <= 1 ||
+       OneOf<LayoutStride, typename To::array_layout, typename From::array_layout>))) &&
     (OneOf<AnonymousSpace, typename To::memory_space, typename From::memory_space> ||
      SpaceAccessibility<typename To::memory_space, typename From::memory_space>::assignable);
 

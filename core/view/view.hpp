@@ -1,24 +1,12 @@
-// View: a shared handle to an array of up to eight dimensions in some memory space.
+// View: a shared handle to an array of up to eight dimensions in some memory space. It joins
+// extents, a layout's mapping and an accessor, as std::mdspan does, and adds ownership.
 #pragma once
 
-#include <cohort/core/atomics/atomic_reference.hpp>
-#include <cohort/core/numerics/number_traits.hpp>
 #include <cohort/core/scratch/scratch_space.hpp>
-#include <cohort/core/view/allocation.hpp>
-#include <cohort/core/view/concepts.hpp>
+#include <cohort/core/view/accessor.hpp>
 #include <cohort/core/view/elements.hpp>
-#include <cohort/core/view/traits.hpp>
-#include <cohort/core/view/view_alloc.hpp>
-
-#include <cstddef>
-#include <string>
-#include <type_traits>
-#include <utility>
 
 namespace cohort {
-
-template <class DataType, class... Properties>
-class View;
 
 template <class T>
 inline constexpr bool is_view_v = false;
@@ -44,19 +32,20 @@ template <class Layout, class... Arguments>
 concept ShapeArguments =
     (... && Extent<Arguments>) || (sizeof...(Arguments) == 1 && OneOf<Layout, Arguments...>);
 
-template <class V>
-using MappingOf = Mapping<typename V::array_layout, typename V::dimension>;
+/// Throws if these extents ask for more than the type fixes.
+template <class Traits, class... Sizes>
+void check_static_extents(std::string_view label, const Sizes&... sizes) {
+  const std::size_t given[] = {to_size(sizes)..., 0};
+  for (std::size_t r = Traits::rank_dynamic; r < smaller(sizeof...(Sizes), Traits::rank); ++r) {
+    check_static_extent(label, r, given[r], Traits::dimension::static_extent(r));
+  }
+}
 
-/// The way into a View for the functions that are built on it.
+/// The way into a View for the functions that share its allocation or need its mapping.
 struct ViewAccess {
   template <class V>
   COHORT_FORCEINLINE static const auto& state(const V& view) {
     return view.state_;
-  }
-
-  template <class V, class... Sizes>
-  static auto mapping_for(const Sizes&... sizes) {
-    return V::mapping_for(sizes...);
   }
 
   /// A View of part of `whole`, which shares its allocation.
@@ -67,8 +56,23 @@ struct ViewAccess {
   }
 };
 
+/// `view` as a View, which owns nothing if `view` is of another class.
+COHORT_ANY_CALLEE
+template <class V>
+COHORT_FORCEINLINE decltype(auto) as_view(const V& view) {
+  if constexpr (is_view_v<ViewBase<V>>) {
+    return static_cast<const ViewBase<V>&>(view);
+  } else {
+    return View<typename V::data_type, typename V::array_layout, typename V::device_type,
+                typename V::memory_traits>(view.data(), view.layout());
+  }
+}
+
 }  // namespace detail
 
+/// `Properties` are a layout, a space and MemoryTraits, each optional. Copies share the elements,
+/// and the last one frees them. The constructors that allocate throw Error for a negative extent or
+/// a size that overflows, and OutOfMemoryError.
 template <class DataType, class... Properties>
 class View : public ViewTraits<DataType, Properties...> {
  public:
@@ -82,8 +86,7 @@ class View : public ViewTraits<DataType, Properties...> {
   using element_type = value_type;
   using index_type = typename traits::size_type;
   using pointer_type = value_type*;
-  using reference_type = std::conditional_t<memory_traits::is_atomic,
-                                            detail::AtomicReference<value_type>, value_type&>;
+  using reference_type = typename detail::Accessor<value_type, memory_traits>::reference;
 
   using array_type = View<DataType, array_layout, device_type, memory_traits>;
   using const_type =
@@ -121,23 +124,25 @@ class View : public ViewTraits<DataType, Properties...> {
   template <class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   COHORT_FORCEINLINE explicit View(pointer_type pointer, Sizes... sizes)
-      : state_(pointer, mapping_for(sizes...)) {}
+      : state_(pointer, detail::make_mapping<traits>(sizes...)) {}
 
   /// Takes the next free scratch memory. The kernel stops if there is too little.
   template <class Execution, class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   COHORT_FORCEINLINE explicit View(const ScratchMemorySpace<Execution>& scratch, Sizes... sizes)
-      : state_(nullptr, mapping_for(sizes...)) {
-    const std::size_t elements = (... && detail::Extent<Sizes>) ? size() : span();
+      : state_(nullptr, detail::make_mapping<traits>(sizes...)) {
+    constexpr bool dense = detail::BuiltInLayout<array_layout> && (... && detail::Extent<Sizes>);
+    const std::size_t elements = dense ? size() : span();
     state_.data = static_cast<pointer_type>(
         carve_or_stop(scratch, elements * sizeof(value_type),
                       detail::scratch_view_alignment<value_type>, alignof(value_type)));
   }
 
+  /// Shares the elements. An extent or stride that this type cannot have throws, or stops a kernel.
   template <class D, class... P>
     requires detail::Assignable<traits, ViewTraits<D, P...>>
   COHORT_FORCEINLINE View(const View<D, P...>& other)
-      : state_(other.data(), Map(other.state_.mapping()), other.state_) {}
+      : state_(other.data(), converted(other.state_.mapping()), other.state_) {}
 
   /// The same as `subview(whole, slices...)`.
   template <class D, class... P, class Slice, class... Slices>
@@ -157,7 +162,7 @@ class View : public ViewTraits<DataType, Properties...> {
 #endif
       offset = state_.offset(static_cast<std::ptrdiff_t>(indices)...);
     }
-    return static_cast<reference_type>(state_.data[offset]);
+    return detail::Accessor<value_type, memory_traits>::access(state_.data, offset);
   }
 
   template <class Index>
@@ -185,9 +190,11 @@ class View : public ViewTraits<DataType, Properties...> {
     return traits::dimension::static_extent(r);
   }
 
+  /// The span beyond the rank. Only for layouts that have strides.
   template <detail::Extent Index>
+    requires detail::HasStrides<detail::MappingOf<traits>>
   COHORT_FORCEINLINE std::size_t stride(Index r) const {
-    return state_.stride(detail::to_size(r));
+    return detail::to_size(r) >= traits::rank ? span() : state_.stride(detail::to_size(r));
   }
   /// Writes `rank` strides, and then the span.
   template <class Integer>
@@ -231,7 +238,12 @@ class View : public ViewTraits<DataType, Properties...> {
   template <class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   COHORT_FUNCTION static constexpr std::size_t required_allocation_size(Sizes... sizes) {
-    return mapping_for(sizes...).saturated_bytes(sizeof(value_type));
+    const Map map = detail::make_mapping<traits>(sizes...);
+    if constexpr (detail::BuiltInLayout<array_layout>) {
+      return detail::multiply_sizes(map.saturated_span(), sizeof(value_type));
+    } else {
+      return detail::multiply_sizes(map.span(), sizeof(value_type));
+    }
   }
 
   /// The scratch to reserve for such a View, with room to align it.
@@ -257,14 +269,12 @@ class View : public ViewTraits<DataType, Properties...> {
                           const Source& source)
       : state_(pointer, map, source) {}
 
-  /// Programs rely on missing extents being 1, and on surplus ones being ignored.
-  template <class... Sizes>
-  COHORT_FORCEINLINE static constexpr Map mapping_for(const Sizes&... sizes) {
-    if constexpr ((... && detail::Extent<Sizes>)) {
-      const std::size_t extents[] = {detail::to_size(sizes)..., 1, 1, 1, 1, 1, 1, 1, 1};
-      return Map(extents);
+  template <class Other>
+  COHORT_FORCEINLINE static Map converted(const Other& other) {
+    if constexpr (detail::BuiltInLayout<array_layout>) {
+      return Map(other);
     } else {
-      return Map(sizes...);
+      return Map(detail::ExtentsOf<traits>(other), other.layout());
     }
   }
 
@@ -275,16 +285,17 @@ class View : public ViewTraits<DataType, Properties...> {
                   "scratch handle in place of the label.");
     if constexpr (owning) {
       using T = typename traits::non_const_value_type;
-      constexpr std::size_t count = detail::smaller(sizeof...(Sizes), traits::rank);
-      if constexpr (count > traits::rank_dynamic && (... && detail::Extent<Sizes>)) {
-        const std::size_t given[] = {detail::to_size(sizes)...};
-        for (std::size_t r = traits::rank_dynamic; r < count; ++r) {
-          detail::check_static_extent(label, r, given[r], static_extent(r));
-        }
+      if constexpr (sizeof...(Sizes) > traits::rank_dynamic && (... && detail::Extent<Sizes>)) {
+        detail::check_static_extents<traits>(label, sizes...);
       }
-      const Map map = mapping_for(sizes...);
+      const Map map = detail::make_mapping<traits>(sizes...);
+      detail::Shape shape = detail::shape_of(map);
+      if constexpr (!detail::BuiltInLayout<array_layout>) {
+        detail::checked_span(label, shape, sizeof(T));
+        shape = {1, {map.span()}, {1}};
+      }
       const detail::NewAllocation made =
-          detail::allocate_record(memory_space::kind, label, map.shape(), sizeof(T), alignof(T));
+          detail::allocate_record(memory_space::kind, label, shape, sizeof(T), alignof(T));
       state_ = State(static_cast<T*>(made.data), map, made.record);
 #if COHORT_CHECKS
       state_.label = detail::ShortLabel(label);

@@ -85,7 +85,7 @@ TEST(View, HasUpToEightDimensions) {
 
 TEST(View, OffsetsPassFourBillion) {
   // Never dereferenced.
-  const detail::Mapping<LayoutRight, detail::Extents<0, 0>> map(LayoutRight(100000, 100000));
+  const auto map = detail::make_mapping<Host<char**>>(LayoutRight(100000, 100000));
   EXPECT_EQ(map.offset(99999, 5), 9'999'900'005);
 }
 
