@@ -111,13 +111,22 @@ inline constexpr bool assigned_on_host =
     // NOLINTNEXTLINE(misc-redundant-expression): both ends may be in one space
     !std::is_trivially_destructible_v<T> && (... && host_can_access<Memory>);
 
-/// Whether `Instance` can do such a copy or fill. A GPU can if it reaches one end.
+/// A copy of such an element's bytes may differ from an assignment.
+template <class T>
+inline constexpr bool has_own_assignment =
+    std::is_copy_assignable_v<T> && !std::is_trivially_copy_assignable_v<T>;
+
+/// Whether `Instance` can do such a copy or fill. A GPU can if it reaches one end, unless that
+/// would bypass an assignment that the host could make.
 template <class Instance, class T, class... Memory>
 constexpr bool can_write() {
   if constexpr (!AnyExecutionSpace<Instance>) {
     return false;
   } else if constexpr (runs_on_gpu<Instance>) {
-    return !assigned_on_host<T, Memory...> && (... || can_access<Instance, Memory>());
+    constexpr bool only_host_assigns = has_own_assignment<T> && (... && host_can_access<Memory>) &&
+                                       !(... && can_access<Instance, Memory>());
+    return !assigned_on_host<T, Memory...> && !only_host_assigns &&
+           (... || can_access<Instance, Memory>());
   } else {
     return (... && host_can_access<Memory>);
   }
@@ -150,26 +159,6 @@ void move_bytes(const Execution& space, void* to, const Shape& to_shape, const v
     Backend<Execution>::copy_bytes(space, to, from, nest.count * move.word_bytes);
   } else {
     run_nest<false>("cohort::deep_copy", space, nest, move);
-  }
-}
-
-/// `space` reaches both arrays.
-template <bool InOrder, class Execution, class To, class From>
-void copy_within(const Execution& space, To* to, const Shape& to_shape, const From* from,
-                 const Shape& from_shape) {
-  // Only Views without gaps may bypass an assignment of the program's own.
-  constexpr bool assigns = std::is_copy_assignable_v<To> &&
-                           !std::is_trivially_copy_assignable_v<To> && !runs_on_gpu<Execution>;
-  if constexpr (std::is_same_v<To, From> && !InOrder) {
-    if constexpr (assigns) {
-      if (const LoopNest nest = plan_loops(to_shape, from_shape); !nest.contiguous()) {
-        return run_nest<false>("cohort::deep_copy", space, nest, AssignElement<To, To>{to, from});
-      }
-    }
-    move_bytes(space, to, to_shape, from, from_shape, sizeof(To));
-  } else {
-    run_nest<InOrder>("cohort::deep_copy", space, plan_loops(to_shape, from_shape),
-                      AssignElement<To, From>{to, from});
   }
 }
 
@@ -207,7 +196,8 @@ void copy_staged(const Gpu& gpu, const Elements<To, ToDevice>& to,
   gpu.fence();  // The host is about to touch memory that earlier copies may be using.
   if (!plan_loops(packed, from.shape).contiguous()) {
     From* const gathered = buffer(FromMemory::kind, outgoing_owner);
-    copy_within<false>(space_reaching<FromMemory>(gpu), gathered, packed, from.data, from.shape);
+    move_bytes(space_reaching<FromMemory>(gpu), gathered, packed, from.data, from.shape,
+               sizeof(From));
     outgoing = gathered;
   }
   if (std::is_same_v<To, From> && plan_loops(to.shape, packed).contiguous()) {
@@ -216,12 +206,19 @@ void copy_staged(const Gpu& gpu, const Elements<To, ToDevice>& to,
     From* const incoming = buffer(ToMemory::kind, incoming_owner);
     Backend<Gpu>::copy_bytes(gpu, incoming, outgoing, bytes);
     gpu.fence();
-    copy_within<false>(space_reaching<ToMemory>(gpu), to.data, to.shape, incoming, packed);
+    const auto space = space_reaching<ToMemory>(gpu);
+    if constexpr (std::is_same_v<To, From>) {
+      move_bytes(space, to.data, to.shape, incoming, packed, sizeof(To));
+    } else {
+      run_nest<false>("cohort::deep_copy", space, plan_loops(to.shape, packed),
+                      AssignElement<To, From>{to.data, incoming});
+    }
   }
   gpu.fence();
 }
 
-/// Copies at least one element. `Contiguous` promises that the arrays are, and saves a kernel.
+/// Copies at least one element. `Contiguous` promises that the arrays are, and saves a kernel. An
+/// element's own assignment is called unless `Contiguous` is set or no space reaches both arrays.
 template <bool Contiguous, class Instance, class To, class ToDevice, class From, class FromDevice>
 void copy_elements(const Instance& instance, const Elements<To, ToDevice>& to,
                    const Elements<const From, FromDevice>& from) {
@@ -237,7 +234,12 @@ void copy_elements(const Instance& instance, const Elements<To, ToDevice>& to,
     space.fence();
   } else if constexpr (!(Contiguous && as_bytes) && can_access<Instance, ToMemory>() &&
                        can_access<Instance, FromMemory>()) {
-    copy_within<in_order>(instance, to.data, to.shape, from.data, from.shape);
+    if constexpr (as_bytes && !has_own_assignment<To>) {
+      move_bytes(instance, to.data, to.shape, from.data, from.shape, sizeof(To));
+    } else {
+      run_nest<in_order>("cohort::deep_copy", instance, plan_loops(to.shape, from.shape),
+                         AssignElement<To, From>{to.data, from.data});
+    }
   } else {
     const LoopNest nest = plan_loops(to.shape, from.shape);
     if constexpr (!(Contiguous && as_bytes)) {

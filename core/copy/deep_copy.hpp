@@ -38,11 +38,15 @@ void copy_strided(const Instance& instance, const To& to, const From& from) {
       std::is_same_v<typename To::array_layout, typename From::array_layout>;
   const auto target = elements_of<T>(to);
   const auto source = elements_of<typename From::const_value_type>(from);
+  constexpr bool owns = assigned_on_host<T, typename To::memory_space, typename From::memory_space>;
   if constexpr (std::is_same_v<const T, typename From::const_value_type> &&
-                assigned_on_host<T, typename To::memory_space, typename From::memory_space>) {
-    // Memory that no View has constructed may hold no objects to assign to.
+                (owns || has_own_assignment<T>)) {
+    // Kokkos copies bytes between like Views without gaps, and so does this. For elements that own
+    // things it does so only into memory that no View has constructed, which may hold no objects.
     const LoopNest nest = plan_loops(target.shape, source.shape);
-    if (nest.contiguous() && !is_destroyed_on_release(target.data)) {
+    const bool alike = same_layout && std::memcmp(target.shape.stride, source.shape.stride,
+                                                  sizeof(Shape::stride)) == 0;
+    if (nest.contiguous() && (owns ? !is_destroyed_on_release(target.data) : alike)) {
       return copy_elements<true>(instance, bytes_of<char>(target, nest.count),
                                  bytes_of<const char>(source, nest.count));
     }

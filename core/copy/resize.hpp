@@ -57,7 +57,7 @@ void keep_values(const Options& options, const V& to, const V& from) {
   using T = typename V::value_type;
   if constexpr (HasStrides<V>) {
     using Device = typename V::device_type;
-    copy_elements<AlwaysContiguous<V>>(
+    copy_elements<AlwaysContiguous<V> && !has_own_assignment<T>>(
         options.instance, Elements<T, Device>{to.data(), clipped(shape_of(to), shape_of(from))},
         Elements<const T, Device>{from.data(), clipped(shape_of(from), shape_of(to))});
   } else {

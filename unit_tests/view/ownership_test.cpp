@@ -381,6 +381,56 @@ TEST(Ownership, DeepCopyBetweenHostViewsWithGapsUsesTheElementsAssignment) {
   EXPECT_EQ(pairs(2, 1).place, 1);
 }
 
+/// Copies value 7 from place 1 to an element of place 2, and gives the place that it then has.
+template <class To, class From>
+int place_after_copy(const To& to, const From& from) {
+  const auto set = [](const auto& view, int value, int place) {
+    const View<Placed, HostSpace> element("element");
+    element().value = value;
+    element().place = place;
+    using Memory = typename std::remove_cvref_t<decltype(view)>::memory_space;
+    deep_copy(View<Placed, Memory>(view.data()), element);
+  };
+  set(from, 7, 1);
+  set(to, 0, 2);
+  deep_copy(to, from);
+  const Placed copied = value_of(View<Placed, typename To::memory_space>(to.data()));
+  EXPECT_EQ(copied.value, 7);
+  return copied.place;
+}
+
+TEST(Ownership, DeepCopyAssignsInAnySpaceUnlessTheViewsAreAlikeAndHaveNoGaps) {
+  using Matrix = View<Placed**, LayoutRight>;
+  const Matrix a("a", 3, 2), b("b", 3, 2);
+  EXPECT_EQ(place_after_copy(a, b), 1);
+  EXPECT_EQ(place_after_copy(subview(a, ALL, 1), subview(b, ALL, 0)), 2);
+  EXPECT_EQ(place_after_copy(subview(a, ALL, pair(0, 1)), subview(b, ALL, pair(1, 2))), 2);
+  EXPECT_EQ(place_after_copy(View<Placed**, LayoutLeft>("left", 3, 2), b), 2);
+  EXPECT_EQ(place_after_copy(View<Placed**, LayoutStride>(a), b), 2);
+  const View<Placed**, LayoutLeft, HostSpace> host("host", 3, 2);
+  EXPECT_EQ(place_after_copy(View<Placed**, LayoutRight, SharedSpace>("shared", 3, 2), host), 2);
+}
+
+TEST(Ownership, ResizeAssignsInAnySpace) {
+  Placed placed;
+  placed.value = 7;
+  placed.place = 1;
+  View<Placed*> view("view", 1);
+  deep_copy(view, View<Placed*, HostSpace>(&placed, 1));
+  resize(view, 2);
+  const Placed kept = value_of(subview(view, 0));
+  EXPECT_EQ(kept.value, 7);
+  EXPECT_EQ(kept.place, 0);
+}
+
+TEST(Ownership, ACopyOfAColumnToTheDeviceTakesNoShares) {
+  const View<Row* [2], LayoutRight, Host> pairs("pairs", 3);
+  pairs(1, 0) = Row("row");
+  const View<Row*> column("column", 3);
+  deep_copy(column, subview(pairs, ALL, 0));
+  EXPECT_EQ(pairs(1, 0).use_count(), on_gpu ? 1 : 2);
+}
+
 using MemberPointer = decltype(&Placed::value);
 
 struct HoldsMemberPointer {
