@@ -51,11 +51,26 @@ inline constexpr bool initializes = true;
 template <class Instance, class Memory>
 inline constexpr bool initializes<AllocOptions<Instance, Memory, Initialize::never>> = false;
 
+template <class T>
+struct CopyConstructElement {
+  T* destination;
+  const T* source;
+
+  COHORT_ANY_CALLEE
+  COHORT_FORCEINLINE void operator()(std::size_t to, std::size_t from) const {
+    new (static_cast<void*>(destination + to)) T(source[from]);
+  }
+};
+
 /// Gives `to`, which is new, the values of `from` at the indices that both have.
 template <class Options, class V>
 void keep_values(const Options& options, const V& to, const V& from) {
   using T = typename V::value_type;
-  if constexpr (HasStrides<V>) {
+  if constexpr (!initializes<Options> && !std::is_trivially_destructible_v<T> &&
+                std::is_copy_constructible_v<T>) {
+    // An assignment would free whatever the raw memory seemed to own.
+    for_common_indices(options.instance, to, from, CopyConstructElement<T>{to.data(), from.data()});
+  } else if constexpr (HasStrides<V>) {
     using Device = typename V::device_type;
     copy_elements<AlwaysContiguous<V> && !has_own_assignment<T>>(
         options.instance, Elements<T, Device>{to.data(), clipped(shape_of(to), shape_of(from))},

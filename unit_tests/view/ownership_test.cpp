@@ -358,6 +358,43 @@ TEST(Ownership, DeepCopyIntoMemoryThatHoldsNoObjectsCopiesBytes) {
   kokkos_free<HostSpace>(raw);
 }
 
+/// Knows whether it was constructed where it is.
+struct Anchored {
+  const Anchored* self = this;
+  int value = 0;
+
+  Anchored() = default;
+  COHORT_FUNCTION Anchored(const Anchored& other) : value(other.value) {}
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it frees nothing
+  COHORT_FUNCTION Anchored& operator=(const Anchored& other) {
+    value = other.value;
+    return *this;
+  }
+  COHORT_FUNCTION ~Anchored() { self = nullptr; }
+};
+
+KERNEL_TEST(Ownership, ResizeWithoutInitializingConstructsTheElementsThatItKeeps) {
+  View<Anchored**> view("view", 2, 3);
+  parallel_for(6, COHORT_LAMBDA(int n) { view(n / 3, n % 3).value = n; });
+  resize(WithoutInitializing, view, 3, 2);
+  const Checks checks;
+  parallel_for(
+      4, COHORT_LAMBDA(int n) {
+        const Anchored& kept = view(n / 2, n % 2);
+        checks.that(kept.self == &kept);
+        checks.equal(kept.value, n / 2 * 3 + n % 2);
+      });
+  EXPECT_TRUE(checks.passed());
+}
+
+TEST(Ownership, ResizeWithoutInitializingKeepsTheSharesOfItsRows) {
+  Rows rows = numbered_rows(3);
+  resize(WithoutInitializing, rows, 2);
+  EXPECT_EQ(rows(1)(), 1);
+  EXPECT_EQ(rows(1).use_count(), 1);
+  std::destroy_n(rows.data(), 2);
+}
+
 /// Its assignment leaves a part alone.
 struct Placed {
   int value = 0;
