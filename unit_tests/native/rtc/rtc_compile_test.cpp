@@ -65,6 +65,20 @@ TEST(RuntimeCompile, WarningsAreKept) {
   EXPECT_THAT(launching(kernel), is_accepted());
 }
 
+// The parameters are read from a marked record in the compiled binary
+// (backends/gpu/rtc/signature.cpp). This fails if a compiler drops, splits or compresses that
+// record.
+TEST(RuntimeCompile, TheParametersAreFoundInDebugAndOptimisedCode) {
+  const bool is_nvrtc = std::string_view(COHORT_TEST_ARCHITECTURE).starts_with("sm_");
+  for (const char* const option : {is_nvrtc ? "-G" : "-O0", is_nvrtc ? "--use_fast_math" : "-O3"}) {
+    const RuntimeKernel kernel =
+        compile("__global__ void k(short, double) {}", "k", {.options = {option}});
+    EXPECT_THAT(launching(kernel, short{1}, 1.0), is_accepted()) << option;
+    EXPECT_THAT(launching(kernel, short{1}, 1.0F), throws_error_with("argument 2", "of 8 bytes"))
+        << option;
+  }
+}
+
 TEST(RuntimeCompile, ArgumentsAreCheckedByCountSizeAndKind) {
   struct Triple {
     int each[3];
