@@ -194,7 +194,8 @@ class View : public ViewTraits<DataType, Properties...> {
   template <detail::Extent Index>
     requires detail::HasStrides<detail::MappingOf<traits>>
   COHORT_FORCEINLINE std::size_t stride(Index r) const {
-    return detail::to_size(r) >= traits::rank ? span() : state_.stride(detail::to_size(r));
+    const std::size_t at = detail::smaller(detail::to_size(r), traits::rank);
+    return at == traits::rank ? span() : state_.stride(at);
   }
   /// Writes `rank` strides, and then the span.
   template <class Integer>
