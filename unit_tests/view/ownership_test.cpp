@@ -169,7 +169,7 @@ void add_moves(Steps& steps, World& w) {
   };
   steps["rotate"] = [=, &w] {
     const int k = w.below(w.n);
-    cohort::rotate(host, w.a, k), std::ranges::rotate(w.x, w.x.begin() + k);
+    cohort::rotate(host, w.a, k), std::rotate(w.x.begin(), w.x.begin() + k, w.x.end());
   };
   steps["rotate_copy"] = [=, &w] {
     const int k = w.below(w.n);
@@ -185,11 +185,11 @@ void add_selections(Steps& steps, World& w) {
   };
   steps["remove_if"] = [=, &w] {
     cohort::remove_if(host, w.a, IsOdd());
-    w.scramble(w.a, w.x, std::ranges::remove_if(w.x, is_odd).begin() - w.x.begin(), w.n);
+    w.scramble(w.a, w.x, std::remove_if(w.x.begin(), w.x.end(), is_odd) - w.x.begin(), w.n);
   };
   steps["unique"] = [=, &w] {
     cohort::unique(host, w.a);
-    w.scramble(w.a, w.x, std::ranges::unique(w.x).begin() - w.x.begin(), w.n);
+    w.scramble(w.a, w.x, std::unique(w.x.begin(), w.x.end()) - w.x.begin(), w.n);
   };
   steps["unique_copy"] = [=, &w] {
     cohort::unique_copy(host, w.a, w.b), std::ranges::unique_copy(w.x, w.y.begin());
