@@ -20,6 +20,9 @@ using Computed = std::common_type_t<Promoted<T...>, float>;
 template <class... T>
 concept NumbersWithAHalf = (is_number<T> && ...) && (is_half<T> || ...);
 
+template <class A, class B>
+concept HalfAndFloat = NumbersWithAHalf<A, B> && (std::same_as<A, float> || std::same_as<B, float>);
+
 template <int E>
 COHORT_FORCEINLINE constexpr int magnitude_bits(BasicHalf<E> x) {
   return x.bits() & ~HalfFormat<E>::sign;
@@ -141,21 +144,13 @@ COHORT_FORCEINLINE BasicHalf<E> modf(BasicHalf<E> x, BasicHalf<E>* whole) {
 
 // Where Kokkos has no GPU its halves are floats, so its programs mix the two in these.
 
-template <int E, std::same_as<float> Float>
-COHORT_FORCEINLINE constexpr float min(BasicHalf<E> a, Float b) {
-  return b < a ? b : static_cast<float>(a);
+template <class A, detail::HalfAndFloat<A> B>
+COHORT_FORCEINLINE constexpr float min(A a, B b) {
+  return b < a ? static_cast<float>(b) : static_cast<float>(a);
 }
-template <int E, std::same_as<float> Float>
-COHORT_FORCEINLINE constexpr float min(Float a, BasicHalf<E> b) {
-  return b < a ? static_cast<float>(b) : a;
-}
-template <int E, std::same_as<float> Float>
-COHORT_FORCEINLINE constexpr float max(BasicHalf<E> a, Float b) {
-  return a < b ? b : static_cast<float>(a);
-}
-template <int E, std::same_as<float> Float>
-COHORT_FORCEINLINE constexpr float max(Float a, BasicHalf<E> b) {
-  return a < b ? static_cast<float>(b) : a;
+template <class A, detail::HalfAndFloat<A> B>
+COHORT_FORCEINLINE constexpr float max(A a, B b) {
+  return a < b ? static_cast<float>(b) : static_cast<float>(a);
 }
 template <int E, std::same_as<float> Float>
 COHORT_FORCEINLINE constexpr float clamp(BasicHalf<E> x, Float low, Float high) {

@@ -4,8 +4,6 @@
 #include <cohort/core/reducers/reduction_identity.hpp>
 #include <cohort/core/view/view.hpp>
 
-#include <type_traits>
-
 namespace cohort {
 
 template <class Scalar, class Index>
@@ -88,6 +86,9 @@ COHORT_FORCEINLINE void keep_located(bool better, Scalar& val, Index& loc, const
 
 }  // namespace detail
 
+// A reducer is made from the variable or the View of rank 0 that receives the result. It starts
+// from reduction_identity<Scalar>, which a program specialises for a type of its own.
+
 template <class Scalar, class Space = HostSpace>
 struct Sum : detail::BuiltInReducer<Sum<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {
   using detail::BuiltInReducer<Sum, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;
@@ -103,81 +104,29 @@ struct Sum : detail::BuiltInReducer<Sum<Scalar, Space>, std::remove_cv_t<Scalar>
   COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const { into += from; }
 };
 
-template <class Scalar, class Space = HostSpace>
-struct Prod : detail::BuiltInReducer<Prod<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {
-  using detail::BuiltInReducer<Prod, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;
-  using value_type = std::remove_cv_t<Scalar>;
-  COHORT_FORCEINLINE void init(value_type& value) const {
-    value = detail::Identity<Scalar>::prod();
+// `identity` names a member of reduction_identity, and `joining` is the body of join. Any further
+// arguments declare more members.
+#define COHORT_SCALAR_REDUCER(Name, identity, joining, ...)                                    \
+  template <class Scalar, class Space = HostSpace>                                             \
+  struct Name : detail::BuiltInReducer<Name<Scalar, Space>, std::remove_cv_t<Scalar>, Space> { \
+    __VA_ARGS__                                                                                \
+    using detail::BuiltInReducer<Name, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;       \
+    using value_type = std::remove_cv_t<Scalar>;                                               \
+    COHORT_FORCEINLINE void init(value_type& value) const {                                    \
+      value = detail::Identity<Scalar>::identity();                                            \
+    }                                                                                          \
+    COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const { joining; }  \
   }
-  COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const { into *= from; }
-};
-
-template <class Scalar, class Space = HostSpace>
-struct Min : detail::BuiltInReducer<Min<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {
-  static constexpr bool picks_one = true;
-  using detail::BuiltInReducer<Min, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;
-  using value_type = std::remove_cv_t<Scalar>;
-  COHORT_FORCEINLINE void init(value_type& value) const { value = detail::Identity<Scalar>::min(); }
-  COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {
-    detail::replace_if(from < into, into, from);
-  }
-};
-
-template <class Scalar, class Space = HostSpace>
-struct Max : detail::BuiltInReducer<Max<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {
-  static constexpr bool picks_one = true;
-  using detail::BuiltInReducer<Max, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;
-  using value_type = std::remove_cv_t<Scalar>;
-  COHORT_FORCEINLINE void init(value_type& value) const { value = detail::Identity<Scalar>::max(); }
-  COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {
-    detail::replace_if(from > into, into, from);
-  }
-};
-
-template <class Scalar, class Space = HostSpace>
-struct LAnd : detail::BuiltInReducer<LAnd<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {
-  using detail::BuiltInReducer<LAnd, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;
-  using value_type = std::remove_cv_t<Scalar>;
-  COHORT_FORCEINLINE void init(value_type& value) const {
-    value = detail::Identity<Scalar>::land();
-  }
-  COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {
-    into = into && from;
-  }
-};
-
-template <class Scalar, class Space = HostSpace>
-struct LOr : detail::BuiltInReducer<LOr<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {
-  using detail::BuiltInReducer<LOr, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;
-  using value_type = std::remove_cv_t<Scalar>;
-  COHORT_FORCEINLINE void init(value_type& value) const { value = detail::Identity<Scalar>::lor(); }
-  COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {
-    into = into || from;
-  }
-};
-
-template <class Scalar, class Space = HostSpace>
-struct BAnd : detail::BuiltInReducer<BAnd<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {
-  using detail::BuiltInReducer<BAnd, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;
-  using value_type = std::remove_cv_t<Scalar>;
-  COHORT_FORCEINLINE void init(value_type& value) const {
-    value = detail::Identity<Scalar>::band();
-  }
-  COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {
-    into = into & from;
-  }
-};
-
-template <class Scalar, class Space = HostSpace>
-struct BOr : detail::BuiltInReducer<BOr<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {
-  using detail::BuiltInReducer<BOr, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;
-  using value_type = std::remove_cv_t<Scalar>;
-  COHORT_FORCEINLINE void init(value_type& value) const { value = detail::Identity<Scalar>::bor(); }
-  COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {
-    into = into | from;
-  }
-};
+COHORT_SCALAR_REDUCER(Prod, prod, into *= from);
+COHORT_SCALAR_REDUCER(Min, min, detail::replace_if(from < into, into, from),
+                      static constexpr bool picks_one = true;);
+COHORT_SCALAR_REDUCER(Max, max, detail::replace_if(from > into, into, from),
+                      static constexpr bool picks_one = true;);
+COHORT_SCALAR_REDUCER(LAnd, land, into = into && from);
+COHORT_SCALAR_REDUCER(LOr, lor, into = into || from);
+COHORT_SCALAR_REDUCER(BAnd, band, into = into & from);
+COHORT_SCALAR_REDUCER(BOr, bor, into = into | from);
+#undef COHORT_SCALAR_REDUCER
 
 template <class Scalar, class Space = HostSpace>
 struct MinMax
@@ -196,33 +145,23 @@ struct MinMax
 };
 
 /// Among equal values, the Loc kinds give the lowest index.
-template <class Scalar, class Index, class Space = HostSpace>
-struct MinLoc
-    : detail::BuiltInReducer<MinLoc<Scalar, Index, Space>, detail::ValLoc<Scalar, Index>, Space> {
-  using detail::BuiltInReducer<MinLoc, detail::ValLoc<Scalar, Index>, Space>::BuiltInReducer;
-  using value_type = detail::ValLoc<Scalar, Index>;
-  COHORT_FORCEINLINE void init(value_type& value) const {
-    value.val = detail::Identity<Scalar>::min();
-    value.loc = detail::Identity<Index>::min();
+#define COHORT_LOC_REDUCER(Name, identity, beats)                                                  \
+  template <class Scalar, class Index, class Space = HostSpace>                                    \
+  struct Name                                                                                      \
+      : detail::BuiltInReducer<Name<Scalar, Index, Space>, detail::ValLoc<Scalar, Index>, Space> { \
+    using detail::BuiltInReducer<Name, detail::ValLoc<Scalar, Index>, Space>::BuiltInReducer;      \
+    using value_type = detail::ValLoc<Scalar, Index>;                                              \
+    COHORT_FORCEINLINE void init(value_type& value) const {                                        \
+      value.val = detail::Identity<Scalar>::identity();                                            \
+      value.loc = detail::Identity<Index>::min();                                                  \
+    }                                                                                              \
+    COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {                 \
+      detail::keep_located(from.val beats into.val, into.val, into.loc, from.val, from.loc);       \
+    }                                                                                              \
   }
-  COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {
-    detail::keep_located(from.val < into.val, into.val, into.loc, from.val, from.loc);
-  }
-};
-
-template <class Scalar, class Index, class Space = HostSpace>
-struct MaxLoc
-    : detail::BuiltInReducer<MaxLoc<Scalar, Index, Space>, detail::ValLoc<Scalar, Index>, Space> {
-  using detail::BuiltInReducer<MaxLoc, detail::ValLoc<Scalar, Index>, Space>::BuiltInReducer;
-  using value_type = detail::ValLoc<Scalar, Index>;
-  COHORT_FORCEINLINE void init(value_type& value) const {
-    value.val = detail::Identity<Scalar>::max();
-    value.loc = detail::Identity<Index>::min();
-  }
-  COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {
-    detail::keep_located(from.val > into.val, into.val, into.loc, from.val, from.loc);
-  }
-};
+COHORT_LOC_REDUCER(MinLoc, min, <);
+COHORT_LOC_REDUCER(MaxLoc, max, >);
+#undef COHORT_LOC_REDUCER
 
 template <class Scalar, class Index, class Space = HostSpace>
 struct MinMaxLoc : detail::BuiltInReducer<MinMaxLoc<Scalar, Index, Space>,
