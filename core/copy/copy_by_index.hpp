@@ -21,8 +21,8 @@ struct AtOffsets {
 };
 
 template <class To, class From>
-using WriterOf = Writer<typename To::execution_space, typename To::value_type,
-                        typename To::memory_space, typename From::memory_space>;
+using CopySpaceOf = CopySpace<typename To::execution_space, typename To::value_type,
+                              typename To::memory_space, typename From::memory_space>;
 
 /// Calls `operation` with the two offsets of each index that both Views have. Blocks.
 template <class Instance, class To, class From, class Operation>
@@ -30,7 +30,7 @@ void for_common_indices(const Instance& instance, const To& to, const From& from
                         const Operation& operation) {
   const ExtentsOf<To> extents(clipped(shape_of(to), shape_of(from)).extent);
   const Shape numbers{1, {extents.size()}, {1}};
-  const WriterOf<To, From> space;
+  const CopySpaceOf<To, From> space;
   wait_for(instance);
   run_nest<assigned_on_host<typename To::value_type, typename To::memory_space,
                             typename From::memory_space>>(
@@ -44,8 +44,8 @@ void for_common_indices(const Instance& instance, const To& to, const From& from
 template <class Instance, class To, class From>
 void copy_by_index(const Instance& instance, const To& to, const From& from) {
   using T = typename From::non_const_value_type;
-  if constexpr (can_access<WriterOf<To, From>, typename To::memory_space>() &&
-                can_access<WriterOf<To, From>, typename From::memory_space>()) {
+  if constexpr (can_access<CopySpaceOf<To, From>, typename To::memory_space>() &&
+                can_access<CopySpaceOf<To, From>, typename From::memory_space>()) {
     for_common_indices(instance, to, from,
                        AssignElement<typename To::value_type, T>{to.data(), from.data()});
   } else {

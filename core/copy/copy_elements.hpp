@@ -134,7 +134,7 @@ constexpr bool can_write() {
 
 /// The space that does it for a blocking call: the destination's own, if it can.
 template <class Own, class T, class... Memory>
-using Writer =
+using CopySpace =
     std::conditional_t<can_write<Own, T, Memory...>(), Own,
                        std::conditional_t<(... && host_can_access<Memory>),
                                           DefaultHostExecutionSpace, DefaultExecutionSpace>>;
@@ -229,7 +229,7 @@ void copy_elements(const Instance& instance, const Elements<To, ToDevice>& to,
 
   if constexpr (!can_write<Instance, To, ToMemory, FromMemory>()) {
     wait_for(instance);
-    const Writer<typename ToDevice::execution_space, To, ToMemory, FromMemory> space;
+    const CopySpace<typename ToDevice::execution_space, To, ToMemory, FromMemory> space;
     copy_elements<Contiguous>(space, to, from);
     space.fence();
   } else if constexpr (!(Contiguous && as_bytes) && can_access<Instance, ToMemory>() &&
@@ -255,7 +255,7 @@ void fill_elements(const Instance& instance, const Elements<T, Device>& to, cons
   using Memory = typename Device::memory_space;
   if constexpr (!can_write<Instance, T, Memory>()) {
     wait_for(instance);
-    const Writer<typename Device::execution_space, T, Memory> space;
+    const CopySpace<typename Device::execution_space, T, Memory> space;
     fill_elements(space, to, value);
     space.fence();
   } else {

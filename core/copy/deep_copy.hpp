@@ -41,8 +41,9 @@ void copy_strided(const Instance& instance, const To& to, const From& from) {
   constexpr bool owns = assigned_on_host<T, typename To::memory_space, typename From::memory_space>;
   if constexpr (std::is_same_v<const T, typename From::const_value_type> &&
                 (owns || has_own_assignment<T>)) {
-    // Kokkos copies bytes between like Views without gaps, and so does this. For elements that own
-    // things it does so only into memory that no View has constructed, which may hold no objects.
+    // As in Kokkos, Views with one layout and no gaps are copied as bytes. Elements that own things
+    // are assigned even then, unless no View constructed the destination and it may hold no
+    // objects.
     const LoopNest nest = plan_loops(target.shape, source.shape);
     const bool alike = same_layout && std::memcmp(target.shape.stride, source.shape.stride,
                                                   sizeof(Shape::stride)) == 0;

@@ -74,6 +74,7 @@ struct ElementOfNest {
 template <class Operation>
 struct BlockOfNest {
   using is_cohort_kernel = void;
+  /// Enough elements that the divisions at a block's start do not count.
   static constexpr std::size_t block_size = 8192;
 
   LoopNest nest;

@@ -84,7 +84,7 @@ void keep_values(const Options& options, const V& to, const V& from) {
 
 // `how` is an execution space instance, WithoutInitializing, SequentialHostInit, or the result of
 // view_alloc. If the shape changes, other Views of the old allocation keep it. A class other than
-// View needs View's constructor from options and a shape.
+// View needs View's constructors: the default one, and that from options and a shape.
 
 /// Keeps the values at the indices that both shapes have. If it throws, `view` is unchanged.
 template <class How, AnyView Array, class... Sizes>

@@ -1,4 +1,4 @@
-// The handle from which a team carves its scratch memory.
+// The handle from which a team allocates its scratch memory, by advancing a pointer.
 #pragma once
 
 #include <cohort/core/base/arithmetic.hpp>
@@ -15,15 +15,15 @@ namespace detail {
 inline constexpr std::size_t scratch_alignment = 16;
 
 /// `start` is never null, since a pointer that might be would lose a GPU's shared-memory loads.
-struct ScratchRun {
+struct ScratchBlock {
   char* start;
   bool fits;
 
   COHORT_FORCEINLINE void* or_null() const { return fits ? start : nullptr; }
 };
 
-/// The length of each run to carve, and a number of which the first one's address is a multiple.
-struct ScratchCut {
+/// The length of each block to allocate, and the alignment of the first.
+struct BlockRequest {
   std::size_t bytes;
   std::size_t alignment;
 };
@@ -43,30 +43,31 @@ struct ScratchPool {
     return (alignment - address % alignment) % alignment;
   }
 
-  COHORT_FORCEINLINE bool has_room(ScratchCut cut, unsigned parts) const {
+  COHORT_FORCEINLINE bool has_room(BlockRequest request, unsigned parts) const {
     // The first test keeps the product from overflowing unseen.
-    return cut.bytes <= left && padding_for(cut.alignment) + cut.bytes * parts <= left;
+    return request.bytes <= left && padding_for(request.alignment) + request.bytes * parts <= left;
   }
 
-  /// Takes `parts` runs, if they fit, and finds run number `part`.
-  COHORT_FORCEINLINE ScratchRun take(ScratchCut wanted, ScratchCut least, unsigned parts,
-                                     unsigned part) {
-    const bool is_roomy = has_room(wanted, parts);
-    const bool fits = is_roomy || has_room(least, parts);
+  /// Takes `parts` blocks, as `wanted` or else as `least`, and gives block number `part`.
+  COHORT_FORCEINLINE ScratchBlock take(BlockRequest wanted, BlockRequest least, unsigned parts,
+                                       unsigned part) {
+    const bool wanted_fits = has_room(wanted, parts);
+    const bool fits = wanted_fits || has_room(least, parts);
     const std::size_t padding =
-        is_roomy ? padding_for(wanted.alignment) : padding_for(least.alignment);
-    const std::size_t bytes = is_roomy ? wanted.bytes : least.bytes;
+        wanted_fits ? padding_for(wanted.alignment) : padding_for(least.alignment);
+    const std::size_t bytes = wanted_fits ? wanted.bytes : least.bytes;
     const std::size_t total = padding + bytes * parts;
-    const ScratchRun run{next + (fits ? padding + bytes * part : 0), fits};
+    const ScratchBlock block{next + (fits ? padding + bytes * part : 0), fits};
     next += fits ? total : 0;
     left -= fits ? total : 0;
-    return run;
+    return block;
   }
 };
 
 }  // namespace detail
 
-/// A copy carves on from where the original stood, without moving the original.
+/// What `team_scratch` and `thread_scratch` give. Nothing is freed before the team ends. A copy
+/// allocates from where the original stood, and does not advance the original.
 template <class Execution>
 class ScratchMemorySpace {
  public:
@@ -88,7 +89,8 @@ class ScratchMemorySpace {
     return take({bytes, 1}, {bytes, 1}, level).or_null();
   }
 
-  /// Starts at a multiple of `alignment`. So does each thread's run, if there is room to pad them.
+  /// Starts at a multiple of `alignment`. So does each thread's block, if there is room to pad
+  /// them.
   COHORT_FORCEINLINE void* get_shmem_aligned(std::size_t bytes, std::size_t alignment,
                                              int level = -1) const {
     if (alignment == 0) alignment = 1;
@@ -100,17 +102,18 @@ class ScratchMemorySpace {
   /// For a View. Short of room it gets the `least` alignment, and failing that it stops the kernel.
   COHORT_FORCEINLINE friend void* carve_or_stop(const ScratchMemorySpace& space, std::size_t bytes,
                                                 std::size_t alignment, std::size_t least) {
-    const detail::ScratchRun run = space.take({bytes, alignment}, {bytes, least}, -1);
-    if (!run.fits && bytes != 0) [[unlikely]] {
+    const detail::ScratchBlock block = space.take({bytes, alignment}, {bytes, least}, -1);
+    if (!block.fits && bytes != 0) [[unlikely]] {
       COHORT_STOP_KERNEL(
           "cohort: a scratch View of %llu bytes does not fit in what is left of level %d. Add the "
           "View type's shmem_size(extents...) to set_scratch_size.\n",
           static_cast<unsigned long long>(bytes), space.level_);
     }
-    return run.start;
+    return block.start;
   }
 
-  /// For team handles: later requests go to `level`, each as `parts` runs, of which `part` is ours.
+  /// For team handles: later requests go to `level`, each as `parts` blocks, of which `part` is
+  /// ours.
   COHORT_FORCEINLINE friend const ScratchMemorySpace& select_pool(const ScratchMemorySpace& space,
                                                                   int level, int parts, int part) {
     space.level_ = level;
@@ -121,8 +124,8 @@ class ScratchMemorySpace {
 
  private:
   // Two members and a branch, since an array indexed at run time would leave a GPU's registers.
-  COHORT_FORCEINLINE detail::ScratchRun take(detail::ScratchCut wanted, detail::ScratchCut least,
-                                             int level) const {
+  COHORT_FORCEINLINE detail::ScratchBlock take(detail::BlockRequest wanted,
+                                               detail::BlockRequest least, int level) const {
     if (level == -1) level = level_;
     if (level == 0) return level0_.take(wanted, least, parts_, part_);
     if (level == 1) return level1_.take(wanted, least, parts_, part_);

@@ -19,14 +19,6 @@ struct is_view : std::bool_constant<is_view_v<T>> {};
 
 namespace detail {
 
-/// Programs write both `rank` and `rank()`.
-template <std::size_t N>
-struct RankConstant {
-  static constexpr std::size_t value = N;
-  COHORT_FORCEINLINE constexpr operator std::size_t() const { return N; }
-  COHORT_FORCEINLINE constexpr std::size_t operator()() const { return N; }
-};
-
 /// The arguments that give a View its shape: extents, or one layout object.
 template <class Layout, class... Arguments>
 concept ShapeArguments =
@@ -98,8 +90,9 @@ class View : public ViewTraits<DataType, Properties...> {
            Device<DefaultHostExecutionSpace, typename traits::host_mirror_space>>;
   using HostMirror = host_mirror_type;
 
-  static constexpr detail::RankConstant<traits::rank> rank = {};
-  static constexpr detail::RankConstant<traits::rank_dynamic> rank_dynamic = {};
+  // Programs write both `rank` and `rank()`.
+  static constexpr std::integral_constant<std::size_t, traits::rank> rank = {};
+  static constexpr std::integral_constant<std::size_t, traits::rank_dynamic> rank_dynamic = {};
 
   View() = default;
 
