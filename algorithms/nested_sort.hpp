@@ -1,7 +1,8 @@
 // Sorts inside a kernel, by a team or by one thread's lanes. They need no memory of their own.
 #pragma once
 
-#include <cohort/algorithms/sort/items.hpp>
+#include <cohort/cohort.hpp>
+#include <cohort/core/sort/items.hpp>
 
 namespace cohort {
 namespace detail {
@@ -115,11 +116,9 @@ COHORT_FORCEINLINE void sort_in_group(const Member& team, const Items& items, st
 template <Level Which, class Member, class Keys, class Values, class Less>
 COHORT_FORCEINLINE void sort_nested(const Member& team, const Keys& keys, const Values& values,
                                     const Less& less) {
-  static_assert(is_sortable_view<Keys>, "cohort: a sort takes Views of rank 1 that are not const");
-  using Key = typename Keys::value_type;
+  using Items = SortItems<typename SortedElement<Keys>::type, typename SortedElement<Values>::type,
+                          Keys, Values>;
   if constexpr (has_values<Values>) {
-    static_assert(is_sortable_view<Values>,
-                  "cohort: a sort takes Views of rank 1 that are not const");
     if (keys.extent(0) != values.extent(0)) {
       COHORT_STOP_KERNEL(
           "cohort: a sort in a kernel was given %llu keys but %llu values. Pass subviews of the "
@@ -127,12 +126,8 @@ COHORT_FORCEINLINE void sort_nested(const Member& team, const Keys& keys, const 
           static_cast<unsigned long long>(keys.extent(0)),
           static_cast<unsigned long long>(values.extent(0)));
     }
-    using Items = SortItems<Key, typename Values::value_type, Keys, Values>;
-    sort_in_group<Which>(team, Items{keys, values}, keys.extent(0), less);
-  } else {
-    sort_in_group<Which>(team, SortItems<Key, KeysOnly, Keys, KeysOnly>{keys, {}}, keys.extent(0),
-                         less);
   }
+  sort_in_group<Which>(team, Items{keys, values}, keys.extent(0), less);
 }
 
 }  // namespace detail

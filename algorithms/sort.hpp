@@ -4,15 +4,12 @@
 #include <cohort/algorithms/fenced.hpp>
 #include <cohort/algorithms/nested_sort.hpp>
 #include <cohort/algorithms/sort/bin_sort.hpp>
-#include <cohort/algorithms/sort/on_gpu.hpp>
-#include <cohort/algorithms/sort/on_host.hpp>
 
 namespace cohort {
 namespace detail {
 
 template <class Execution, class V>
-SortColumn<typename V::value_type> sort_column(const V& view, std::size_t begin = 0) {
-  static_assert(is_sortable_view<V>, "cohort: a sort takes Views of rank 1 that are not const");
+SortColumn<typename SortedElement<V>::type> sort_column(const V& view, std::size_t begin = 0) {
   static_assert(
       SpaceAccessibility<Execution, typename V::memory_space>::accessible,
       "cohort: the execution space cannot reach this View. Sort on the View's own space.");
@@ -22,13 +19,7 @@ SortColumn<typename V::value_type> sort_column(const V& view, std::size_t begin 
 template <class Execution, class Key, class Value, class Less>
 void sort_columns(const Execution& instance, SortColumn<Key> keys, SortColumn<Value> values,
                   std::size_t count, const Less& less) {
-  if (count < 2) return;
-  const SortItems<Key, Value> items{keys, values};
-  if constexpr (runs_on_gpu<Execution>) {
-    sort_on_gpu(instance, items, count, less);
-  } else {
-    sort_on_host(thread_pool(instance), items, count, less);
-  }
+  if (count > 1) sort_items(instance, SortItems<Key, Value>{keys, values}, count, less);
 }
 
 }  // namespace detail

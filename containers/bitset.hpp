@@ -13,11 +13,8 @@ namespace cohort {
 namespace detail {
 
 COHORT_FORCEINLINE unsigned count_ones(unsigned word) {
-#if COHORT_DEVICE_PASS
-  return static_cast<unsigned>(__popc(word));
-#else
-  return static_cast<unsigned>(__builtin_popcount(word));
-#endif
+  COHORT_IF_ON_DEVICE((return static_cast<unsigned>(__popc(word));))
+  COHORT_IF_ON_HOST((return static_cast<unsigned>(__builtin_popcount(word));))
 }
 
 /// The bits of a word that stand for positions below `size`. The others may hold anything.

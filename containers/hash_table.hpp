@@ -4,8 +4,7 @@
 // chain's head, so that most searches read one cache line, and they stay short in a full table.
 #pragma once
 
-#include <cohort/containers/waiting.hpp>
-#include <cohort/core/atomics/atomic.hpp>
+#include <cohort/backends/services/services.hpp>
 
 #include <cstdint>
 
@@ -211,20 +210,14 @@ struct HashTable {
 
   /// Sees what the running kernel has written. A GPU orders the loads that depend on its result.
   COHORT_FORCEINLINE static std::uint32_t coherent_load(const std::uint32_t& link) {
-#if COHORT_DEVICE_PASS
-    return cohort::atomic_load(&link);
-#else
-    return __atomic_load_n(&link, __ATOMIC_ACQUIRE);
-#endif
+    COHORT_IF_ON_DEVICE((return cohort::atomic_load(&link);))
+    COHORT_IF_ON_HOST((return __atomic_load_n(&link, __ATOMIC_ACQUIRE);))
   }
 
   /// Follows a store_fence. A host's store is a release too, since ThreadSanitizer ignores fences.
   COHORT_FORCEINLINE static void publish(std::uint32_t& link, std::uint32_t value) {
-#if COHORT_DEVICE_PASS
-    cohort::atomic_store(&link, value);
-#else
-    __atomic_store_n(&link, value, __ATOMIC_RELEASE);
-#endif
+    COHORT_IF_ON_DEVICE((cohort::atomic_store(&link, value);))
+    COHORT_IF_ON_HOST((__atomic_store_n(&link, value, __ATOMIC_RELEASE);))
   }
 
   /// On a GPU this may come from a cache, and so miss what other threads have just inserted.

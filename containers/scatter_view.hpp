@@ -1,8 +1,7 @@
 // ScatterView: an array that many threads update at once, with atomics or in copies of their own.
 #pragma once
 
-#include <cohort/backends/host/worker.hpp>
-#include <cohort/cohort.hpp>
+#include <cohort/backends/services/services.hpp>
 #include <cohort/containers/errors.hpp>
 #include <cohort/containers/resize.hpp>
 #include <cohort/containers/scatter_ops.hpp>

@@ -1,10 +1,9 @@
 // UniqueToken: small numbers that running threads borrow, to index data of their own.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/services/services.hpp>
 #include <cohort/containers/errors.hpp>
 #include <cohort/containers/token_flags.hpp>
-#include <cohort/containers/waiting.hpp>
 
 #include <climits>
 #include <cstddef>
@@ -44,7 +43,7 @@ class UniqueToken {
       flags_.step = detail::token_step(flags_.count);
     } else {
       const detail::NewAllocation flags =
-          detail::allocate_words("cohort::UniqueToken", size * detail::host_flag_stride(size));
+          detail::allocate_words("cohort::UniqueToken", size * detail::padded_word_stride(size));
       flags_.owner = detail::Owner(flags.record);
       flags_.data = flags.data;
     }
@@ -55,16 +54,15 @@ class UniqueToken {
   /// Waits until a token is free, and sees what its last holder wrote. A thread holds one at a
   /// time.
   COHORT_FORCEINLINE int acquire() const {
-#if !COHORT_DEVICE_PASS
-    if constexpr (!on_gpu) return detail::acquire_host_token(flags(), flags_.count);
-#endif
-    return borrow();
+    if constexpr (!on_gpu)
+      COHORT_IF_ON_HOST((return detail::acquire_host_token(flags(), flags_.count);))
+    return acquire_on_gpu();
   }
 
   COHORT_FORCEINLINE void release(int token) const {
 #if !COHORT_DEVICE_PASS
     if constexpr (!on_gpu) {
-      return __atomic_store_n(flags() + token * detail::host_flag_stride(flags_.count), 0,
+      return __atomic_store_n(flags() + token * detail::padded_word_stride(flags_.count), 0,
                               __ATOMIC_RELEASE);
     }
 #endif
@@ -81,13 +79,11 @@ class UniqueToken {
 
   COHORT_FORCEINLINE Flag* flags() const { return static_cast<Flag*>(flags_.data); }
 
-  /// A GPU's way to a token.
-  COHORT_FUNCTION int borrow() const {
+  COHORT_FUNCTION int acquire_on_gpu() const {
     unsigned token = 0;
-#ifdef COHORT_ENABLE_GPU
     if constexpr (on_gpu) {
       const unsigned count = flags_.count;
-      token = detail::vendor::thread_slot() % count;
+      token = detail::thread_slot() % count;
       for (unsigned round = 1;; ++round) {
         bool won = false;
         for (unsigned left = count; left > 0 && !won; --left) {
@@ -97,11 +93,10 @@ class UniqueToken {
         if (!detail::anyone_waits(!won)) break;
         // Lanes in lockstep take their tokens all or none, or two warps could each hold a part.
         if (won) cohort::atomic_store(flags() + token, 0U);
-        detail::vendor::let_others_run(round);
+        detail::let_others_run(round);
       }
       cohort::load_fence();
     }
-#endif
     return static_cast<int>(token);
   }
 

@@ -4,26 +4,48 @@
 #pragma once
 
 #include <cohort/algorithms/random/generators.hpp>
-#include <cohort/algorithms/random/pool_layout.hpp>
-#include <cohort/backends/host/worker.hpp>
-#include <cohort/cohort.hpp>
+#include <cohort/backends/services/services.hpp>
 
+#include <bit>
+#include <climits>
 #include <cstddef>
 #include <cstdint>
 
 namespace cohort {
 namespace detail {
 
-/// Threads that get the same number share a counter, which is safe but not repeatable.
-COHORT_FORCEINLINE unsigned pool_thread_number() {
-#if COHORT_DEVICE_PASS
-  // A warp's counters are neighbours in flat kernels and in teams.
-  const vendor::Dim3 index = vendor::thread_index();
-  return vendor::block_index() * 256 + index.x + index.y + index.z * vendor::warp_size();
-#else
-  return openmp_thread_number();
-#endif
-}
+/// A GPU pool has a counter for each thread of a flat kernel up to this size.
+inline constexpr unsigned gpu_pool_threads = 1U << 18;
+
+/// Where a pool's counters lie: first those of the threads, then those of the numbered states.
+struct PoolLayout {
+  /// On a host, the word that says which launch is using the threads' own counters. It lies in the
+  /// first thread's padding, on a cache line that nobody else writes.
+  static constexpr unsigned claim = 8;
+
+  /// One less than the number of threads' counters, which is a power of two.
+  unsigned thread_mask = 0;
+  /// Counters lie this many words apart, so that host threads share no cache line.
+  unsigned thread_stride = 1;
+  unsigned state_stride = 1;
+  std::uint64_t states = 0;
+
+  /// Throws unless there are from 1 to INT_MAX states.
+  static PoolLayout of(bool on_gpu, int concurrency, std::uint64_t states) {
+    if (states < 1 || states > INT_MAX) {
+      fail("cohort: a random pool was asked for %td states, but must have from 1 to %d.",
+           static_cast<std::ptrdiff_t>(states), INT_MAX);
+    }
+    if (on_gpu) return {gpu_pool_threads - 1, 1, 1, states};
+    return {std::bit_ceil<unsigned>(concurrency) - 1, padded_word_stride(1),
+            padded_word_stride(states), states};
+  }
+
+  /// The word of a numbered state's counter. That of number `states` is the end.
+  COHORT_FORCEINLINE std::size_t place_of(std::size_t state) const {
+    return (std::size_t{thread_mask} + 1) * thread_stride + state * state_stride;
+  }
+};
 
 template <class Generator>
 class RandomPool {
@@ -61,16 +83,15 @@ class RandomPool {
     if constexpr (!runs_on_gpu<execution_space>) {
       // A kernel's thread has the next word to itself, which saves a locked instruction.
       std::uint64_t* const claim = &counters_(PoolLayout::claim);
-      const int own = this_worker.held[0] == claim
-                          ? this_worker.rank
-                          : worker_number(claim, static_cast<int>(threads), IfClaimed::give_up);
+      const int own = cached_thread_rank(claim, static_cast<int>(threads));
       if (own >= 0) {
         return Generator(split_mix(
             key_, (2 * counters_(own * layout_.thread_stride + 1)++ + 1) * threads + own));
       }
     }
 #endif
-    const unsigned which = pool_thread_number() & layout_.thread_mask;
+    // Threads that get the same number share a counter, which is safe but not repeatable.
+    const unsigned which = repeatable_thread_number() & layout_.thread_mask;
     const std::uint64_t count = cohort::atomic_fetch_inc(&counters_(which * layout_.thread_stride));
     return Generator(split_mix(key_, 2 * count * threads + which));
   }

@@ -3,10 +3,37 @@
 
 #include <cohort/algorithms/fenced.hpp>
 #include <cohort/algorithms/sort/bin_ops.hpp>
-#include <cohort/algorithms/sort/binning.hpp>
+#include <cohort/backends/services/sort.hpp>
+
+#include <algorithm>
 
 namespace cohort {
 namespace detail {
+
+/// Each iteration sorts one bin. Equal keys stay in the order of their indices.
+template <class Binned, class Size, bool OnGpu>
+struct SortWithinBins {
+  Binned keys;
+  BinTables<Size> tables;
+
+  COHORT_FUNCTION void operator()(std::int64_t bin) const {
+    Size* const order = tables.order + tables.offsets[bin];
+    const std::size_t count = tables.counts[bin];
+    const auto before = [&](Size a, Size b) {
+      return keys.before(static_cast<int>(a), static_cast<int>(b));
+    };
+    const SortItems<Size, KeysOnly> items{{order}, {}};
+    if (count <= few_sort_items) return sort_alone(items, count, before);
+    const auto ties_by_index = [&](Size a, Size b) {
+      return before(a, b) || (!before(b, a) && a < b);
+    };
+    if constexpr (OnGpu) {
+      sort_alone(items, count, ties_by_index);
+    } else {
+      COHORT_IF_ON_HOST((std::sort(order, order + count, ties_by_index);))
+    }
+  }
+};
 
 /// Gathers rows into `packed`, or copies them back. A GPU packs by column, to coalesce.
 template <class T, std::size_t Rank, class Size, bool OnGpu>
@@ -97,11 +124,7 @@ class BinSort {
     }
     constexpr bool on_gpu = detail::runs_on_gpu<Execution>;
     const detail::BinTables<SizeType> tables{order_.data(), offsets_.data(), counts_.data()};
-    if constexpr (on_gpu) {
-      bin_on_gpu(instance, keys_, order_.size(), tables);
-    } else {
-      bin_on_host(thread_pool(instance), keys_, order_.size(), tables);
-    }
+    detail::sort_into_bins(instance, keys_, order_.size(), tables);
     if (sort_within_bins_) {
       detail::for_each_index("cohort::BinSort", instance, counts_.size(),
                              detail::SortWithinBins<Binned, SizeType, on_gpu>{keys_, tables});
@@ -130,7 +153,7 @@ class BinSort {
     const std::size_t rows = order_.size();
     const std::size_t columns = values.size() / values.extent(0);
     if (rows == 0 || columns == 0) return;
-    const auto permute = [&](void* memory) {
+    detail::with_array<T>(instance, rows * columns, label, [&](void* memory) {
       detail::MoveRows<T, Values::traits::rank, SizeType, on_gpu> move{
           values.data() + begin * values.stride(0),
           detail::shape_of(values),
@@ -142,16 +165,7 @@ class BinSort {
       detail::for_each_index(label, instance, rows, move);
       move.order = nullptr;
       detail::for_each_index(label, instance, rows, move);
-    };
-    if constexpr (!on_gpu) {
-      permute(detail::ArenaArray<T>(rows * columns, label).data());
-    } else if constexpr (std::is_trivially_destructible_v<T>) {
-      with_temporary(instance_of(instance), detail::multiply_sizes(rows * columns, sizeof(T)),
-                     label, permute);
-    } else {
-      // Assigning to an element that owns things reads what it held before.
-      permute(View<T*, Execution>(view_alloc(instance, label), rows * columns).data());
-    }
+    });
   }
 
   template <AnyExecutionSpace Execution, class D, class... P>

@@ -3,10 +3,7 @@
 
 #include <cohort/algorithms/std/numeric.hpp>
 #include <cohort/algorithms/std/updates.hpp>
-
-#ifdef COHORT_VENDOR_SELECT_HEADER
-#include COHORT_VENDOR_SELECT_HEADER
-#endif
+#include <cohort/backends/services/select.hpp>
 
 #include <cstdint>
 #include <type_traits>
@@ -101,33 +98,22 @@ Index compact_on_host(const On& on, Index size, const Kernel& kernel, const Chec
   return counts.back();
 }
 
-/// Whether the vendor's library can take the place of the scan. It reads its input only once.
+/// Whether the backend's selection can take the place of the scan.
 template <class On, class Kernel>
-inline constexpr bool vendor_compacts = false;
-
-#ifdef COHORT_VENDOR_SELECT_HEADER
+inline constexpr bool backend_compacts = false;
 template <class Space, class T, class Keep, class U>
-inline constexpr bool vendor_compacts<OnSpace<Space>, Compact<T*, Keep, U*>> =
-    runs_on_gpu<Space> && std::is_same_v<const T, const U> && std::is_trivial_v<U> &&
-    sizeof(U) <= 32;
-
-template <class Keep>
-struct FlagAt {
-  Keep keep;
-  COHORT_FORCEINLINE bool operator()(std::int64_t i) const { return keep[i]; }
-};
+inline constexpr bool backend_compacts<OnSpace<Space>, Compact<T*, Keep, U*>> =
+    std::is_same_v<const T, const U> && can_select<Space, U>;
 
 template <class On, class Kernel>
-Index compact_by_vendor(const On& on, Index size, const Kernel& kernel) {
-  const Selection call{on.label(), stream_of(instance_of(on.space())), size};
+Index compact_by_backend(const On& on, Index size, const Kernel& kernel) {
+  // A predicate of the element alone spares the library a second read of it.
   if constexpr (requires { kernel.keep.op(*kernel.from); }) {
-    return vendor::select_if(call, kernel.from, kernel.to, kernel.keep.op);
+    return select_elements(on.space(), on.label(), size, kernel.from, kernel.to, kernel.keep.op);
   } else {
-    return vendor::select_flagged(call, kernel.from, kernel.to,
-                                  FlagAt<decltype(kernel.keep)>{kernel.keep});
+    return select_elements(on.space(), on.label(), size, kernel.from, kernel.to, kernel.keep);
   }
 }
-#endif
 
 /// Where the kept and the rejected elements go. A destination need only hold what it gets.
 template <class To, class Rejected = Discard>
@@ -160,8 +146,8 @@ COHORT_FUNCTION Index compact(const On& on, Index size, const Kernel& kernel, co
     return algorithm::compact_on_host(on, size, kernel, check);
   } else {
     if (!check.always_fits(size)) check(on, size, algorithm::count_true(on, size, kernel.keep));
-    if constexpr (vendor_compacts<On, Kernel>) {
-      return compact_by_vendor(on, size, kernel);
+    if constexpr (backend_compacts<On, Kernel>) {
+      return compact_by_backend(on, size, kernel);
     } else {
       return algorithm::run_scan(on, size, kernel);
     }

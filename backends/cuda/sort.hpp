@@ -1,6 +1,7 @@
 // Sorts through CUB; backends/gpu/vendor/sort_buffers.hpp says what each function does.
 #pragma once
 
+#include <cohort/backends/cuda/library_call.hpp>
 #include <cohort/backends/gpu/vendor/sort_buffers.hpp>
 
 #include <cub/device/device_merge_sort.cuh>
@@ -8,16 +9,11 @@
 
 namespace cohort::detail::vendor {
 
-/// CUB runs on the host thread's current device, which the program may have changed.
 template <class Call>
 void run_cub_sort(Stream stream, const Call& call) {
-  static_cast<void>(cudaGetLastError());  // CUB would take an old failure for its own.
-  cudaError_t status = cudaSetDevice(gpu_id());
-  if (status == cudaSuccess) status = call(static_cast<cudaStream_t>(stream));
-  if (status == cudaSuccess) return;
-  static_cast<void>(cudaGetLastError());
-  fail("cohort: CUB failed to sort: %s. The cause may be an earlier kernel.",
-       cudaGetErrorString(status));
+  if (const char* const failure = call_library(stream, call)) {
+    fail("cohort: CUB failed to sort: %s. The cause may be an earlier kernel.", failure);
+  }
 }
 
 template <class Key, class Value>

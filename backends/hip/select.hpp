@@ -1,4 +1,4 @@
-// Selects through rocPRIM; backends/gpu/runtime/selection.hpp says what each function does.
+// Selects through rocPRIM; backends/gpu/services/selection.hpp has the contract.
 #pragma once
 
 #ifdef __HIP_PLATFORM_NVIDIA__
@@ -6,12 +6,8 @@
 #include <cohort/backends/cuda/select.hpp>
 #else
 
-#include <cohort/backends/gpu/runtime/selection.hpp>
-
-#include <hip/hip_runtime.h>
-
-// rocPRIM 5 uses this without including it.
-#include <iostream>
+#include <cohort/backends/gpu/services/selection.hpp>
+#include <cohort/backends/hip/library_call.hpp>
 
 #include <rocprim/device/device_select.hpp>
 #include <rocprim/iterator/counting_iterator.hpp>
@@ -19,37 +15,20 @@
 
 namespace cohort::detail::vendor {
 
-/// rocPRIM runs on the host thread's current device, which the program may have changed.
-template <class Call>
-std::int64_t run_rocprim_select(const Selection& selection, const Call& call) {
-  return run_selection(selection, [&](SelectionPiece& piece) {
-    static_cast<void>(hipGetLastError());  // rocPRIM would take an old failure for its own.
-    hipError_t status = hipSetDevice(gpu_id());
-    if (status == hipSuccess) {
-      status = call(piece, static_cast<hipStream_t>(selection.stream));
+template <class T, class Keep>
+const char* select(SelectionBatch& batch, const T* from, T* to, const Keep& keep) {
+  const auto count = static_cast<std::size_t>(batch.count);
+  return call_library(batch.stream, [&](hipStream_t stream) {
+    if constexpr (std::is_invocable_v<const Keep&, const T&>) {
+      return rocprim::select(batch.temporary, batch.bytes, from, to, batch.kept, count, keep,
+                             stream);
+    } else {
+      using Positions = rocprim::counting_iterator<std::int64_t>;
+      const rocprim::transform_iterator<Positions, FlagAt<Keep>, bool> flags(Positions(batch.first),
+                                                                             FlagAt<Keep>{keep});
+      return rocprim::select(batch.temporary, batch.bytes, from, flags, to, batch.kept, count,
+                             stream);
     }
-    if (status != hipSuccess) static_cast<void>(hipGetLastError());
-    return status == hipSuccess ? nullptr : hipGetErrorString(status);
-  });
-}
-
-template <class T, class Predicate>
-std::int64_t select_if(const Selection& selection, const T* from, T* to,
-                       const Predicate& predicate) {
-  return run_rocprim_select(selection, [&](SelectionPiece& piece, hipStream_t stream) {
-    return rocprim::select(piece.temporary, piece.bytes, from + piece.first, to + piece.written,
-                           piece.kept, static_cast<std::size_t>(piece.count), predicate, stream);
-  });
-}
-
-template <class T, class Flag>
-std::int64_t select_flagged(const Selection& selection, const T* from, T* to, const Flag& flag) {
-  using Positions = rocprim::counting_iterator<std::int64_t>;
-  const rocprim::transform_iterator<Positions, Flag, bool> flags(Positions(0), flag);
-  return run_rocprim_select(selection, [&](SelectionPiece& piece, hipStream_t stream) {
-    return rocprim::select(piece.temporary, piece.bytes, from + piece.first, flags + piece.first,
-                           to + piece.written, piece.kept, static_cast<std::size_t>(piece.count),
-                           stream);
   });
 }
 

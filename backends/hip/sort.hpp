@@ -7,19 +7,15 @@
 #else
 
 #include <cohort/backends/gpu/vendor/sort_buffers.hpp>
-
-#include <hip/hip_runtime.h>
+#include <cohort/backends/hip/library_call.hpp>
 
 #include <climits>
-// rocPRIM 5 uses this without including it.
-#include <iostream>
 
 #include <rocprim/device/device_merge_sort.hpp>
 #include <rocprim/device/device_radix_sort.hpp>
 
 namespace cohort::detail::vendor {
 
-/// rocPRIM runs on the host thread's current device, which the program may have changed.
 template <class Call>
 void run_rocprim_sort(Stream stream, std::size_t count, const Call& call) {
   // Some of its sorts count in 32 bits.
@@ -27,13 +23,9 @@ void run_rocprim_sort(Stream stream, std::size_t count, const Call& call) {
     fail("cohort: rocPRIM cannot sort %zu elements: the limit is %u. Sort them in parts.", count,
          UINT_MAX);
   }
-  static_cast<void>(hipGetLastError());  // rocPRIM would take an old failure for its own.
-  hipError_t status = hipSetDevice(gpu_id());
-  if (status == hipSuccess) status = call(static_cast<hipStream_t>(stream));
-  if (status == hipSuccess) return;
-  static_cast<void>(hipGetLastError());
-  fail("cohort: rocPRIM failed to sort: %s. The cause may be an earlier kernel.",
-       hipGetErrorString(status));
+  if (const char* const failure = call_library(stream, call)) {
+    fail("cohort: rocPRIM failed to sort: %s. The cause may be an earlier kernel.", failure);
+  }
 }
 
 template <class Key, class Value>

@@ -2,7 +2,7 @@
 
 #include <cohort/backends/host/arena.hpp>
 #include <cohort/backends/host/team_state.hpp>
-#include <cohort/backends/host/worker.hpp>
+#include <cohort/backends/host/thread_claims.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 
 #include <unistd.h>

@@ -64,6 +64,8 @@ int OpenMP::concurrency() {
   return std::max(thread_pool(OpenMP()).size, omp_get_num_threads());
 }
 
+unsigned detail::openmp_thread_number() { return omp_get_thread_num(); }
+
 detail::Runtime* detail::openmp_runtime() { return &the_openmp_runtime; }
 
 }  // namespace cohort

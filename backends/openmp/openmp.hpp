@@ -15,6 +15,10 @@ class OpenMP : public detail::HostExecutionSpace<OpenMP, detail::HostInstance::d
   friend detail::ThreadPool thread_pool(const OpenMP& space);
 };
 
+namespace detail {
+unsigned openmp_thread_number();
+}
+
 template <>
 struct detail::Backend<OpenMP> : detail::HostBackend<OpenMP> {};
 

@@ -5,6 +5,7 @@
 // 3. A Runtime, for what needs no template: see core/backend/runtime.hpp.
 // 4. If its kernels are device code, `DeviceAtomics` with the members of HostAtomics
 //    (core/atomics/atomic_update.hpp), and `HalfInstructions` (core/numerics/half_format.hpp).
+// 5. The services that algorithms and containers use: see backends/services/services.hpp.
 //
 // A GPU vendor needs less, since backends/gpu does all of this: see
 // backends/gpu/vendor/runtime.hpp.

@@ -99,7 +99,13 @@ TEST(Sort, RefusesARangeOutsideTheView) {
   EXPECT_THAT(to_vector(view), ElementsAre(3, 2, 1));
 }
 
-TEST(Sort, MergesThePiecesOfAnyNumberOfHostThreads) {
+/// A host space with any pool.
+struct SpaceWithPool {
+  detail::ThreadPool pool;
+  friend detail::ThreadPool thread_pool(const SpaceWithPool& space) { return space.pool; }
+};
+
+TEST(Sort, MergesTheChunksOfAnyNumberOfHostThreads) {
   const auto in_turn = [](int threads, int /*together*/, const detail::RankWork* work) {
     for (int rank = 0; rank < threads; ++rank) (*work)(rank);
     return true;
@@ -108,9 +114,9 @@ TEST(Sort, MergesThePiecesOfAnyNumberOfHostThreads) {
     const std::vector<unsigned> input = random_values<unsigned>(9001, 50);
     std::vector<unsigned> keys = input;
     std::vector<unsigned> values = positions(keys.size());
-    detail::sort_on_host({detail::new_host_instance(), threads, in_turn},
-                         detail::SortItems<unsigned, unsigned>{{keys.data()}, {values.data()}},
-                         keys.size(), Descending{});
+    detail::sort_items(SpaceWithPool{{detail::new_host_instance(), threads, in_turn}},
+                       detail::SortItems<unsigned, unsigned>{{keys.data()}, {values.data()}},
+                       keys.size(), Descending{});
     EXPECT_EQ(values, stable_order(keys.size(), [&](int a, int b) { return input[a] > input[b]; }));
   }
 }

@@ -1,7 +1,7 @@
-// What every sort works on: keys, with or without values, in strided memory.
+// What algorithms and backends sort: keys, with or without values, in strided memory.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/core/macros.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -14,7 +14,7 @@ struct KeysOnly {};
 template <class Value>
 inline constexpr bool has_values = !std::is_same_v<Value, KeysOnly>;
 
-/// The default comparator. A GPU takes it as leave to sort numbers by their digits.
+/// The default comparator. With it, a GPU may use a radix sort for numbers.
 struct AscendingKeys {
   COHORT_ANY_CALLEE
   template <class T>
@@ -32,9 +32,15 @@ struct SortColumn {
   COHORT_FORCEINLINE T& operator()(std::size_t i) const { return data[i * stride]; }
 };
 
+/// The element type of a View that is given to a sort.
 template <class V>
-inline constexpr bool is_sortable_view =
-    V::traits::rank == 1 && !std::is_const_v<typename V::value_type>;
+struct SortedElement {
+  using type = typename V::value_type;
+  static_assert(V::traits::rank == 1 && !std::is_const_v<type>,
+                "cohort: a sort takes Views of rank 1 that are not const");
+};
+template <>
+struct SortedElement<KeysOnly> : std::type_identity<KeysOnly> {};
 
 template <class Key, class Value>
 struct SortItem {

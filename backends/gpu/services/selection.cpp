@@ -1,4 +1,4 @@
-#include <cohort/backends/gpu/runtime/selection.hpp>
+#include <cohort/backends/gpu/services/selection.hpp>
 
 #include <cohort/backends/gpu/runtime/instance.hpp>
 #include <cohort/core/base/arithmetic.hpp>
@@ -6,11 +6,12 @@
 
 namespace cohort::detail {
 
-std::int64_t run_selection(const Selection& selection, SelectCall call) {
+std::int64_t run_selection(std::string_view label, vendor::Stream stream, std::int64_t size,
+                           FunctionRef<const char*(SelectionBatch&)> select) {
   const auto check = [&](const char* failure) {
     if (failure == nullptr) return;
     fail("cohort: the selection %s failed: %s. The cause may be an earlier kernel.",
-         in_quotes(selection.label).c_str(), failure);
+         in_quotes(label).c_str(), failure);
   };
   // CUB counts in an int up to CUDA 12.6, and rocPRIM keeps 32-bit offsets.
   constexpr std::int64_t most_at_once = 1 << 30;
@@ -19,16 +20,16 @@ std::int64_t run_selection(const Selection& selection, SelectCall call) {
   // straight to the host, which saves a copy.
   GpuBuffer temporary;
   GpuBuffer slot(MemoryKind::pinned);
-  auto* const kept = reinterpret_cast<std::int64_t*>(
-      slot.reserve(sizeof(std::int64_t), selection.stream, selection.label));
+  auto* const kept =
+      reinterpret_cast<std::int64_t*>(slot.reserve(sizeof(std::int64_t), stream, label));
   std::int64_t written = 0;
-  for (std::int64_t first = 0; first < selection.size; first += most_at_once) {
-    const auto count = static_cast<int>(smaller(selection.size - first, most_at_once));
-    SelectionPiece piece{first, count, written, nullptr, 0, kept};
-    check(call(piece));
-    piece.temporary = temporary.reserve(larger(piece.bytes, 1), selection.stream, selection.label);
-    const char* const failure = call(piece);
-    vendor::wait(selection.stream);
+  for (std::int64_t first = 0; first < size; first += most_at_once) {
+    const auto count = static_cast<int>(smaller(size - first, most_at_once));
+    SelectionBatch batch{stream, first, count, written, nullptr, 0, kept};
+    check(select(batch));
+    batch.temporary = temporary.reserve(larger(batch.bytes, 1), stream, label);
+    const char* const failure = select(batch);
+    vendor::wait(stream);
     check(failure);
     written += *kept;
   }

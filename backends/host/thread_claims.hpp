@@ -1,5 +1,7 @@
-// Numbers for the threads of a host kernel, so that each can have data of its own without atomics.
+// Lets each thread of a host kernel own data, and so use it without atomics, until the kernel ends.
 #pragma once
+
+#include <cohort/backends/host/arena.hpp>
 
 #include <cstdint>
 
@@ -30,5 +32,22 @@ enum class IfClaimed : std::uint8_t { wait, give_up };
 /// holds at a time. The number is -1 without it, and in a kernel of more than `count` threads.
 /// The answer holds for all of a kernel, so a compiler may ask once for a whole loop.
 [[gnu::const]] int worker_number(std::uint64_t* claim, int count, IfClaimed choice) noexcept;
+
+/// The same with `give_up`, for a caller that asks in every iteration.
+[[gnu::always_inline]] inline int cached_thread_rank(std::uint64_t* claim, int count) {
+  return this_worker.held[0] == claim ? this_worker.rank
+                                      : worker_number(claim, count, IfClaimed::give_up);
+}
+
+/// How many words apart `count` words must lie for their threads to share no cache line. Thousands
+/// belong to items, not threads, and would take too much memory if spread.
+inline unsigned padded_word_stride(std::size_t count) {
+  return count <= 4096 ? false_sharing_bytes / sizeof(std::uint64_t) : 1;
+}
+
+/// Waits for one of `count` padded flags to be free, takes it and returns its number. Storing 0
+/// frees it. In a kernel with at most `count` threads, a thread always gets the flag of its rank,
+/// and need not free it before it asks again.
+int acquire_host_token(std::uint64_t* flags, unsigned count) noexcept;
 
 }  // namespace cohort::detail

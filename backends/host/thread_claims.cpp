@@ -1,9 +1,10 @@
-#include <cohort/backends/host/worker.hpp>
+#include <cohort/backends/host/thread_claims.hpp>
 
 #include <cohort/backends/host/host_launch.hpp>
 
 #include <algorithm>
 #include <atomic>
+#include <thread>
 
 namespace cohort::detail {
 
@@ -41,6 +42,27 @@ int worker_number(std::uint64_t* claim, int count, IfClaimed choice) noexcept {
   std::shift_right(std::begin(worker.held), std::end(worker.held), 1);
   worker.held[0] = claim;
   return worker.rank;
+}
+
+int acquire_host_token(std::uint64_t* flags, unsigned count) noexcept {
+  const Worker& worker = this_worker;
+  const bool has_own = worker.threads > 0 && static_cast<unsigned>(worker.threads) <= count;
+  // A flag holds its taker's ticket, and is free again when that launch ends. A token that code
+  // outside any kernel holds does not block a kernel.
+  const std::uint64_t mark = worker.ticket;
+  const auto has_lapsed = [&](std::uint64_t holder) {
+    return holder == Worker::no_launch ? has_own : launch_has_ended(holder);
+  };
+  for (unsigned token = has_own ? worker.rank : 0;;) {
+    const std::atomic_ref flag(flags[token * padded_word_stride(count)]);
+    std::uint64_t seen = flag.load(std::memory_order_relaxed);
+    const bool is_free = seen == 0 || (seen != mark && has_lapsed(seen));
+    if ((has_own && seen == mark) || (is_free && flag.compare_exchange_strong(seen, mark))) {
+      return static_cast<int>(token);
+    }
+    if (!has_own) token = (token + 1) % count;
+    if (has_own || token == 0) std::this_thread::yield();
+  }
 }
 
 }  // namespace cohort::detail

@@ -1,10 +1,10 @@
-// The host's sort: each thread sorts a piece, and then all threads merge them.
+// The host's sort_items: each thread sorts a piece, and then all threads merge them.
 #pragma once
 
-#include <cohort/algorithms/sort/items.hpp>
 #include <cohort/backends/host/arena.hpp>
 #include <cohort/backends/host/launch_body.hpp>
 #include <cohort/backends/host/schedule.hpp>
+#include <cohort/core/sort/items.hpp>
 
 #include <algorithm>
 #include <type_traits>
@@ -102,11 +102,12 @@ void sort_array(const HostLaunch& launch, const Partition& pieces, T* data, cons
   }
 }
 
-/// Stable if there are values.
-template <class Key, class Value, class Less>
-void sort_on_host(ThreadPool pool, const SortItems<Key, Value>& items, std::size_t count,
-                  const Less& comparator) {
-  // Elements that own things may share them, with counts that are not safe on several threads.
+template <class Space, class Key, class Value, class Less>
+  requires(!runs_on_gpu<Space>)
+void sort_items(const Space& space, const SortItems<Key, Value>& items, std::size_t count,
+                const Less& comparator) {
+  ThreadPool pool = thread_pool(space);
+  // Elements that own resources may share them, with reference counts that are not atomic.
   if (!std::is_trivially_destructible_v<SortItem<Key, Value>>) pool.size = 1;
   const FunctorCopy<std::decay_t<Less>> shared(comparator);
   // The standard algorithms copy their comparator freely.
