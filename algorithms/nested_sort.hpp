@@ -68,7 +68,7 @@ struct BitonicQuads {
 /// A CPU waits on each step down a heap, so Shell's sort is quicker for short rows.
 template <class Items, class Less>
 COHORT_FUNCTION void sort_on_one_core(const Items& items, std::size_t count, const Less& less) {
-  if (count > 2048) return sort_alone(items, count, less);
+  if (count > 2048) return sort_serially(items, count, less);
   constexpr std::size_t gaps[] = {109, 19, 5, 1};
   for (const std::size_t gap : gaps) {
     if (gap == 1 || count > 8 * gap) sort_by_insertion(items, count, less, gap);

@@ -8,7 +8,7 @@
 namespace cohort {
 namespace detail {
 
-/// A worker takes one generator, and fills every `workers`-th element on a GPU, so that stores
+/// A task takes one generator, and fills every `tasks`-th element on a GPU, so that stores
 /// coalesce, or one run of them on the host.
 template <class Pool, class T, bool OnGpu>
 struct FillFromPool {
@@ -17,13 +17,13 @@ struct FillFromPool {
   T* data;
   T start;
   T end;
-  std::size_t workers;
+  std::size_t tasks;
 
   COHORT_ANY_CALLEE
-  COHORT_FUNCTION void operator()(std::int64_t worker) const {
-    const std::size_t first = OnGpu ? worker : split_point(nest.count, workers, worker);
-    const std::size_t last = OnGpu ? nest.count : split_point(nest.count, workers, worker + 1);
-    const std::size_t step = OnGpu ? workers : 1;
+  COHORT_FUNCTION void operator()(std::int64_t task) const {
+    const std::size_t first = OnGpu ? task : split_point(nest.count, tasks, task);
+    const std::size_t last = OnGpu ? nest.count : split_point(nest.count, tasks, task + 1);
+    const std::size_t step = OnGpu ? tasks : 1;
     auto generator = pool.get_state();
     const auto draw = [&](std::size_t offset) {
       data[offset] = rand<decltype(generator), T>::draw(generator, start, end);
@@ -97,14 +97,14 @@ void fill_random(const Execution& instance, const View<D, P...>& view, const Sou
         SpaceAccessibility<Execution, typename Source::device_type::memory_space>::accessible,
         "cohort: the execution space cannot reach this pool. Make a pool for the View's space.");
     constexpr bool on_gpu = detail::runs_on_gpu<Execution>;
-    // No two workers share a counter, so the same seed fills a View alike on every run.
-    const std::size_t workers =
+    // No two tasks share a counter, so the same seed fills a View alike on every run.
+    const std::size_t tasks =
         on_gpu ? detail::smaller(detail::divide_up(view.size(), 4), detail::gpu_pool_threads)
                : detail::smaller(detail::divide_up(view.size(), 512), instance.concurrency());
     detail::for_each_index(
-        label, instance, workers,
+        label, instance, tasks,
         detail::FillFromPool<Source, T, on_gpu>{source, detail::plan_loops(shape, shape),
-                                                view.data(), start, end, workers});
+                                                view.data(), start, end, tasks});
   }
 }
 

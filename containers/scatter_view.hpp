@@ -123,12 +123,12 @@ class ScatterView {
     bool contended = std::is_same_v<Override, ScatterAtomic> || (asks_copies && !duplicated);
 #if !COHORT_DEVICE_PASS
     if constexpr (numbers_threads) {
-      const int worker = detail::worker_number(claim_, copies_, detail::IfClaimed::wait);
+      const int rank = detail::exclusive_thread_rank(claim_, copies_, detail::IfClaimed::wait);
       // Threads that cannot all have a copy share the first.
-      if (worker < 0) {
+      if (rank < 0) {
         contended = true;
       } else {
-        copy.assign_data(first_.data() + static_cast<std::size_t>(worker) * stride_);
+        copy.assign_data(first_.data() + static_cast<std::size_t>(rank) * stride_);
       }
     }
 #endif

@@ -37,8 +37,8 @@ struct PoolLayout {
            static_cast<std::ptrdiff_t>(states), INT_MAX);
     }
     if (on_gpu) return {gpu_pool_threads - 1, 1, 1, states};
-    return {std::bit_ceil<unsigned>(concurrency) - 1, padded_word_stride(1),
-            padded_word_stride(states), states};
+    return {std::bit_ceil<unsigned>(concurrency) - 1, padded_words, padded_word_stride(states),
+            states};
   }
 
   /// The word of a numbered state's counter. That of number `states` is the end.

@@ -23,12 +23,12 @@ struct SortWithinBins {
       return keys.before(static_cast<int>(a), static_cast<int>(b));
     };
     const SortItems<Size, KeysOnly> items{{order}, {}};
-    if (count <= few_sort_items) return sort_alone(items, count, before);
+    if (count <= few_sort_items) return sort_serially(items, count, before);
     const auto ties_by_index = [&](Size a, Size b) {
       return before(a, b) || (!before(b, a) && a < b);
     };
     if constexpr (OnGpu) {
-      sort_alone(items, count, ties_by_index);
+      sort_serially(items, count, ties_by_index);
     } else {
       COHORT_IF_ON_HOST((std::sort(order, order + count, ties_by_index);))
     }

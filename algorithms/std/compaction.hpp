@@ -1,4 +1,4 @@
-// Packs the elements that pass a test, in order: the step that the selecting algorithms share.
+// Packs the elements that pass a test, in order: the step that the selecting algorithms chunk.
 #pragma once
 
 #include <cohort/algorithms/std/numeric.hpp>
@@ -34,7 +34,7 @@ struct Compact {
     kept += keeps ? 1 : 0;
   }
 
-  COHORT_FORCEINLINE void share(Index i, Index end, Index& kept, bool final) const {
+  COHORT_FORCEINLINE void run_chunk(Index i, Index end, Index& kept, bool final) const {
     Index count = kept;
     if (!final) {
       // With the very first element out of the loop, unique's test vectorises too.
@@ -70,31 +70,31 @@ struct Compact {
   }
 };
 
-/// One pass of a host space over a Compact, with a running count for each share.
+/// One pass of a host space over a Compact, with a running count for each chunk.
 template <class Kernel>
 struct CompactPass {
   using is_cohort_kernel = void;
-  InShares<Kernel> kernel;
+  InChunks<Kernel> kernel;
   Index* counts;
   bool final;
 
-  COHORT_FUNCTION void operator()(Index share) const { kernel(share, counts[share], final); }
+  COHORT_FUNCTION void operator()(Index chunk) const { kernel(chunk, counts[chunk], final); }
 };
 
 /// A host's two passes leave a moment to check the total, before anything is written.
 template <class On, class Kernel, class Check>
 Index compact_on_host(const On& on, Index size, const Kernel& kernel, const Check& check) {
-  const Index shares = on.shares(size);
-  std::vector<Index> counts(shares);
-  CompactPass<Kernel> pass{{kernel, size, shares}, counts.data(), false};
-  if (shares > 1 || !check.always_fits(size)) {
-    on.each(shares, pass);
+  const Index chunks = on.chunks(size);
+  std::vector<Index> counts(chunks);
+  CompactPass<Kernel> pass{{kernel, size, chunks}, counts.data(), false};
+  if (chunks > 1 || !check.always_fits(size)) {
+    on.each(chunks, pass);
     Index total = 0;
     for (Index& count : counts) total += std::exchange(count, total);
     check(on, size, total);
   }
   pass.final = true;
-  on.each(shares, pass);
+  on.each(chunks, pass);
   return counts.back();
 }
 
@@ -117,7 +117,7 @@ Index compact_by_backend(const On& on, Index size, const Kernel& kernel) {
 
 /// Where the kept and the rejected elements go. A destination need only hold what it gets.
 template <class To, class Rejected = Discard>
-struct Room {
+struct Destinations {
   Range<To> to;
   Rejected rejected = {};
 
@@ -130,9 +130,9 @@ struct Room {
 
   template <class On>
   COHORT_FORCEINLINE void operator()(const On& on, [[maybe_unused]] Index size, Index kept) const {
-    algorithm::room_at(on, to.first, kept);
+    algorithm::range_at(on, to.first, kept);
     if constexpr (!std::is_same_v<Rejected, Discard>) {
-      algorithm::room_at(on, rejected.first, size - kept, "second destination");
+      algorithm::range_at(on, rejected.first, size - kept, "second destination");
     }
   }
 };
@@ -187,16 +187,17 @@ COHORT_FUNCTION I compact_in_place(const On& on, Range<I> range, const Keep& kee
   } else if constexpr (On::is_team) {
     // Rounds would cost a host team a barrier for every few elements.
     cohort::single(
-        PerTeam(on.team), [&](Index& count) { alone.share(0, range.size, count, true); }, kept);
+        PerTeam(on.team), [&](Index& count) { alone.run_chunk(0, range.size, count, true); }, kept);
   } else {
     if constexpr (!On::on_gpu) {
-      if (on.shares(range.size) == 1) {
-        return range.first + algorithm::compact(on, range.size, alone, Room<I>{range});
+      if (on.chunks(range.size) == 1) {
+        return range.first + algorithm::compact(on, range.size, alone, Destinations<I>{range});
       }
     }
     const auto buffer = on.template buffer<T>(range.size);
-    kept = algorithm::compact(
-        on, range.size, Compact<Elements, Keep, T*>{elements, keep, buffer.data()}, Room<I>{range});
+    kept = algorithm::compact(on, range.size,
+                              Compact<Elements, Keep, T*>{elements, keep, buffer.data()},
+                              Destinations<I>{range});
     if (kept < range.size) algorithm::assign(on, kept, elements, buffer.data());
   }
   return range.first + kept;

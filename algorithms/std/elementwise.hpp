@@ -97,7 +97,7 @@ COHORT_FUNCTION auto for_each_n(const On& on, const P& place, Count count, Funct
 
 template <class On, class I, Place P, class Op>
 COHORT_FUNCTION auto transform(const On& on, Range<I> from, const P& place, Op op) {
-  const auto to = algorithm::room_at(on, place, from.size);
+  const auto to = algorithm::range_at(on, place, from.size);
   on.expect_costly_elements();
   algorithm::assign(on, to.size, to.elements(), algorithm::mapped(op, from.elements()));
   return to.last();
@@ -106,8 +106,8 @@ COHORT_FUNCTION auto transform(const On& on, Range<I> from, const P& place, Op o
 template <class On, class I, Place Second, Place P, class Op>
 COHORT_FUNCTION auto transform(const On& on, Range<I> a, const Second& second, const P& place,
                                Op op) {
-  const auto b = algorithm::room_at(on, second, a.size, "second input");
-  const auto to = algorithm::room_at(on, place, a.size);
+  const auto b = algorithm::range_at(on, second, a.size, "second input");
+  const auto to = algorithm::range_at(on, place, a.size);
   on.expect_costly_elements();
   algorithm::assign(on, to.size, to.elements(), algorithm::mapped(op, a.elements(), b.elements()));
   return to.last();
@@ -127,7 +127,7 @@ COHORT_FUNCTION void replace(const On& on, Range<I> range, T old_value, T new_va
 template <class On, class I, Place P, class Predicate, class T>
 COHORT_FUNCTION auto replace_copy_if(const On& on, Range<I> from, const P& place,
                                      Predicate predicate, T value) {
-  const auto to = algorithm::room_at(on, place, from.size);
+  const auto to = algorithm::range_at(on, place, from.size);
   using Out = typename decltype(to)::value_type;
   const Replaced<Predicate, Out> op{predicate, {static_cast<Out>(value)}};
   algorithm::assign(on, to.size, to.elements(), algorithm::mapped(op, from.elements()));
@@ -142,7 +142,7 @@ COHORT_FUNCTION auto replace_copy(const On& on, Range<I> from, const P& place, T
 
 template <class On, class I, Place P, class Op = Minus>
 COHORT_FUNCTION auto adjacent_difference(const On& on, Range<I> from, const P& place, Op op = {}) {
-  const auto to = algorithm::room_apart(on, place, from);
+  const auto to = algorithm::range_apart(on, place, from);
   if (from.size > 0) {
     const auto in = from.elements();
     algorithm::assign_chained(on, to, in, 1, algorithm::mapped(op, in + 1, in));

@@ -47,7 +47,7 @@ struct Extreme {
   }
 
   /// Few blocks hold a new best, and the test for one vectorises.
-  COHORT_FORCEINLINE void share(Index i, Index end, value_type& best) const {
+  COHORT_FORCEINLINE void run_chunk(Index i, Index end, value_type& best) const {
     (*this)(i, best);
     for (++i; i < end; i += block_size) {
       const Index stop = smaller(i + block_size, end);
@@ -92,11 +92,11 @@ struct BothExtremes {
   }
 
   /// In runs that are still in the cache for the second look.
-  COHORT_FORCEINLINE void share(Index i, Index end, value_type& best) const {
+  COHORT_FORCEINLINE void run_chunk(Index i, Index end, value_type& best) const {
     constexpr Index run = 1 + 4 * block_size;
     for (; i < end; i += run) {
-      low.share(i, smaller(i + run, end), best.low);
-      high.share(i, smaller(i + run, end), best.high);
+      low.run_chunk(i, smaller(i + run, end), best.low);
+      high.run_chunk(i, smaller(i + run, end), best.high);
     }
   }
 };

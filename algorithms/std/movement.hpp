@@ -61,7 +61,7 @@ COHORT_FUNCTION void transfer(const On& on, Range<To> to, Range<From> from) {
 
 template <bool Move, class On, class I, Place P>
 COHORT_FUNCTION auto transfer_forward(const On& on, Range<I> from, const P& place) {
-  const auto to = algorithm::room_at(on, place, from.size);
+  const auto to = algorithm::range_at(on, place, from.size);
   algorithm::transfer<Move>(on, to, from);
   return to.last();
 }
@@ -163,7 +163,7 @@ COHORT_FUNCTION void swap_elements(const On& on, Index size, const A& a, const B
 
 template <class On, class I, Place P>
 COHORT_FUNCTION auto swap_ranges(const On& on, Range<I> a, const P& place) {
-  const auto b = algorithm::room_apart(on, place, a);
+  const auto b = algorithm::range_apart(on, place, a);
   algorithm::swap_elements<typename I::value_type>(on, a.size, a.elements(), b.elements());
   return b.last();
 }
@@ -176,7 +176,7 @@ COHORT_FUNCTION void reverse(const On& on, Range<I> range) {
 
 template <class On, class I, Place P>
 COHORT_FUNCTION auto reverse_copy(const On& on, Range<I> from, const P& place) {
-  const auto to = algorithm::room_apart(on, place, from);
+  const auto to = algorithm::range_apart(on, place, from);
   algorithm::assign(on, to.size, to.elements(), algorithm::reversed(from.elements(), from.size));
   return to.last();
 }
@@ -205,7 +205,7 @@ template <class On, IsIterator I, Place P>
 COHORT_FUNCTION auto rotate_copy(const On& on, I first, I middle, I last, const P& place) {
   const auto head = algorithm::between(on, first, middle);
   const auto tail = algorithm::between(on, middle, last);
-  const auto to = algorithm::room_apart(on, place, algorithm::between(on, first, last));
+  const auto to = algorithm::range_apart(on, place, algorithm::between(on, first, last));
   algorithm::assign_chained(on, to, tail.elements(), tail.size, head.elements());
   return to.last();
 }

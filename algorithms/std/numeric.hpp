@@ -46,7 +46,7 @@ struct Fold<T, Plus> {
 
 /// The type in which a running result is kept. Ones that are added to a half_t stop at 2048.
 template <class T, class Op>
-using Running = std::conditional_t<is_half<T> && std::is_same_v<Op, Plus>, float, T>;
+using SumType = std::conditional_t<is_half<T> && std::is_same_v<Op, Plus>, float, T>;
 
 template <class T, class Op, class Source>
 struct Reduce : Fold<T, Op> {
@@ -55,7 +55,7 @@ struct Reduce : Fold<T, Op> {
 
   COHORT_FORCEINLINE void operator()(Index i, value_type& sum) const { this->add(sum, at(i)); }
 
-  COHORT_FORCEINLINE void share(Index i, Index end, value_type& sum) const {
+  COHORT_FORCEINLINE void run_chunk(Index i, Index end, value_type& sum) const {
     // Compilers reorder integers by themselves, but floating-point numbers vectorise only with
     // several accumulators.
     if constexpr (is_floating<T>) {
@@ -83,7 +83,7 @@ template <class On, class Source, class T, class Op>
 COHORT_FUNCTION T reduce_source(const On& on, Index size, const Source& source, const T& init,
                                 const Op& op) {
   if (size == 0) return init;
-  using Total = Running<T, Op>;
+  using Total = SumType<T, Op>;
   auto sum = algorithm::run_reduce(on, size, Reduce<Total, Op, Source>{{op}, source});
   return op(static_cast<Total>(init), Fold<Total, Op>::value_of(sum));
 }
@@ -104,7 +104,7 @@ COHORT_FUNCTION T transform_reduce(const On& on, Range<I> range, T init, Op op,
 template <class On, class I, Place Second, class T, class Op = Plus, class Transform = Times>
 COHORT_FUNCTION T transform_reduce(const On& on, Range<I> a, const Second& second, T init,
                                    Op op = {}, Transform transform = {}) {
-  const auto b = algorithm::room_at(on, second, a.size, "second input");
+  const auto b = algorithm::range_at(on, second, a.size, "second input");
   if (!std::is_same_v<Transform, Times>) on.expect_costly_elements();
   return algorithm::reduce_source(
       on, a.size, algorithm::mapped(transform, a.elements(), b.elements()), init, op);
@@ -145,7 +145,7 @@ struct Scan : Fold<T, Op> {
     if (final && Kind != ScanKind::exclusive) to[i] = this->value_of(sum);
   }
 
-  COHORT_FORCEINLINE void share(Index i, Index end, value_type& sum, bool final) const {
+  COHORT_FORCEINLINE void run_chunk(Index i, Index end, value_type& sum, bool final) const {
     (*this)(i, sum, final);
     T running = this->value_of(sum);
     if (!final) {
@@ -166,11 +166,11 @@ struct Scan : Fold<T, Op> {
 template <ScanKind Kind, class On, class Source, Place P, class T, class Op>
 COHORT_FUNCTION auto scan_source(const On& on, Index size, const Source& source, const P& place,
                                  const T& init, const Op& op) {
-  const auto to = algorithm::room_at(on, place, size);
-  using Kernel = Scan<Kind, Running<T, Op>, Op, Source, decltype(to.elements())>;
+  const auto to = algorithm::range_at(on, place, size);
+  using Kernel = Scan<Kind, SumType<T, Op>, Op, Source, decltype(to.elements())>;
   if (size > 0)
     algorithm::run_scan(on, size,
-                        Kernel{{op}, source, to.elements(), {static_cast<Running<T, Op>>(init)}});
+                        Kernel{{op}, source, to.elements(), {static_cast<SumType<T, Op>>(init)}});
   return to.last();
 }
 

@@ -52,8 +52,8 @@ COHORT_FORCEINLINE auto rest_of(const On& on, const P& place) {
 
 /// The `size` elements from `place`. `role` names them if the View has fewer.
 template <class On, Place P>
-COHORT_FORCEINLINE auto room_at(const On& on, const P& place, Index size,
-                                const char* role = "destination") {
+COHORT_FORCEINLINE auto range_at(const On& on, const P& place, Index size,
+                                 const char* role = "destination") {
   const auto rest = algorithm::rest_of(on, place);
   if (rest.size < size) [[unlikely]] {
     COHORT_STOP_KERNEL(
@@ -73,15 +73,15 @@ COHORT_FORCEINLINE Range<Iterator> between(const On& on, Iterator first, Iterato
         "then last, from one View.\n",
         on.title(), static_cast<long long>(-size));
   }
-  return algorithm::room_at(on, first, size, "range");
+  return algorithm::range_at(on, first, size, "range");
 }
 
 /// The range of an `_n` algorithm, which is empty for a negative count.
 template <class On, Place P, class Count>
 COHORT_FORCEINLINE auto counted(const On& on, const P& place, Count count) {
   const auto size = static_cast<Index>(count);
-  return algorithm::room_at(on, place, count > 0 && size < 0 ? PTRDIFF_MAX : larger(size, 0),
-                            "range");
+  return algorithm::range_at(on, place, count > 0 && size < 0 ? PTRDIFF_MAX : larger(size, 0),
+                             "range");
 }
 
 /// Whether two ranges with one stride have an element in common.
@@ -100,8 +100,8 @@ COHORT_FORCEINLINE bool overlap(const Range<A>& a, const Range<B>& b) {
 
 /// The destination of an algorithm in which an element depends on other positions of `from`.
 template <class On, Place P, class From>
-COHORT_FORCEINLINE auto room_apart(const On& on, const P& place, const Range<From>& from) {
-  const auto to = algorithm::room_at(on, place, from.size);
+COHORT_FORCEINLINE auto range_apart(const On& on, const P& place, const Range<From>& from) {
+  const auto to = algorithm::range_at(on, place, from.size);
   if (algorithm::overlap(from, to)) [[unlikely]] {
     COHORT_STOP_KERNEL(
         "%s: the destination overlaps the source. Nothing was written. Write to another View.\n",

@@ -37,7 +37,7 @@ class OnSpace {
   COHORT_FUNCTION void expect_costly_elements() const { may_be_costly_ = true; }
 
   /// How many runs a host should cut `items` into. The calling thread takes a single one.
-  COHORT_FUNCTION Index shares(Index items) const {
+  COHORT_FUNCTION Index chunks(Index items) const {
     const bool worth_threads = items > (may_be_costly_ ? 1 : most_for_one_thread);
     return worth_threads ? smaller(items, concurrency()) : 1;
   }
@@ -113,7 +113,7 @@ struct OnTeam {
 
   COHORT_FORCEINLINE const char* title() const { return name; }
   COHORT_FORCEINLINE void expect_costly_elements() const {}
-  COHORT_FORCEINLINE Index shares(Index /*items*/) const { return team.team_size(); }
+  COHORT_FORCEINLINE Index chunks(Index /*items*/) const { return team.team_size(); }
 
   template <class Kernel>
   COHORT_FORCEINLINE void each(Index count, const Kernel& kernel) const {
@@ -133,22 +133,22 @@ struct OnTeam {
   }
 };
 
-/// A GPU calls a kernel for each element. A host calls `share(begin, end, ...)` once for each
+/// A GPU calls a kernel for each element. A host calls `run_chunk(begin, end, ...)` once for each
 /// thread, which leaves the kernel free to vectorise its run or to stop early.
 template <class Kernel>
-struct InShares : Kernel {
+struct InChunks : Kernel {
   using is_cohort_kernel = void;
   Index items;
-  Index shares;
+  Index chunks;
 
   template <class... Values>
-  COHORT_FUNCTION void operator()(Index share, Values&... values) const {
+  COHORT_FUNCTION void operator()(Index chunk, Values&... values) const {
     const auto start = [&](Index part) {
-      return shares == 1 ? part * items : static_cast<Index>(split_point(items, shares, part));
+      return chunks == 1 ? part * items : static_cast<Index>(split_point(items, chunks, part));
     };
-    const Index begin = start(share);
-    const Index end = start(share + 1);
-    if (begin < end) Kernel::share(begin, end, values...);
+    const Index begin = start(chunk);
+    const Index end = start(chunk + 1);
+    if (begin < end) Kernel::run_chunk(begin, end, values...);
   }
 };
 
@@ -159,8 +159,8 @@ COHORT_FUNCTION typename Kernel::value_type run_reduce(const On& on, Index items
   if constexpr (On::on_gpu) {
     on.reduce(items, kernel, total);
   } else {
-    const Index shares = on.shares(items);
-    on.reduce(shares, InShares<Kernel>{kernel, items, shares}, total);
+    const Index chunks = on.chunks(items);
+    on.reduce(chunks, InChunks<Kernel>{kernel, items, chunks}, total);
   }
   return total;
 }
@@ -172,10 +172,10 @@ COHORT_FUNCTION typename Kernel::value_type run_scan(const On& on, Index items,
   if constexpr (On::on_gpu) {
     on.scan(items, kernel, total);
   } else {
-    // A host space scans in one piece more than it has threads.
-    Index shares = on.shares(items);
-    if (!On::is_team && shares > 1) ++shares;
-    on.scan(shares, InShares<Kernel>{kernel, items, shares}, total);
+    // A host space scans in one chunk more than it has threads.
+    Index chunks = on.chunks(items);
+    if (!On::is_team && chunks > 1) ++chunks;
+    on.scan(chunks, InChunks<Kernel>{kernel, items, chunks}, total);
   }
   return total;
 }

@@ -12,7 +12,7 @@ struct First {
   using value_type = Index;
   Test test;
   Index size;
-  /// The lowest hit so far of any host thread, which tells later shares to give up.
+  /// The lowest hit so far of any host thread, which tells later chunks to give up.
   Index* known;
 
   COHORT_FORCEINLINE void init(Index& first) const { first = size; }
@@ -25,7 +25,7 @@ struct First {
     first = smaller(first, test[i] ? i : size);
   }
 
-  COHORT_FORCEINLINE void share(Index i, Index end, Index& first) const {
+  COHORT_FORCEINLINE void run_chunk(Index i, Index end, Index& first) const {
     for (; i + block_size <= end && !algorithm::any_in_block(test, i); i += block_size) {
       if (cohort::atomic_load(known) < i) return;
     }
@@ -95,7 +95,7 @@ COHORT_FUNCTION pair<A, B> mismatch(const On& on, Range<A> a, Range<B> b, Predic
 template <class On, class A, Place Second, class Predicate = Equal>
   requires(!Place<Predicate>)
 COHORT_FUNCTION bool equal(const On& on, Range<A> a, const Second& second, Predicate same = {}) {
-  const auto b = algorithm::room_at(on, second, a.size, "second input");
+  const auto b = algorithm::range_at(on, second, a.size, "second input");
   return algorithm::first_pair(on, a, b, false, same) == a.size;
 }
 

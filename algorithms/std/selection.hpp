@@ -27,7 +27,7 @@ COHORT_FUNCTION auto copy_kept(const On& on, Range<I> from, const P& place, cons
   const auto to = algorithm::rest_of(on, place);
   using Kernel = Compact<decltype(from.elements()), Keep, decltype(to.elements())>;
   return to.first + algorithm::compact(on, from.size, Kernel{from.elements(), keep, to.elements()},
-                                       Room<decltype(to.first)>{to});
+                                       Destinations<decltype(to.first)>{to});
 }
 
 template <class On, class I, Place P, class Predicate>
@@ -76,7 +76,7 @@ COHORT_FUNCTION auto partition_copy(const On& on, Range<I> from, const True& tru
                          decltype(no.elements())>;
   const Index kept = algorithm::compact(
       on, from.size, Kernel{from.elements(), keep, yes.elements(), no.elements()},
-      Room<decltype(yes.first), decltype(no)>{yes, no});
+      Destinations<decltype(yes.first), decltype(no)>{yes, no});
   return cohort::make_pair(yes.first + kept, no.first + (from.size - kept));
 }
 

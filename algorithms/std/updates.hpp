@@ -33,7 +33,7 @@ struct UpdateEach {
 
   COHORT_FORCEINLINE void operator()(Index i) const { update.store(i, update.load(i)); }
 
-  COHORT_FORCEINLINE void share(Index begin, Index end) const {
+  COHORT_FORCEINLINE void run_chunk(Index begin, Index end) const {
     if constexpr (copies_bytes<Update>) {
       __builtin_memmove(update.to + begin, update.from + begin, (end - begin) * sizeof *update.to);
     } else {
@@ -72,8 +72,8 @@ COHORT_FUNCTION void run_update(const On& on, Index items, const Update& update)
   using Loaded = std::remove_cvref_t<decltype(update.load(0))>;
   if (items == 0) return;
   if constexpr (!On::on_gpu) {
-    const Index shares = on.shares(items);
-    on.each(shares, InShares<UpdateEach<Update>>{{update}, items, shares});
+    const Index chunks = on.chunks(items);
+    on.each(chunks, InChunks<UpdateEach<Update>>{{update}, items, chunks});
   } else if constexpr (On::is_team || std::is_empty_v<Loaded> || sizeof(Loaded) > 16) {
     on.each(items, UpdateEach<Update>{update});
   } else {

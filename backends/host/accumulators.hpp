@@ -150,13 +150,15 @@ struct PackedSums {
 /// Never written, but a compiler must allow that any store through a pointer reaches it.
 alignas(64) [[gnu::used]] inline char store_probe[64];
 
-/// True only where the optimiser proves that `body` leaves store_probe alone. The body does not
-/// run.
+/// Asks the optimiser whether `body` stores to memory: if it did, store_probe might change. The
+/// body does not run. A wrong "false" costs only speed, and
+/// unit_tests/standalone/host_optimiser_test.cpp fails if g++ starts to give it.
 template <class Body, class Index>
 [[gnu::always_inline]] inline bool is_seen_to_store_nothing(const Body& body, Index i) {
   const char before = store_probe[0];
   typename Body::value_type unused{};
-  // The first test has the call dropped, but only when the answer below is settled.
+  // `before` is never a constant, so the call is dead code. The optimiser learns that only in the
+  // pass that also answers the question below.
   if (__builtin_constant_p(before) && before != 0) body.accumulate(unused, i);
   return __builtin_constant_p(before == store_probe[0]);
 }

@@ -17,6 +17,9 @@ inline constexpr std::size_t cache_line_bytes = 64;
 /// Apart by this much, two threads' data never share a cache line or its prefetched neighbour.
 inline constexpr std::size_t false_sharing_bytes = 2 * cache_line_bytes;
 
+/// Hardware prefetches within a page, so threads that share one take lines from each other.
+inline constexpr int page_bytes = 4096;
+
 enum class ArenaUse : std::uint8_t {
   /// It may be touched in only a few places, and is kept whatever its size.
   scratch,
@@ -24,8 +27,8 @@ enum class ArenaUse : std::uint8_t {
   array
 };
 
-/// Each launching thread keeps what it has borrowed for its next launch, so none of it is shared
-/// between host threads or between nested launches.
+/// A block from the calling thread's cache, to which it goes back. So no block is shared between
+/// launching threads or between nested launches.
 class Arena {
  public:
   /// `label` names the kernel if memory has run out.

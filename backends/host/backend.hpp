@@ -42,7 +42,11 @@ class HostExecutionSpace {
   HostInstance instance_ = Default;
 };
 
-/// `Space` provides `thread_pool(space)`.
+DeviceLimits host_limits(const ThreadPool& pool);
+void host_copy(const ThreadPool& pool, void* to, const void* from, std::size_t bytes);
+void host_fill(const ThreadPool& pool, void* to, unsigned char byte, std::size_t bytes);
+
+/// The contract of core/backend/contract.hpp, for a `Space` that provides `thread_pool(space)`.
 template <class Space>
 struct HostBackend {
   using Member = HostMember<Space>;
@@ -62,7 +66,7 @@ struct HostBackend {
     return {};
   }
 
-  /// Runs a for or a reduce over `items`, calling `loop(body, begin, end, value)` for each piece.
+  /// Runs a for or a reduce over `items`, calling `loop(body, begin, end, value)` for each chunk.
   template <class Policy, class Body, class Loop>
   static void run_items(std::string_view label, const Policy& policy, std::uint64_t items,
                         const Body& given, const TargetsOf<Body>& targets, const Loop& loop) {
@@ -70,14 +74,14 @@ struct HostBackend {
     const Body body{functor.get(), given.reducer};
     const HostLaunch launch(label, thread_pool(policy.space()));
     const Partition partition = split(policy, items, launch.pool.size, body.value_bytes());
-    const Partials<Body> partials(label, body, partition.pieces());
-    // A task holds copies, on cache lines of its own: each reference costs other threads a miss.
-    alignas(cache_line_bytes) const auto task = [loop, slots = partials.slots()](Piece piece) {
-      accumulate(slots, piece.index,
+    const Partials<Body> partials(label, body, partition.size());
+    // The task holds copies, since each reference to this stack costs other threads a cache miss.
+    alignas(cache_line_bytes) const auto task = [loop, slots = partials.slots()](Chunk chunk) {
+      accumulate(slots, chunk.index,
                  [&](const Body& own, auto& value)
-                     __attribute__((always_inline)) { loop(own, piece.begin, piece.end, value); });
+                     __attribute__((always_inline)) { loop(own, chunk.begin, chunk.end, value); });
     };
-    run_pieces(launch, partition, task, single_worker<Body>);
+    run_chunks(launch, partition, task, single_thread<Body>);
     partials.finish(targets);
   }
 
@@ -92,9 +96,10 @@ struct HostBackend {
                   });
   }
 
-  /// In a program's scan, each thread of a pool makes both passes over the piece that a for would
-  /// give it. Cohort's own scans, and those with no pool, give the first and last piece only their
-  /// final pass. One piece more than threads then keeps all threads busy in both passes.
+  /// Reduce-then-scan: a first pass totals each chunk, and a final pass starts from the prefixes.
+  /// In a program's scan, each thread of a pool makes both passes over the chunk that a for would
+  /// give it. Cohort's own scans, and those with no pool, give the first and last chunk only their
+  /// final pass. One chunk more than threads then keeps all threads busy in both passes.
   template <class Policy, class Body>
   static void scan(std::string_view label, const Policy& policy, const Body& given,
                    const TargetsOf<Body>& targets) {
@@ -104,32 +109,32 @@ struct HostBackend {
     const int threads = launch.pool.size;
     const auto first =
         static_cast<LoopIndex<Body, typename Policy::index_type, bool>>(policy.begin());
-    // The number of pieces that the first pass finishes.
+    // The number of chunks that the first pass finishes.
     const std::size_t early =
         LibraryKernel<typename Body::functor_type> || launch.pool.run == nullptr ? 1 : 0;
-    const Partition pieces(length_of(policy.begin(), policy.end()),
+    const Partition chunks(length_of(policy.begin(), policy.end()),
                            threads > 1 ? threads + static_cast<int>(early) : 1, false,
                            given_chunk_size(policy));
-    const std::size_t count = pieces.pieces();
-    // Slot p + 1 takes the total of piece p, and then the prefix of the next. One more is spare.
+    const std::size_t count = chunks.size();
+    // Slot p + 1 takes the total of chunk p, and then the prefix of the next. One more is spare.
     const Partials<Body> partials(label, body, count + 2);
     const Slots<Body> sums = partials.slots();
     sums.accumulate(0, [](auto& /*identity*/) {});
     if (count == 0) return store_results(body, sums[0], targets);
 
-    const auto finish = [=](std::size_t index) {
-      const Piece piece = pieces[index];
+    const auto final_pass = [=](std::size_t index) {
+      const Chunk chunk = chunks[index];
       accumulate<true>(sums, index,
                        [&](const Body& own, auto& value) __attribute__((always_inline)) {
-                         host_scan_pass<true>(own, advance(first, piece.begin),
-                                              advance(first, piece.end), value);
+                         host_scan_pass<true>(own, advance(first, chunk.begin),
+                                              advance(first, chunk.end), value);
                        });
     };
-    const auto survey = [=](Piece item) {
-      if (item.index < early) return finish(0);
-      const Piece piece = pieces[item.index];
-      const auto begin = advance(first, piece.begin);
-      const auto end = advance(first, piece.end);
+    const auto first_pass = [=](Chunk item) {
+      if (item.index < early) return final_pass(0);
+      const Chunk chunk = chunks[item.index];
+      const auto begin = advance(first, chunk.begin);
+      const auto end = advance(first, chunk.end);
       accumulate(sums, item.index + 1,
                  [&](const Body& own, auto& value) __attribute__((always_inline)) {
                    if constexpr (Slots<Body>::fits_stack) {
@@ -138,7 +143,8 @@ struct HostBackend {
                    host_scan_pass<false>(own, begin, end, value);
                  });
     };
-    run_pieces(launch, Partition(larger(count - early, 1), threads), survey, single_worker<Body>);
+    run_chunks(launch, Partition(larger(count - early, 1), threads), first_pass,
+               single_thread<Body>);
     if (early == 1) sums[1] = sums[0];
     for (std::size_t slot = 2; slot < count; ++slot) {
       auto& prefix = sums[count + 1];
@@ -146,9 +152,9 @@ struct HostBackend {
       body.join(prefix, sums[slot]);
       sums[slot] = prefix;
     }
-    run_pieces(
-        launch, Partition(count - early, threads), [=](Piece item) { finish(item.index + early); },
-        single_worker<Body>);
+    run_chunks(
+        launch, Partition(count - early, threads),
+        [=](Chunk item) { final_pass(item.index + early); }, single_thread<Body>);
     store_results(body, sums[count - 1], targets);
   }
 
@@ -159,23 +165,22 @@ struct HostBackend {
     const Body body{functor.get(), given.reducer};
     const HostLaunch launch(label, thread_pool(policy.space()));
     const Partition partition = split(policy, plan.league_size, plan.blocks, body.value_bytes());
-    const Partials<Body> partials(label, body, partition.pieces() * plan.team_size);
-    alignas(cache_line_bytes) const auto task =
-        [slots = partials.slots()](Piece piece, const HostTeamContext& shared_seat) {
-          const std::size_t slot =
-              piece.index * shared_seat.threads.size + shared_seat.threads.rank;
+    const Partials<Body> partials(label, body, partition.size() * plan.team_size);
+    alignas(cache_line_bytes)
+        const auto task = [slots = partials.slots()](Chunk chunk, const HostTeamContext& shared) {
+          const std::size_t slot = chunk.index * shared.threads.size + shared.threads.rank;
           accumulate(slots, slot, [&](const Body& own, auto& value) __attribute__((always_inline)) {
-            const HostTeamContext seat =
-                shared_seat;  // A copy, which the kernel's stores cannot change.
-            const auto end = static_cast<int>(piece.end);
-            for (auto rank = static_cast<int>(piece.begin); rank < end; ++rank) {
-              own.accumulate(value, Member(seat, rank));
-              // The next team gets the same scratch, and any workspace that goes by thread.
-              seat.threads.end_team();
+            // A copy, which the kernel's stores cannot change.
+            const HostTeamContext context = shared;
+            const auto end = static_cast<int>(chunk.end);
+            for (auto rank = static_cast<int>(chunk.begin); rank < end; ++rank) {
+              own.accumulate(value, Member(context, rank));
+              // The next team gets the same scratch, and any workspace that is indexed by thread.
+              context.threads.end_team();
             }
           });
         };
-    run_team_pieces(launch, plan, partition, task, single_worker<Body>);
+    run_team_chunks(launch, plan, partition, task, single_thread<Body>);
     partials.finish(targets);
   }
 
@@ -198,7 +203,7 @@ struct HostBackend {
                     auto mine = tiles;
                     if (tiled) mine.seek(begin);
                     // One call for both kinds of item keeps one copy of the functor's code.
-                    for (std::uint64_t turns = tiled ? end - begin : 1; turns > 0; --turns) {
+                    for (std::uint64_t boxes = tiled ? end - begin : 1; boxes > 0; --boxes) {
                       const Box<Loop::rank> part = tiled ? mine.next() : box;
                       host_points<Loop>(own, part, tiled ? 0 : begin, tiled ? part.points() : end,
                                         value);
@@ -229,15 +234,15 @@ struct HostBackend {
   template <class Use>
   static void with_memory(const Space& space, std::size_t bytes, std::string_view label,
                           const Use& use) {
-    const HostLaunch launch(label, thread_pool(space));  // No other comes between those of `use`.
+    const HostLaunch launch(label, thread_pool(space));  // Keeps the launches of `use` together.
     const Arena arena(bytes, label, ArenaUse::scratch);
     use(arena.data());
   }
 
  private:
   template <class Body>
-  static constexpr SingleWorker single_worker =
-      LibraryKernel<typename Body::functor_type> ? SingleWorker::on_caller : SingleWorker::on_pool;
+  static constexpr SingleThread single_thread =
+      LibraryKernel<typename Body::functor_type> ? SingleThread::on_caller : SingleThread::on_pool;
 
   /// Calls `run(body, value)` on the value of a slot. `run` must be inlined.
   template <bool Resumes = false, class Body, class Run>
@@ -251,9 +256,9 @@ struct HostBackend {
   }
 
   template <class Policy>
-  static Partition split(const Policy& policy, std::uint64_t items, int workers,
+  static Partition split(const Policy& policy, std::uint64_t items, int most_at_once,
                          std::size_t value_bytes) {
-    return {items, workers, std::is_same_v<typename Policy::schedule_type, Schedule<Dynamic>>,
+    return {items, most_at_once, std::is_same_v<typename Policy::schedule_type, Schedule<Dynamic>>,
             given_chunk_size(policy), value_bytes};
   }
 };

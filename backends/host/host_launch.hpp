@@ -1,6 +1,8 @@
 // Host instances, and the order of the launches on them.
 #pragma once
 
+#include <cohort/core/base/arithmetic.hpp>
+
 #include <cstdint>
 #include <string_view>
 
@@ -16,25 +18,30 @@ void fence_host(HostInstance instance);
 
 /// What each thread of a launch does. It is not a FunctionRef, since OpenMP hands a single pointer
 /// to its threads with one cache miss less.
-class RankWork {
+class ThreadTask {
  public:
   virtual void operator()(int rank) const = 0;
 
  protected:
-  ~RankWork() = default;
+  ~ThreadTask() = default;
 };
 
 /// The threads that an instance offers to the calling thread.
 struct ThreadPool {
   HostInstance instance;
   int size = 1;
-  /// Calls `work` for each of `ranks`, every `together` of which must run at once. Returns false,
+  /// Calls `work` for each of `ranks`. Each team of `team_size` ranks runs at once. Returns false,
   /// having called nothing, if it cannot get that many threads. Null if the caller works alone.
-  bool (*run)(int ranks, int together, const RankWork* work) = nullptr;
+  bool (*run)(int ranks, int team_size, const ThreadTask* work) = nullptr;
+
+  /// As many threads as get `least_each` of `items`, and at least one.
+  int threads_for(std::size_t items, std::size_t least_each) const {
+    return static_cast<int>(smaller(larger(items / least_each, 1), size));
+  }
 };
 
-/// Has an instance to itself for as long as it lives, in the order of arrival. It does not wait for
-/// a launch that cannot end before it, such as the one that it is nested in.
+/// A first-come, first-served lock on an instance, held for the length of a launch. It does not
+/// wait where that would deadlock, as for the launch that it is nested in.
 class HostLaunch {
  public:
   HostLaunch(std::string_view kernel_label, const ThreadPool& threads);

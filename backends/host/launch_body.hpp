@@ -9,22 +9,35 @@
 
 namespace cohort::detail {
 
-/// The Views in the copy are borrowed, so a kernel copies and cuts them without counting.
+/// The Views in the copy are borrowed, so a kernel copies and cuts them without reference counting.
+/// A functor that cannot be copied is used where it is.
+template <class Functor>
+decltype(auto) borrowing_copy(const Functor& functor) {
+  if constexpr (std::is_copy_constructible_v<Functor>) {
+    const BorrowViews borrow;
+    return Functor(functor);  // Made in the caller's object, before `borrow` ends.
+  } else {
+    return functor;
+  }
+}
+
+/// Holds a borrowing_copy: on the stack, or on the heap if it is too large for that.
 template <class Functor>
 class FunctorCopy {
  public:
-  explicit FunctorCopy(const Functor& functor) : copy_((BorrowViews(), functor)) {}
+  explicit FunctorCopy(const Functor& functor) : copy_(detail::borrowing_copy(functor)) {}
   const Functor& get() const { return copy_; }
 
  private:
-  Functor copy_;
+  std::conditional_t<std::is_copy_constructible_v<Functor>, Functor, const Functor&> copy_;
 };
 
 template <class Functor>
   requires(std::is_copy_constructible_v<Functor> && sizeof(Functor) > most_stack_bytes)
 class FunctorCopy<Functor> {
  public:
-  explicit FunctorCopy(const Functor& functor) : copy_(new Functor((BorrowViews(), functor))) {}
+  explicit FunctorCopy(const Functor& functor)
+      : copy_(new Functor(detail::borrowing_copy(functor))) {}
   FunctorCopy(const FunctorCopy&) = delete;
   FunctorCopy& operator=(const FunctorCopy&) = delete;
   ~FunctorCopy() { delete copy_; }
@@ -34,24 +47,15 @@ class FunctorCopy<Functor> {
   const Functor* copy_;
 };
 
-template <class Functor>
-  requires(!std::is_copy_constructible_v<Functor>)
-class FunctorCopy<Functor> {
- public:
-  explicit FunctorCopy(const Functor& functor) : original_(functor) {}
-  const Functor& get() const { return original_; }
-
- private:
-  const Functor& original_;
-};
-
 /// Calls `run(body)`, telling the compiler that stores to arrays leave the functor alone.
 template <class Body, class Run>
   requires std::is_object_v<typename Body::functor_type>
 COHORT_HOST_RESTRICT_FUNCTION void run_unaliased(
     const typename Body::functor_type& COHORT_HOST_RESTRICT functor,
     const typename Body::reducer_type& reducer, const Run& run) {
-  inside_kernel = true;  // It is already, but the compiler cannot know.
+  // It is true already. Seeing the store lets a compiler drop the checks that subview makes outside
+  // kernels. unit_tests/standalone/host_optimiser_test.cpp fails if it no longer does.
+  inside_kernel = true;
   run(Body{functor, reducer});
 }
 

@@ -14,7 +14,7 @@ struct RowBody : Body {
 
   /// With an accumulator for each row, the processor overlaps rows that are too short for
   /// host_loop to use several.
-  static constexpr bool apart =
+  static constexpr bool accumulates_by_row =
       joins_by_location<Body> ||
       (Body::joins_in_any_order && !std::is_integral_v<Value> && sizeof(Value) <= 32);
 
@@ -43,7 +43,7 @@ COHORT_FORCEINLINE void host_points(const Body& body, const Box<Loop::rank>& box
     }
   }
 
-  // Each turn takes a rectangle: part of one row, or whole rows of one plane.
+  // Each iteration takes a rectangle: part of one row, or whole rows of one plane.
   while (left > 0) {
     const std::uint64_t width = smaller(length - offset[0], left);
     std::uint64_t rows = width < length ? 1 : box.axis[1].extent - offset[1];
@@ -56,7 +56,7 @@ COHORT_FORCEINLINE void host_points(const Body& body, const Box<Loop::rank>& box
     const auto first = static_cast<typename Loop::RowIndex>(row.at[0]);
     const auto last = advance(first, width);
     for (const Index stop = advance(row.at[1], rows); row.at[1] < stop; ++row.at[1]) {
-      accumulate_run<RowBody<Loop, Body>::apart>(
+      accumulate_run<RowBody<Loop, Body>::accumulates_by_row>(
           body, value, [&](typename Body::value_type& part) __attribute__((always_inline)) {
             host_loop(row, first, last, part);
           });
@@ -129,17 +129,13 @@ COHORT_FORCEINLINE void share_box(HostLanes /*lanes*/, Loop /*loop*/, const Box<
   host_points<Loop>(body, box, 0, box.points(), value);
 }
 
-/// Each thread takes one contiguous run, so that joining by rank keeps index order.
 template <class Loop, class Body>
 COHORT_FORCEINLINE void share_box(const HostThreads& threads, Loop /*loop*/,
                                   const Box<Loop::rank>& box, const Body& body,
                                   typename Body::value_type& value) {
   std::uint64_t begin = 0;
   std::uint64_t end = box.points();
-  if (threads.size > 1) [[unlikely]] {
-    begin = split_point(end, threads.size, threads.rank);
-    end = split_point(end, threads.size, threads.rank + 1);
-  }
+  threads.narrow(begin, end);
   host_points<Loop>(body, box, begin, end, value);
 }
 

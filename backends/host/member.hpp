@@ -67,10 +67,19 @@ struct HostThreads {
     return {identity_of(reducer), value};
   }
 
+  /// Cuts a range to this thread's part. It is contiguous, so joining by rank keeps index order.
+  template <class Index>
+  COHORT_FORCEINLINE void narrow(Index& begin, Index& end) const {
+    if (size > 1) [[unlikely]] {
+      const auto length = length_of(begin, end);
+      end = advance(begin, split_point(length, size, rank + 1));
+      begin = advance(begin, split_point(length, size, rank));
+    }
+  }
+
   template <class Body, class Index, class Value>
   COHORT_FORCEINLINE void loop(const Body& body, Index begin, Index end, Value& value) const {
-    if (size > 1) [[unlikely]]
-      narrow(begin, end);
+    narrow(begin, end);
     host_loop(body, begin, end, value);
   }
 
@@ -100,14 +109,6 @@ struct HostThreads {
   }
 
  private:
-  /// Each thread takes one contiguous run, so that joining by rank keeps index order.
-  template <class Index>
-  COHORT_FORCEINLINE void narrow(Index& begin, Index& end) const {
-    const auto length = length_of(begin, end);
-    end = advance(begin, split_point(length, size, rank + 1));
-    begin = advance(begin, split_point(length, size, rank));
-  }
-
   // These two take copies, so that the caller's variables need no address and stay in registers.
 
   template <class Value>
@@ -129,7 +130,7 @@ struct HostThreads {
   }
 };
 
-/// One thread's place in a launch, which stays the same from team to team.
+/// What a thread's team handles have in common, through all the league ranks that it runs.
 struct HostTeamContext {
   HostThreads threads;
   TeamMemory memory;
@@ -140,12 +141,12 @@ struct HostTeamContext {
 template <class Execution>
 class HostMember : public TeamHandle<HostMember<Execution>, Execution> {
  public:
-  HostMember(const HostTeamContext& seat, int league_rank)
-      : TeamHandle<HostMember, Execution>(seat.memory),
-        threads_(seat.threads),
+  HostMember(const HostTeamContext& context, int league_rank)
+      : TeamHandle<HostMember, Execution>(context.memory),
+        threads_(context.threads),
         league_rank_(league_rank),
-        league_size_(seat.league_size),
-        vector_length_(seat.vector_length) {}
+        league_size_(context.league_size),
+        vector_length_(context.vector_length) {}
 
   COHORT_FORCEINLINE int league_rank() const { return league_rank_; }
   COHORT_FORCEINLINE int league_size() const { return league_size_; }

@@ -1,4 +1,4 @@
-// The partial results of a host reduction, one for each piece of the work.
+// The partial results of a host reduction, one for each chunk of the work.
 #pragma once
 
 #include <cohort/backends/host/arena.hpp>
@@ -10,7 +10,7 @@
 
 namespace cohort::detail {
 
-/// Where the partial results lie: a small value, which a task can hold a copy of.
+/// A view of the partial results, small enough for a task to copy. Each has its own cache lines.
 template <class Body>
 struct Slots {
   using Value = typename Body::value_type;
@@ -61,6 +61,7 @@ struct Slots {
   }
 };
 
+/// Owns the slots of one launch.
 template <class Body>
 class Partials {
   using Element = typename Slots<Body>::Element;

@@ -1,22 +1,22 @@
-// How the threads of one host team meet.
+// The barrier of a host team, and how its threads exchange values.
 #pragma once
 
 namespace cohort::detail {
 
 /// What the threads of a team share. Teams of one have none.
-class TeamSync;
+struct TeamSync;
 
-// Teams of one pass these calls by. They are cold and throw nothing, since g++ keeps a value on the
-// stack, in loops too, if it lives across a call that is likely or may throw.
+// Teams of one never make these calls. They are cold and throw nothing, since g++ keeps a value on
+// the stack, in loops too, if it lives across a call that is likely or may throw.
 
 /// False if a thread has left the team for good.
 [[gnu::cold]] bool try_team_wait(TeamSync& sync) noexcept;
 
-/// For a thread that has returned from its team. It stands in at the barriers of the others, with a
+/// For a thread that has returned from its team. It joins the barriers of the others, with a
 /// null value, until they have returned too. False as for try_team_wait.
 [[gnu::cold]] bool try_end_team(TeamSync& sync, int rank) noexcept;
 
-/// Posts `value` for `rank`, and returns where every rank's is posted.
+/// Stores `value` for `rank`, and returns the array of every rank's.
 [[gnu::cold]] const void* const* team_post(TeamSync& sync, int rank, const void* value) noexcept;
 
 /// Throws TeamAbandoned.

@@ -12,15 +12,15 @@ namespace {
 
 int pool_size = 1;
 
-bool run_in_parallel(int ranks, int together, const detail::RankWork* work) {
+bool run_in_parallel(int ranks, int team_size, const detail::ThreadTask* work) {
   const int was_dynamic = omp_get_dynamic();
   if (was_dynamic != 0) omp_set_dynamic(0);
   bool enough = true;
   // The whole pool starts, since libgomp ends the threads that a smaller region leaves out.
 #pragma omp parallel num_threads(pool_size)
   {
-    // The runtime may still give fewer threads than were asked for. Whole teams then take turns.
-    const int usable = omp_get_num_threads() / together * together;
+    // The runtime may still give fewer threads than were asked for. Each then runs several ranks.
+    const int usable = omp_get_num_threads() / team_size * team_size;
     const int thread = omp_get_thread_num();
     if (usable == 0 && thread == 0) enough = false;
     for (int rank = thread; rank < ranks && thread < usable; rank += usable) (*work)(rank);

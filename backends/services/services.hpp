@@ -7,7 +7,7 @@
 //     exclusive_thread_rank(claim, count, choice)   lets a host thread use data without atomics
 //     cached_thread_rank(claim, count)              the same, with an inline fast path
 //     acquire_host_token(flags, count)              the host's side of a UniqueToken
-//     padded_word_stride(count)                     keeps threads' words on separate cache lines
+//     padded_words, padded_word_stride(count)       keep threads' words on separate cache lines
 #pragma once
 
 #include <cohort/backends/host/thread_claims.hpp>

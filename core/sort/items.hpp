@@ -93,7 +93,7 @@ COHORT_FORCEINLINE void sort_by_insertion(const Items& items, std::size_t count,
 /// Sorts on the calling thread, in place and without recursion: by insertion, or in a heap.
 COHORT_ANY_CALLEE
 template <class Items, class Less>
-COHORT_FUNCTION void sort_alone(const Items& items, std::size_t count, const Less& less) {
+COHORT_FUNCTION void sort_serially(const Items& items, std::size_t count, const Less& less) {
   if (count <= few_sort_items) return sort_by_insertion(items, count, less, 1);
   // The first count / 2 rounds build the heap, and each later one takes its largest item out.
   for (std::size_t top = count / 2; count > 1;) {

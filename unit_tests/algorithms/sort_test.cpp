@@ -15,7 +15,7 @@ namespace sort_test {
 
 using testing::ElementsAre;
 
-/// Around the limits of a host thread's piece and of a GPU's single block.
+/// Around the limits of a host thread's chunk and of a GPU's single block.
 constexpr std::size_t sizes[] = {0, 1, 2, 17, 1000, 1025, 4097, 20'000, 100'003};
 
 template <class T>
@@ -106,7 +106,7 @@ struct SpaceWithPool {
 };
 
 TEST(Sort, MergesTheChunksOfAnyNumberOfHostThreads) {
-  const auto in_turn = [](int threads, int /*together*/, const detail::RankWork* work) {
+  const auto serially = [](int threads, int /*team_size*/, const detail::ThreadTask* work) {
     for (int rank = 0; rank < threads; ++rank) (*work)(rank);
     return true;
   };
@@ -114,7 +114,7 @@ TEST(Sort, MergesTheChunksOfAnyNumberOfHostThreads) {
     const std::vector<unsigned> input = random_values<unsigned>(9001, 50);
     std::vector<unsigned> keys = input;
     std::vector<unsigned> values = positions(keys.size());
-    detail::sort_items(SpaceWithPool{{detail::new_host_instance(), threads, in_turn}},
+    detail::sort_items(SpaceWithPool{{detail::new_host_instance(), threads, serially}},
                        detail::SortItems<unsigned, unsigned>{{keys.data()}, {values.data()}},
                        keys.size(), Descending{});
     EXPECT_EQ(values, stable_order(keys.size(), [&](int a, int b) { return input[a] > input[b]; }));

@@ -54,12 +54,12 @@ void sort_into_bins(const Space& space, const Binned& keys, std::size_t count,
   constexpr int group_bits = 8;
   constexpr std::size_t groups = 1 << group_bits;
   const int shift = larger<int>(std::bit_width(bins - 1), group_bits) - group_bits;
-  const Partition pieces = sort_pieces(launch.pool, count);
-  std::vector<unsigned> places(pieces.pieces() * groups);
-  run_pieces(launch, pieces, [&](Piece piece) {
+  const Partition chunks(count, launch.pool.threads_for(count, least_sorted_per_thread));
+  std::vector<unsigned> places(chunks.size() * groups);
+  run_chunks(launch, chunks, [&](Chunk chunk) {
     unsigned sizes[groups] = {};
-    for (std::size_t i = piece.begin; i < piece.end; ++i) ++sizes[keys.bin(i) >> shift];
-    std::copy_n(sizes, groups, &places[piece.index * groups]);
+    for (std::size_t i = chunk.begin; i < chunk.end; ++i) ++sizes[keys.bin(i) >> shift];
+    std::copy_n(sizes, groups, &places[chunk.index * groups]);
   });
   unsigned starts[groups + 1] = {};
   for (std::size_t group = 0; group < groups; ++group) {
@@ -68,17 +68,17 @@ void sort_into_bins(const Space& space, const Binned& keys, std::size_t count,
       next += std::exchange(places[at], next);
     }
   }
-  run_pieces(launch, pieces, [&](Piece piece) {
+  run_chunks(launch, chunks, [&](Chunk chunk) {
     unsigned next[groups];
-    std::copy_n(&places[piece.index * groups], groups, next);
-    for (std::size_t i = piece.begin; i < piece.end; ++i) {
+    std::copy_n(&places[chunk.index * groups], groups, next);
+    for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
       const BinEntry made = entry(i);
       entries[next[made.bin >> shift]++] = made;
     }
   });
   const Partition used(((bins - 1) >> shift) + 1, launch.pool.size, true, 4);
-  run_pieces(launch, used, [&](Piece piece) {
-    for (std::size_t group = piece.begin; group < piece.end; ++group) {
+  run_chunks(launch, used, [&](Chunk chunk) {
+    for (std::size_t group = chunk.begin; group < chunk.end; ++group) {
       count_into_bins(entries, starts[group], starts[group + 1], group << shift,
                       smaller((group + 1) << shift, bins), tables);
     }
