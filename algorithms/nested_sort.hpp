@@ -7,6 +7,7 @@
 namespace cohort {
 namespace detail {
 
+/// Keeps the indices of the bitonic network within 32 bits.
 inline constexpr unsigned most_team_sort_items = 1U << 30;
 
 /// Two stages of a bitonic network on four items, held in registers. That halves the barriers and
@@ -65,10 +66,11 @@ struct BitonicQuads {
   }
 };
 
-/// A CPU waits on each step down a heap, so Shell's sort is quicker for short rows.
+/// Each step down a heap waits for a load, so on a CPU Shell's sort is quicker for short rows.
 template <class Items, class Less>
 COHORT_FUNCTION void sort_on_one_core(const Items& items, std::size_t count, const Less& less) {
-  if (count > 2048) return sort_serially(items, count, less);
+  constexpr std::size_t longest_short_row = 2048;
+  if (count > longest_short_row) return sort_serially(items, count, less);
   constexpr std::size_t gaps[] = {109, 19, 5, 1};
   for (const std::size_t gap : gaps) {
     if (gap == 1 || count > 8 * gap) sort_by_insertion(items, count, less, gap);
@@ -133,25 +135,26 @@ COHORT_FORCEINLINE void sort_nested(const Member& team, const Keys& keys, const 
 }  // namespace detail
 
 // Every thread and lane of the team, or every lane of the thread, makes the same call. It begins
-// and ends with a barrier among them. Equal keys may change places.
+// and ends with a barrier among them. Equal keys may change places. The Views have rank 1 and
+// are not const. The kernel stops if keys and values differ in length.
 
-template <TeamMember Member, class Keys, class Less = detail::AscendingKeys>
+template <TeamMember Member, AnyView Keys, class Less = detail::AscendingKeys>
 COHORT_FORCEINLINE void sort_team(const Member& team, const Keys& keys, const Less& less = {}) {
   detail::sort_nested<detail::Level::all>(team, keys, detail::KeysOnly{}, less);
 }
 
-template <TeamMember Member, class Keys, class Less = detail::AscendingKeys>
+template <TeamMember Member, AnyView Keys, class Less = detail::AscendingKeys>
 COHORT_FORCEINLINE void sort_thread(const Member& team, const Keys& keys, const Less& less = {}) {
   detail::sort_nested<detail::Level::lanes>(team, keys, detail::KeysOnly{}, less);
 }
 
-template <TeamMember Member, class Keys, class Values, class Less = detail::AscendingKeys>
+template <TeamMember Member, AnyView Keys, AnyView Values, class Less = detail::AscendingKeys>
 COHORT_FORCEINLINE void sort_by_key_team(const Member& team, const Keys& keys, const Values& values,
                                          const Less& less = {}) {
   detail::sort_nested<detail::Level::all>(team, keys, values, less);
 }
 
-template <TeamMember Member, class Keys, class Values, class Less = detail::AscendingKeys>
+template <TeamMember Member, AnyView Keys, AnyView Values, class Less = detail::AscendingKeys>
 COHORT_FORCEINLINE void sort_by_key_thread(const Member& team, const Keys& keys,
                                            const Values& values, const Less& less = {}) {
   detail::sort_nested<detail::Level::lanes>(team, keys, values, less);

@@ -75,14 +75,13 @@ inline Shape row_major_positions(Shape shape) {
 
 /// Fills `view` with numbers from `start` up to `end`. `source` is a pool, or a Random_Philox4x32:
 /// then the element at row-major position p gets the first draw of the stream `source.index() + p`.
-template <AnyExecutionSpace Execution, class D, class... P, class Source>
-void fill_random(const Execution& instance, const View<D, P...>& view, const Source& source,
-                 typename ViewTraits<D, P...>::const_value_type start,
-                 typename ViewTraits<D, P...>::const_value_type end) {
-  using T = typename ViewTraits<D, P...>::value_type;
+template <AnyExecutionSpace Execution, AnyStridedView V, class Source>
+void fill_random(const Execution& instance, const V& view, const Source& source,
+                 typename V::const_value_type start, typename V::const_value_type end) {
+  using T = typename V::value_type;
   static_assert(!std::is_const_v<T>, "cohort: fill_random takes a View that is not const");
   static_assert(
-      SpaceAccessibility<Execution, typename ViewTraits<D, P...>::memory_space>::accessible,
+      SpaceAccessibility<Execution, typename V::memory_space>::accessible,
       "cohort: the execution space cannot reach this View. Fill on the View's own space.");
   constexpr const char* label = "cohort::fill_random";
   if (view.data() == nullptr || view.size() == 0) return;
@@ -97,7 +96,8 @@ void fill_random(const Execution& instance, const View<D, P...>& view, const Sou
         SpaceAccessibility<Execution, typename Source::device_type::memory_space>::accessible,
         "cohort: the execution space cannot reach this pool. Make a pool for the View's space.");
     constexpr bool on_gpu = detail::runs_on_gpu<Execution>;
-    // No two tasks share a counter, so the same seed fills a View alike on every run.
+    // No two tasks share a counter, so the same seed fills a View alike on every run. Each draws
+    // enough numbers to repay seeding its generator, and on a host waking its thread.
     const std::size_t tasks =
         on_gpu ? detail::smaller(detail::divide_up(view.size(), 4), detail::gpu_pool_threads)
                : detail::smaller(detail::divide_up(view.size(), 512), instance.concurrency());
@@ -109,24 +109,22 @@ void fill_random(const Execution& instance, const View<D, P...>& view, const Sou
 }
 
 /// From zero up to `range`.
-template <AnyExecutionSpace Execution, class D, class... P, class Source>
-void fill_random(const Execution& instance, const View<D, P...>& view, const Source& source,
-                 typename ViewTraits<D, P...>::const_value_type range) {
+template <AnyExecutionSpace Execution, AnyStridedView V, class Source>
+void fill_random(const Execution& instance, const V& view, const Source& source,
+                 typename V::const_value_type range) {
   cohort::fill_random(instance, view, source, {}, range);
 }
 
 /// Without an instance, it waits for all earlier work and then for itself.
-template <class D, class... P, class Source>
-void fill_random(const View<D, P...>& view, const Source& source,
-                 typename ViewTraits<D, P...>::const_value_type start,
-                 typename ViewTraits<D, P...>::const_value_type end) {
-  detail::run_fenced<typename ViewTraits<D, P...>::execution_space>(
+template <AnyStridedView V, class Source>
+void fill_random(const V& view, const Source& source, typename V::const_value_type start,
+                 typename V::const_value_type end) {
+  detail::run_fenced<typename V::execution_space>(
       [&](const auto& instance) { cohort::fill_random(instance, view, source, start, end); });
 }
 
-template <class D, class... P, class Source>
-void fill_random(const View<D, P...>& view, const Source& source,
-                 typename ViewTraits<D, P...>::const_value_type range) {
+template <AnyStridedView V, class Source>
+void fill_random(const V& view, const Source& source, typename V::const_value_type range) {
   cohort::fill_random(view, source, {}, range);
 }
 

@@ -25,41 +25,39 @@ void sort_columns(const Execution& instance, SortColumn<Key> keys, SortColumn<Va
 }  // namespace detail
 
 // With an instance, a sort takes its place in that instance's queue. Without one, it waits for all
-// earlier work and then for itself.
+// earlier work and then for itself. The Views have rank 1, are not const, and lie in memory that
+// the instance can reach. A sort throws if it cannot get its temporary memory.
 
-template <AnyExecutionSpace Execution, class D, class... P, class Less = detail::AscendingKeys>
-void sort(const Execution& instance, const View<D, P...>& view, const Less& less = {}) {
+/// Sorts by `less`, a strict weak order that kernels can call. Equal elements may change places.
+template <AnyExecutionSpace Execution, AnyStridedView V, class Less = detail::AscendingKeys>
+void sort(const Execution& instance, const V& view, const Less& less = {}) {
   detail::sort_columns(instance, detail::sort_column<Execution>(view),
                        detail::SortColumn<detail::KeysOnly>{}, view.extent(0), less);
 }
 
-template <class D, class... P, class Less = detail::AscendingKeys>
-void sort(const View<D, P...>& view, const Less& less = {}) {
-  detail::run_fenced<typename View<D, P...>::execution_space>(
-      [&](const auto& instance) { cohort::sort(instance, view, less); });
-}
-
-/// Sorts the elements from `begin` up to `end`, and leaves the others.
-template <AnyExecutionSpace Execution, class D, class... P>
-void sort(const Execution& instance, const View<D, P...>& view, std::size_t begin,
-          std::size_t end) {
+/// Sorts the elements from `begin` up to `end`, and leaves the others. Throws unless
+/// `begin <= end <= view.extent(0)`.
+template <AnyExecutionSpace Execution, AnyStridedView V>
+void sort(const Execution& instance, const V& view, std::size_t begin, std::size_t end) {
   detail::check_sort_range("sort", view.label(), begin, end, view.extent(0));
   detail::sort_columns(instance, detail::sort_column<Execution>(view, begin),
                        detail::SortColumn<detail::KeysOnly>{}, end - begin,
                        detail::AscendingKeys{});
 }
 
-template <class D, class... P>
-void sort(const View<D, P...>& view, std::size_t begin, std::size_t end) {
-  detail::run_fenced<typename View<D, P...>::execution_space>(
-      [&](const auto& instance) { cohort::sort(instance, view, begin, end); });
+/// Either of the above, without an instance.
+template <AnyStridedView V, class... Rest>
+void sort(const V& view, const Rest&... rest) {
+  using Execution = typename V::execution_space;
+  detail::run_fenced<Execution>(
+      [&](const Execution& instance) { cohort::sort(instance, view, rest...); });
 }
 
-/// Sorts the keys and moves each value with its key. Equal keys keep their order.
-template <AnyExecutionSpace Execution, class D, class... P, class E, class... Q,
+/// Sorts the keys and moves each value with its key. Equal keys keep their order. Throws unless the
+/// two Views have the same length.
+template <AnyExecutionSpace Execution, AnyStridedView V, AnyStridedView W,
           class Less = detail::AscendingKeys>
-void sort_by_key(const Execution& instance, const View<D, P...>& keys, const View<E, Q...>& values,
-                 const Less& less = {}) {
+void sort_by_key(const Execution& instance, const V& keys, const W& values, const Less& less = {}) {
   if (keys.extent(0) != values.extent(0)) {
     detail::fail(
         "cohort: sort_by_key needs one value for each key, but View \"%s\" has %zu keys and View "
@@ -70,9 +68,9 @@ void sort_by_key(const Execution& instance, const View<D, P...>& keys, const Vie
                        detail::sort_column<Execution>(values), keys.extent(0), less);
 }
 
-template <class D, class... P, class E, class... Q, class Less = detail::AscendingKeys>
-void sort_by_key(const View<D, P...>& keys, const View<E, Q...>& values, const Less& less = {}) {
-  detail::run_fenced<typename View<D, P...>::execution_space>(
+template <AnyStridedView V, AnyStridedView W, class Less = detail::AscendingKeys>
+void sort_by_key(const V& keys, const W& values, const Less& less = {}) {
+  detail::run_fenced<typename V::execution_space>(
       [&](const auto& instance) { cohort::sort_by_key(instance, keys, values, less); });
 }
 

@@ -7,7 +7,6 @@
 
 #include <climits>
 #include <cstddef>
-#include <cstdint>
 
 namespace cohort {
 namespace detail {
@@ -73,6 +72,8 @@ class ConstBitset {
   unsigned size_ = 0;
 };
 
+/// Starts with all bits clear, and copies share them. The constructor throws above UINT_MAX bits.
+/// Members that take a position are for kernels of `Space`, and the others for the host.
 template <class Space = DefaultExecutionSpace>
 class Bitset : public ConstBitset<Space> {
   using ConstBitset<Space>::words_;
@@ -150,6 +151,7 @@ class Bitset : public ConstBitset<Space> {
   }
 };
 
+/// Throws unless the sizes are equal.
 template <class To, class From>
 void deep_copy(const ConstBitset<To>& to, const ConstBitset<From>& from) {
   if (to.size() != from.size()) {

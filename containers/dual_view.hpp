@@ -21,6 +21,8 @@ inline constexpr bool
 
 }  // namespace detail
 
+/// Takes a View's template arguments. Call `modify` for the side that you write, and `sync` for the
+/// side that you will read: it copies only if the other is newer. Copies share arrays and state.
 template <class DataType, class... Properties>
 class DualView : public ViewTraits<DataType, Properties...> {
   using Side = detail::Side;
@@ -58,12 +60,13 @@ class DualView : public ViewTraits<DataType, Properties...> {
       d_view = cohort::create_mirror_view_and_copy(typename traits::memory_space(), h_view);
     } else {
       d_view = t_dev(options, sizes...);
-      h_view = twin_of<t_host>(options, d_view);
+      h_view = other_side_of<t_host>(options, d_view);
     }
-    start_record();
+    make_state();
   }
 
-  /// Where the host can reach the device's memory, both must be the same View.
+  /// Where the host can reach the device's memory, both must be the same View. Throws if they are
+  /// not, or if the extents differ.
   DualView(const t_dev& on_device, const t_host& on_host) : d_view(on_device), h_view(on_host) {
     detail::require_same_extents("a DualView cannot pair", d_view.label(), detail::shape_of(d_view),
                                  detail::shape_of(h_view));
@@ -73,14 +76,14 @@ class DualView : public ViewTraits<DataType, Properties...> {
           "the second with create_mirror_view.",
           detail::in_quotes(d_view.label()).c_str());
     }
-    start_record();
+    make_state();
   }
 
   template <class D, class... P>
   COHORT_FUNCTION DualView(const DualView<D, P...>& other)
       : d_view(other.d_view), h_view(other.h_view), newer_(other.newer_) {}
 
-  /// A part, which shares the record of the whole.
+  /// A part, which shares the modified state of the whole.
   template <class D, class... P, class Slice, class... Slices>
   DualView(const DualView<D, P...>& whole, Slice slice, Slices... slices)
       : d_view(whole.d_view, slice, slices...),
@@ -108,27 +111,27 @@ class DualView : public ViewTraits<DataType, Properties...> {
   }
   void modify_host() { mark(Side::host); }
   void modify_device() { mark(Side::device); }
-  void clear_sync_state() { record(Side::neither); }
+  void clear_sync_state() { set_newer(Side::neither); }
 
   template <class Space>
   bool need_sync() const {
-    return is_behind(side_of<Space>);
+    return is_stale(side_of<Space>);
   }
-  bool need_sync_host() const { return is_behind(Side::host); }
-  bool need_sync_device() const { return is_behind(Side::device); }
+  bool need_sync_host() const { return is_stale(Side::host); }
+  bool need_sync_device() const { return is_stale(Side::device); }
 
   /// Blocks, unless it is given an execution space instance.
   template <class Space, class... Instance>
   void sync(const Instance&... instance) {
-    catch_up<side_of<Space>>(instance...);
+    sync_side<side_of<Space>>(instance...);
   }
   template <class... Instance>
   void sync_host(const Instance&... instance) {
-    catch_up<Side::host>(instance...);
+    sync_side<Side::host>(instance...);
   }
   template <class... Instance>
   void sync_device(const Instance&... instance) {
-    catch_up<Side::device>(instance...);
+    sync_side<Side::device>(instance...);
   }
 
   /// Keeps the values of the modified side, or else the device's, and marks that side modified.
@@ -138,7 +141,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
     const auto options = detail::options_for(how, d_view);
     if (detail::has_shape(d_view, detail::checked_shape<t_dev>(options.label, sizes...))) return;
     DualView resized = *this;
-    resized.own_record();
+    resized.unshare_state();
     if constexpr (detail::in_host_order<decltype(options)>) {
       resized.sync_host();
       cohort::resize(options, resized.h_view, sizes...);
@@ -146,10 +149,10 @@ class DualView : public ViewTraits<DataType, Properties...> {
           cohort::create_mirror_view_and_copy(typename traits::memory_space(), resized.h_view);
     } else if (need_sync_device()) {
       cohort::resize(options, resized.h_view, sizes...);
-      resized.d_view = twin_of<t_dev>(options, resized.h_view);
+      resized.d_view = other_side_of<t_dev>(options, resized.h_view);
     } else {
       cohort::resize(options, resized.d_view, sizes...);
-      resized.h_view = twin_of<t_host>(options, resized.d_view);
+      resized.h_view = other_side_of<t_host>(options, resized.d_view);
       resized.modify_device();
     }
     *this = resized;
@@ -167,16 +170,16 @@ class DualView : public ViewTraits<DataType, Properties...> {
     if constexpr (detail::in_host_order<decltype(options)>) {
       *this = DualView(options, sizes...);
     } else {
-      // With the same shape the arrays stay, and so does the record that other copies share.
+      // With the same shape the arrays stay, and so does the state that other copies share.
       if (!detail::has_shape(d_view, detail::checked_shape<t_dev>(options.label, sizes...)))
-        own_record();
+        unshare_state();
       cohort::realloc(options, d_view, sizes...);
       if constexpr (one_memory) {
         h_view = d_view;
       } else {
-        cohort::realloc(options_of_twin(options), h_view, sizes...);
+        cohort::realloc(other_side_options(options), h_view, sizes...);
       }
-      start_record();
+      make_state();
       clear_sync_state();
     }
   }
@@ -211,48 +214,48 @@ class DualView : public ViewTraits<DataType, Properties...> {
 
   /// The spaces in `options` are for one side alone.
   template <class Instance, class Memory, detail::Initialize How>
-  static auto options_of_twin(const detail::AllocOptions<Instance, Memory, How>& options) {
+  static auto other_side_options(const detail::AllocOptions<Instance, Memory, How>& options) {
     return detail::AllocOptions<detail::NoInstance, void, How>(options.label);
   }
 
-  template <class Twin, class Options, class V>
-  static Twin twin_of([[maybe_unused]] const Options& options, const V& view) {
+  template <class Other, class Options, class V>
+  static Other other_side_of([[maybe_unused]] const Options& options, const V& view) {
     if constexpr (one_memory) {
       return view;
     } else {
-      return Twin(options_of_twin(options), view.layout());
+      return Other(other_side_options(options), view.layout());
     }
   }
 
-  void start_record() {
+  void make_state() {
     if (two_sides && newer_.data() == nullptr) newer_ = View<Side, HostSpace>("cohort::DualView");
   }
   /// For new arrays, whose state must not reach the copies that keep the old ones.
-  void own_record() {
+  void unshare_state() {
     const Side state = newer_.data() != nullptr ? newer_() : Side::neither;
     newer_ = {};
-    start_record();
-    record(state);
+    make_state();
+    set_newer(state);
   }
-  void record(Side newer) {
+  void set_newer(Side newer) {
     if (newer_.data() != nullptr) newer_() = newer;
   }
-  bool is_behind(Side side) const {
+  bool is_stale(Side side) const {
     return two_sides && newer_.data() != nullptr && newer_() != Side::neither && newer_() != side;
   }
   void mark(Side side) {
-    start_record();
-    if (!one_memory && is_behind(side)) {
+    make_state();
+    if (!one_memory && is_stale(side)) {
       detail::refuse_second_side(d_view.label(), side == Side::device);
     }
-    record(side);
+    set_newer(side);
   }
 
   template <Side To, class... Instance>
-  void catch_up([[maybe_unused]] const Instance&... instance) {
+  void sync_side([[maybe_unused]] const Instance&... instance) {
     // Nothing to copy, but the host must not meet a running kernel in the shared memory.
     if constexpr (two_sides && one_memory) cohort::fence();
-    if (!is_behind(To)) return;
+    if (!is_stale(To)) return;
     if constexpr (!one_memory && std::is_const_v<typename traits::value_type>) {
       detail::fail("cohort: the DualView %s is of const, and cannot sync. Sync a non-const one.",
                    detail::in_quotes(d_view.label()).c_str());

@@ -6,7 +6,6 @@
 #include <cohort/core/numerics/number_traits.hpp>
 
 #include <array>
-#include <type_traits>
 #include <vector>
 
 namespace cohort {
@@ -24,7 +23,8 @@ Space instance_for(Weight weight) {
 
 }  // namespace detail
 
-/// One instance a weight: a new stream on a GPU. Each may use the whole device, or all threads.
+/// One instance for each weight: a new stream on a GPU. Each may use the whole device, or all
+/// threads. Throws if a weight is negative.
 template <AnyExecutionSpace Space, class... Weights>
 std::array<Space, sizeof...(Weights)> partition_space(const Space& /*whole*/, Weights... weights) {
   return {detail::instance_for<Space>(weights)...};

@@ -4,7 +4,6 @@
 #include <cohort/core/atomics/atomic.hpp>
 #include <cohort/core/reducers/reduction_identity.hpp>
 
-#include <concepts>
 #include <type_traits>
 
 namespace cohort {
@@ -103,7 +102,7 @@ class ScatterValue {
   bool contended_;
 };
 
-/// One thread's way into a ScatterView. `Copy` is an unmanaged View.
+/// What ScatterView::access returns. `Copy` is an unmanaged View.
 template <AtomicOp Op, class Copy>
 class ScatterAccess {
  public:

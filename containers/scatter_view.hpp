@@ -67,6 +67,8 @@ struct JoinCopies {
 
 }  // namespace detail
 
+/// In a kernel, `access()(i...) += x` updates an element. `contribute` then joins the updates into
+/// a View. By default, each thread of a host pool updates a copy, and a GPU uses atomics.
 template <class DataType, class Layout = DefaultExecutionSpace::array_layout,
           class Space = DefaultExecutionSpace, class Op = ScatterSum,
           class Duplication = detail::DefaultDuplication<typename Space::execution_space>,
@@ -115,14 +117,15 @@ class ScatterView {
         claim_owner_(other.claim_owner_),
         claim_(other.claim_) {}
 
-  /// For the calling thread alone.
+  /// An accessor for the calling thread alone, until its kernel ends. On a host it waits while a
+  /// kernel of another instance uses the copies.
   template <class Override = Contribution>
   COHORT_FORCEINLINE auto access() const {
     using Copy = View<DataType, Layout, device_type, MemoryUnmanaged>;
     Copy copy = first_;
     bool contended = std::is_same_v<Override, ScatterAtomic> || (asks_copies && !duplicated);
 #if !COHORT_DEVICE_PASS
-    if constexpr (numbers_threads) {
+    if constexpr (indexed_by_rank) {
       const int rank = detail::exclusive_thread_rank(claim_, copies_, detail::IfClaimed::wait);
       // Threads that cannot all have a copy share the first.
       if (rank < 0) {
@@ -139,13 +142,12 @@ class ScatterView {
   original_view_type subview() const { return first_; }
   COHORT_FUNCTION bool is_allocated() const { return first_.is_allocated(); }
 
-  /// Joins the updates into what `target` holds, and keeps them.
-  template <class D, class... P>
-  void contribute_into(const execution_space& space, const View<D, P...>& target) const {
-    static_assert(
-        std::is_same_v<typename ViewTraits<D, P...>::value_type, T> &&
-            detail::can_access<execution_space, typename ViewTraits<D, P...>::memory_space>(),
-        "cohort: contribute into a View of the ScatterView's value type and space.");
+  /// Joins the updates into what `target` holds, and keeps them. Throws if the extents differ.
+  template <AnyStridedView V>
+  void contribute_into(const execution_space& space, const V& target) const {
+    static_assert(std::is_same_v<typename V::value_type, T> &&
+                      detail::can_access<execution_space, typename V::memory_space>(),
+                  "cohort: contribute into a View of the ScatterView's value type and space.");
     const detail::Shape to = detail::shape_of(target);
     const detail::Shape from = detail::shape_of(first_);
     detail::require_same_extents("contribute cannot join the ScatterView", first_.label(), from,
@@ -153,7 +155,7 @@ class ScatterView {
     const std::size_t skipped = target.data() == first_.data() ? 1 : 0;
     const std::size_t copies = copies_ - skipped;
     if (copies == 0 || target.size() == 0) return;
-    bool flat = target.span_is_contiguous();
+    bool flat = first_.span_is_contiguous();
     for (std::size_t r = 0; r < to.rank; ++r) flat = flat && to.stride[r] == from.stride[r];
     // A run stays in the cache through all copies, and a small array starts no threads.
     const std::size_t run =
@@ -163,8 +165,8 @@ class ScatterView {
         detail::JoinCopies<op, T>{target.data(), first_.data() + skipped * stride_, copies, stride_,
                                   target.size(), run, flat, to, from});
   }
-  template <class D, class... P>
-  void contribute_into(const View<D, P...>& target) const {
+  template <AnyStridedView V>
+  void contribute_into(const V& target) const {
     contribute_into(execution_space(), target);
   }
 
@@ -172,12 +174,12 @@ class ScatterView {
   void reset(const execution_space& space = {}) { reset_from(space, 0); }
 
   /// The same, but leaves `kept` as it is.
-  template <class D, class... P>
-  void reset_except(const execution_space& space, const View<D, P...>& kept) {
+  template <AnyStridedView V>
+  void reset_except(const execution_space& space, const V& kept) {
     reset_from(space, kept.data() == first_.data() ? 1 : 0);
   }
-  template <class D, class... P>
-  void reset_except(const View<D, P...>& kept) {
+  template <AnyStridedView V>
+  void reset_except(const V& kept) {
     reset_except(execution_space(), kept);
   }
 
@@ -233,10 +235,10 @@ class ScatterView {
   /// A GPU has too many threads for a copy each.
   static constexpr bool duplicated = asks_copies && !detail::runs_on_gpu<execution_space>;
 
-  static constexpr bool numbers_threads = duplicated || std::is_same_v<execution_space, Serial>;
+  static constexpr bool indexed_by_rank = duplicated || std::is_same_v<execution_space, Serial>;
 
   void make_claim() {
-    if constexpr (numbers_threads) {
+    if constexpr (indexed_by_rank) {
       const detail::NewAllocation word = detail::allocate_words("cohort::ScatterView", 1);
       claim_owner_ = detail::Owner(word.record);
       claim_ = static_cast<std::uint64_t*>(word.data);
@@ -281,6 +283,7 @@ class ScatterView {
   std::uint64_t* claim_ = nullptr;
 };
 
+/// A ScatterView with the shape and the space of `original`. `void` chooses that space's default.
 template <class Op = ScatterSum, class Duplication = void, class Contribution = void, class D,
           class... P>
 auto create_scatter_view(const View<D, P...>& original) {
@@ -305,14 +308,14 @@ auto create_scatter_view(Op /*op*/, Duplication /*copies*/, Contribution /*updat
   return create_scatter_view<Op, Duplication, Contribution>(original);
 }
 
-template <class D, class... P, class... S>
-void contribute(const typename ScatterView<S...>::execution_space& space,
-                const View<D, P...>& target, const ScatterView<S...>& updates) {
+template <AnyStridedView V, class... S>
+void contribute(const typename ScatterView<S...>::execution_space& space, const V& target,
+                const ScatterView<S...>& updates) {
   updates.contribute_into(space, target);
 }
 
-template <class D, class... P, class... S>
-void contribute(const View<D, P...>& target, const ScatterView<S...>& updates) {
+template <AnyStridedView V, class... S>
+void contribute(const V& target, const ScatterView<S...>& updates) {
   updates.contribute_into(target);
 }
 

@@ -6,9 +6,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <string>
-#include <type_traits>
 #include <vector>
 
 namespace cohort {
@@ -31,7 +29,7 @@ struct GraphRowViewConst {
   ordinal_type stride_;
 };
 
-/// The three middle arguments are a View's.
+/// A handle to two Views, `entries` and `row_map`. `A`, `B` and `C` are a View's properties.
 template <class Entry, class A, class B = void, class C = void,
           class Size = typename ViewTraits<Entry*, A, B, C>::size_type>
 class StaticCrsGraph {
@@ -76,7 +74,8 @@ class StaticCrsGraph {
   }
 };
 
-/// Each of `rows` is a row's length, or a std::vector of its entries.
+/// Each of `rows` is a row's length, or a std::vector of its entries. Throws if a length is
+/// negative, or their sum does not fit the graph's size_type.
 template <class Graph, class Row>
 Graph create_staticcrsgraph(const std::string& label, const std::vector<Row>& rows) {
   using Size = typename Graph::size_type;

@@ -15,6 +15,8 @@ namespace cohort {
 /// All Global objects of a space lend the same tokens.
 enum class UniqueTokenScope : std::uint8_t { Instance, Global };
 
+/// Lends the numbers from 0 to `size() - 1` to the threads of kernels on `Space`. No two threads
+/// hold the same one at once. Copies lend the same tokens.
 template <class Space = DefaultExecutionSpace, UniqueTokenScope Scope = UniqueTokenScope::Instance>
 class UniqueToken {
  public:
@@ -31,6 +33,7 @@ class UniqueToken {
     }
   }
 
+  /// Throws unless `count` is from 1 to INT_MAX.
   UniqueToken(std::size_t count, const Space& /*space*/ = {})
     requires(Scope == UniqueTokenScope::Instance)
   {
@@ -136,7 +139,7 @@ class AcquireTeamUniqueToken {
   COHORT_FUNCTION AcquireTeamUniqueToken(const token_type& tokens, const team_member_type& team)
       : tokens_(tokens), team_(team) {
     cohort::single(PerTeam(team), [&](int& token) { token = tokens.acquire(); }, token_);
-    team.team_barrier();  // Passes on the leader's sight of what the last holder wrote.
+    team.team_barrier();  // Lets every thread see what the last holder wrote.
   }
   AcquireTeamUniqueToken(const AcquireTeamUniqueToken&) = delete;
   AcquireTeamUniqueToken& operator=(const AcquireTeamUniqueToken&) = delete;

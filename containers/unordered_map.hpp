@@ -61,7 +61,8 @@ struct Reinsert {
 
 }  // namespace detail
 
-/// `Value` is void for a set. With a const `Key`, no entry can be added or erased.
+/// Kernels insert, find and erase keys, and only the host changes the capacity. Copies share the
+/// entries. `Value` is void for a set. With a const `Key`, no entry can be added or erased.
 template <class Key, class Value, class Space = DefaultExecutionSpace,
           class Hasher = pod_hash<std::remove_const_t<Key>>,
           class EqualTo = pod_equal_to<std::remove_const_t<Key>>>
@@ -102,7 +103,7 @@ class UnorderedMap {
  public:
   using default_op_type = typename UnorderedMapInsertOpTypes<Values, size_type>::NoOp;
 
-  /// Has room for at least `entries`.
+  /// Has room for at least `entries`. Throws if that is near INT_MAX or above.
   UnorderedMap(std::size_t entries = 0, Hasher hasher = {}, EqualTo equal = {})
       : UnorderedMap(view_alloc(), entries, hasher, equal) {}
 

@@ -1,6 +1,6 @@
-// Pools of generators. A pool keeps counters where others keep states under locks: get_state draws
-// a ticket that nobody else gets, and seeds a generator with its hash. So nothing ever waits,
-// whatever runs in lockstep, and a new pool is a block of zeros.
+// Pools of generators. A pool holds counters, not locked generator states: get_state takes a count
+// that nobody else gets, and seeds a generator with its hash. So no thread ever waits, and a new
+// pool is a block of zeros.
 #pragma once
 
 #include <cohort/algorithms/random/generators.hpp>
@@ -47,6 +47,8 @@ struct PoolLayout {
   }
 };
 
+/// In a kernel, `get_state` gives a generator and `free_state` takes it back. Copies of a pool
+/// share its counters. A constructor throws unless `states` is from 1 to INT_MAX.
 template <class Generator>
 class RandomPool {
  public:
@@ -104,7 +106,7 @@ class RandomPool {
           static_cast<int>(layout_.states));
     }
     std::uint64_t* const counter = &counters_(layout_.place_of(state));
-    // These tickets count down from the top, away from the threads' own.
+    // These seeds count down from the top, away from the threads' own.
     Generator generator(split_mix(key_, ~(cohort::atomic_load(counter) * layout_.states + state)));
     generator.counter_ = counter;
     return generator;

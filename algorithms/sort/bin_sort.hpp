@@ -90,7 +90,8 @@ class BinSort {
 
   BinSort() = default;
 
-  /// Takes the keys from `begin` up to `end`.
+  /// Takes the keys from `begin` up to `end`, and throws if those are out of range or there is no
+  /// bin.
   BinSort(const const_key_view_type& keys, int begin, int end, const BinOp& op,
           bool sort_within_bins = false)
       : keys_{keys, op, begin, detail::checked_bin_count(op.max_bins())},
@@ -137,13 +138,13 @@ class BinSort {
   }
 
   /// Reorders rows `begin` to `end` of a View of any rank. Row `begin` belongs to the first key.
-  template <AnyExecutionSpace Execution, class D, class... P>
-  void sort(const Execution& instance, const View<D, P...>& values, int begin, int end) const {
-    using Values = View<D, P...>;
-    using T = typename Values::value_type;
-    static_assert(Values::traits::rank > 0 && !std::is_const_v<T>,
+  /// Throws before create_permute_vector, and unless the View has those rows, one for each key.
+  template <AnyExecutionSpace Execution, AnyStridedView V>
+  void sort(const Execution& instance, const V& values, int begin, int end) const {
+    using T = typename V::value_type;
+    static_assert(V::traits::rank > 0 && !std::is_const_v<T>,
                   "cohort: BinSort::sort takes a View of rank 1 or more that is not const");
-    require_access<Execution, typename Values::memory_space>();
+    require_access<Execution, typename V::memory_space>();
     // Programs pass the Views of fields that they have not allocated.
     if (values.extent(0) == 0) return;
     check_rows(values.label(), begin, end, values.extent(0));
@@ -154,7 +155,7 @@ class BinSort {
     const std::size_t columns = values.size() / values.extent(0);
     if (rows == 0 || columns == 0) return;
     detail::with_array<T>(instance, rows * columns, label, [&](void* memory) {
-      detail::MoveRows<T, Values::traits::rank, SizeType, on_gpu> move{
+      detail::MoveRows<T, V::traits::rank, SizeType, on_gpu> move{
           values.data() + begin * values.stride(0),
           detail::shape_of(values),
           static_cast<T*>(memory),
@@ -168,20 +169,16 @@ class BinSort {
     });
   }
 
-  template <AnyExecutionSpace Execution, class D, class... P>
-  void sort(const Execution& instance, const View<D, P...>& values) const {
+  template <AnyExecutionSpace Execution, AnyStridedView V>
+  void sort(const Execution& instance, const V& values) const {
     sort(instance, values, 0, order_.extent_int(0));
   }
 
-  template <class D, class... P>
-  void sort(const View<D, P...>& values, int begin, int end) const {
+  /// Either of the above, without an instance.
+  template <AnyStridedView V, class... Bounds>
+  void sort(const V& values, Bounds... bounds) const {
     detail::run_fenced<exec_space>(
-        [&](const auto& instance) { sort(instance, values, begin, end); });
-  }
-
-  template <class D, class... P>
-  void sort(const View<D, P...>& values) const {
-    sort(values, 0, order_.extent_int(0));
+        [&](const exec_space& instance) { sort(instance, values, bounds...); });
   }
 
   /// The index of the key that comes i-th.

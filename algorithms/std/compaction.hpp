@@ -1,4 +1,4 @@
-// Packs the elements that pass a test, in order: the step that the selecting algorithms chunk.
+// Packs the elements that pass a test, in order: the step that the selecting algorithms share.
 #pragma once
 
 #include <cohort/algorithms/std/numeric.hpp>
@@ -41,9 +41,9 @@ struct Compact {
       if (i == 0) count += keep[0] ? 1 : 0;
       for (i = larger(i, 1); i < end; ++i) count += keep[i] ? 1 : 0;
     }
-    for (; i < end; i += run) {
-      const Index length = smaller(run, end - i);
-      std::uint32_t keeps[run];
+    for (; i < end; i += batch) {
+      const Index length = smaller(batch, end - i);
+      std::uint32_t keeps[batch];
       for (Index k = 0; k < length; ++k) keeps[k] = keep[i + k] ? 1 : 0;
       if constexpr (!discards) pack(rejected + (i - count), from + i, length, keeps, 1);
       count += pack(to + count, from + i, length, keeps, 0);
@@ -52,14 +52,14 @@ struct Compact {
   }
 
  private:
-  static constexpr Index run = 256;
+  static constexpr Index batch = 256;
 
   /// Copies the elements whose flag is not `unwanted`, and counts them. Listing their positions
   /// first takes no branch that depends on the data.
   template <class Out>
   COHORT_FORCEINLINE static Index pack(Out out, From in, Index length, const std::uint32_t* flags,
                                        std::uint32_t unwanted) {
-    std::uint16_t positions[run];
+    std::uint16_t positions[batch];
     Index count = 0;
     for (Index k = 0; k < length; ++k) {
       positions[count] = static_cast<std::uint16_t>(k);
@@ -81,7 +81,7 @@ struct CompactPass {
   COHORT_FUNCTION void operator()(Index chunk) const { kernel(chunk, counts[chunk], final); }
 };
 
-/// A host's two passes leave a moment to check the total, before anything is written.
+/// Counts, checks the total against the destinations, and only then writes.
 template <class On, class Kernel, class Check>
 Index compact_on_host(const On& on, Index size, const Kernel& kernel, const Check& check) {
   const Index chunks = on.chunks(size);
@@ -163,7 +163,7 @@ COHORT_FUNCTION Index compact_in_rounds(const Member& team, Index size, const El
   const auto lanes = group<Level::all>(team);
   Index kept = 0;
   for (Index start = 0; start < size; start += width) {
-    const Index i = start + lanes.turn.rank;
+    const Index i = start + lanes.share.rank;
     const bool keeps = i < size && keep[i];
     const T value = keeps ? static_cast<T>(elements[i]) : T();
     // The scan also stands between this round's reads and its writes.

@@ -18,7 +18,7 @@ struct Gather {
   template <class Iterator>
   using Next = Gather<Algorithm, Ranges - 1, On, Done..., Range<Iterator>>;
 
-  template <IsView V, class... Rest>
+  template <AnyStridedView V, class... Rest>
     requires(Ranges > 0)
   COHORT_FORCEINLINE static auto call(const On& on, const Done&... done, const V& view,
                                       const Rest&... rest) {

@@ -91,7 +91,7 @@ struct BothExtremes {
     if (best.high.at < 0 || high.beats(value, best.high.value)) best.high = {value, i};
   }
 
-  /// In runs that are still in the cache for the second look.
+  /// In blocks small enough to be still in the cache for the second search.
   COHORT_FORCEINLINE void run_chunk(Index i, Index end, value_type& best) const {
     constexpr Index run = 1 + 4 * block_size;
     for (; i < end; i += run) {

@@ -28,6 +28,7 @@ struct IteratorAccess;
 
 }  // namespace detail
 
+/// A random-access iterator, which may be used only where its memory can be reached.
 /// It owns nothing, but knows where its View ends, so that algorithms can check their ranges.
 template <class T, class Memory, bool Strided, bool IsAtomic>
 class ViewIterator {
@@ -41,13 +42,13 @@ class ViewIterator {
 
   ViewIterator() = default;
 
-  template <class D, class... P>
-  COHORT_FORCEINLINE explicit ViewIterator(const View<D, P...>& view, difference_type index = 0)
+  template <AnyStridedView V>
+  COHORT_FORCEINLINE explicit ViewIterator(const V& view, difference_type index = 0)
       : data_(view.data()),
         stride_(static_cast<difference_type>(view.stride(0))),
         size_(view.data() == nullptr ? 0 : static_cast<difference_type>(view.extent(0))),
         index_(index) {
-    static_assert(View<D, P...>::rank == 1,
+    static_assert(V::traits::rank == 1,
                   "cohort: iterators and the standard algorithms need a View of rank 1. Take a "
                   "subview, or wrap data() and size() in a new View");
   }
@@ -115,12 +116,10 @@ inline constexpr bool is_view_iterator<ViewIterator<T, Memory, Strided, IsAtomic
 
 template <class T>
 concept IsIterator = is_view_iterator<T>;
-template <class T>
-concept IsView = is_view_v<T>;
 
 template <class V, class T = typename V::value_type>
 using IteratorOf = ViewIterator<T, typename V::memory_space,
-                                std::is_same_v<typename V::array_layout, LayoutStride>,
+                                !OneOf<typename V::array_layout, LayoutLeft, LayoutRight>,
                                 V::memory_traits::is_atomic>;
 
 struct IteratorAccess {
@@ -146,24 +145,24 @@ struct IteratorAccess {
 
 }  // namespace detail
 
-template <class D, class... P>
-COHORT_FORCEINLINE detail::IteratorOf<View<D, P...>> begin(const View<D, P...>& view) {
-  return detail::IteratorOf<View<D, P...>>(view);
+template <AnyStridedView V>
+COHORT_FORCEINLINE detail::IteratorOf<V> begin(const V& view) {
+  return detail::IteratorOf<V>(view);
 }
 
-template <class D, class... P>
-COHORT_FORCEINLINE detail::IteratorOf<View<D, P...>> end(const View<D, P...>& view) {
+template <AnyStridedView V>
+COHORT_FORCEINLINE detail::IteratorOf<V> end(const V& view) {
   const auto first = cohort::begin(view);
   return first + detail::IteratorAccess::view_size(first);
 }
 
-template <class D, class... P>
-COHORT_FORCEINLINE auto cbegin(const View<D, P...>& view) {
-  return detail::IteratorOf<View<D, P...>, const typename View<D, P...>::value_type>(view);
+template <AnyStridedView V>
+COHORT_FORCEINLINE auto cbegin(const V& view) {
+  return detail::IteratorOf<V, const typename V::value_type>(view);
 }
 
-template <class D, class... P>
-COHORT_FORCEINLINE auto cend(const View<D, P...>& view) {
+template <AnyStridedView V>
+COHORT_FORCEINLINE auto cend(const V& view) {
   return decltype(cohort::cbegin(view))(cohort::end(view));
 }
 

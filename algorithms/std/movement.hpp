@@ -18,7 +18,7 @@ struct AsRvalue {
   }
 };
 
-/// A source that gives up its elements, if `Move` is set and they have anything to give up.
+/// A source of rvalues, if `Move` is set and moving a `T` differs from copying it.
 template <bool Move, class T, class Elements>
 COHORT_FORCEINLINE auto taken(const Elements& elements) {
   if constexpr (Move && !std::is_trivially_copyable_v<T>) {
@@ -70,7 +70,7 @@ COHORT_FUNCTION auto transfer_forward(const On& on, Range<I> from, const P& plac
 template <bool Move, class On, class I, Place P>
 COHORT_FUNCTION auto transfer_backward(const On& on, Range<I> from, const P& place) {
   const auto rest = algorithm::rest_of(on, place);
-  const auto last = IsView<P> ? rest.last() : rest.first;
+  const auto last = AnyStridedView<P> ? rest.last() : rest.first;
   const Index room = IteratorAccess::index(last);
   if (room < from.size) [[unlikely]] {
     COHORT_STOP_KERNEL(
@@ -195,7 +195,7 @@ COHORT_FUNCTION I rotate(const On& on, I first, I middle, I last) {
   return first + tail.size;
 }
 
-template <class On, IsView V>
+template <class On, AnyStridedView V>
 COHORT_FUNCTION auto rotate(const On& on, const V& view, Index middle) {
   const auto first = cohort::begin(view);
   return algorithm::rotate(on, first, first + middle, cohort::end(view));
@@ -210,7 +210,7 @@ COHORT_FUNCTION auto rotate_copy(const On& on, I first, I middle, I last, const 
   return to.last();
 }
 
-template <class On, IsView V, Place P>
+template <class On, AnyStridedView V, Place P>
 COHORT_FUNCTION auto rotate_copy(const On& on, const V& view, Index middle, const P& place) {
   const auto first = cohort::begin(view);
   return algorithm::rotate_copy(on, first, first + middle, cohort::end(view), place);

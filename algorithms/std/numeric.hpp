@@ -44,7 +44,7 @@ struct Fold<T, Plus> {
   COHORT_FORCEINLINE static T& value_of(T& sum) { return sum; }
 };
 
-/// The type in which a running result is kept. Ones that are added to a half_t stop at 2048.
+/// The type in which a running result is kept. A sum of ones in a half_t would stop at 2048.
 template <class T, class Op>
 using SumType = std::conditional_t<is_half<T> && std::is_same_v<Op, Plus>, float, T>;
 

@@ -25,7 +25,7 @@ struct Range {
 
 /// An argument that says where a range starts.
 template <class T>
-concept Place = IsView<T> || IsIterator<T>;
+concept Place = AnyStridedView<T> || IsIterator<T>;
 
 /// From `place` to the end of its View.
 template <class On, Place P>
@@ -34,7 +34,7 @@ COHORT_FORCEINLINE auto rest_of(const On& on, const P& place) {
       SpaceAccessibility<typename On::execution_space, typename P::memory_space>::accessible,
       "cohort: the algorithm's execution space cannot reach this View's memory. Run it on the "
       "View's own space, or on a mirror");
-  if constexpr (IsView<P>) {
+  if constexpr (AnyStridedView<P>) {
     const auto first = cohort::begin(place);
     return Range<IteratorOf<P>>{first, IteratorAccess::view_size(first)};
   } else {
@@ -98,7 +98,7 @@ COHORT_FORCEINLINE bool overlap(const Range<A>& a, const Range<B>& b) {
   }
 }
 
-/// The destination of an algorithm in which an element depends on other positions of `from`.
+/// A destination that must not overlap `from`, since an element depends on other positions there.
 template <class On, Place P, class From>
 COHORT_FORCEINLINE auto range_apart(const On& on, const P& place, const Range<From>& from) {
   const auto to = algorithm::range_at(on, place, from.size);

@@ -12,8 +12,8 @@ namespace cohort::detail::algorithm {
 
 using Index = std::ptrdiff_t;
 
-/// Algorithms serve teams too, so they are compiled for the device. The members that they call
-/// here claim the same, though only the host ever runs them.
+/// Algorithms serve teams too, so they are compiled for the device. So the members that they call
+/// here are marked host-and-device, though only the host ever runs them.
 template <class Space>
 class OnSpace {
  public:
@@ -36,7 +36,7 @@ class OnSpace {
   /// The user's function may take any time, so even a short range may be worth all host threads.
   COHORT_FUNCTION void expect_costly_elements() const { may_be_costly_ = true; }
 
-  /// How many runs a host should cut `items` into. The calling thread takes a single one.
+  /// How many chunks a host should cut `items` into. A single one runs on the calling thread.
   COHORT_FUNCTION Index chunks(Index items) const {
     const bool worth_threads = items > (may_be_costly_ ? 1 : most_for_one_thread);
     return worth_threads ? smaller(items, concurrency()) : 1;
@@ -134,7 +134,7 @@ struct OnTeam {
 };
 
 /// A GPU calls a kernel for each element. A host calls `run_chunk(begin, end, ...)` once for each
-/// thread, which leaves the kernel free to vectorise its run or to stop early.
+/// thread, which leaves the kernel free to vectorise its loop or to stop early.
 template <class Kernel>
 struct InChunks : Kernel {
   using is_cohort_kernel = void;

@@ -26,7 +26,7 @@ template <class T, class U>
 inline constexpr bool copies_bytes<Assign<T*, U*>> =
     std::is_same_v<const T, const U> && std::is_trivially_copyable_v<T>;
 
-/// One position to a call.
+/// Updates one position in each call.
 template <class Update>
 struct UpdateEach {
   Update update;
@@ -42,7 +42,7 @@ struct UpdateEach {
   }
 };
 
-/// Up to four positions, `threads` apart. One small load to a thread is too little in flight to
+/// Up to four positions, `threads` apart. One small load for each thread is too few to
 /// fill a GPU's memory bus, and the compiler cannot move a load above a store by itself.
 template <class Update>
 struct UpdateFour {

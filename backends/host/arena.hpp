@@ -18,7 +18,7 @@ inline constexpr std::size_t cache_line_bytes = 64;
 inline constexpr std::size_t false_sharing_bytes = 2 * cache_line_bytes;
 
 /// Hardware prefetches within a page, so threads that share one take lines from each other.
-inline constexpr int page_bytes = 4096;
+inline constexpr int host_page_bytes = 4096;
 
 enum class ArenaUse : std::uint8_t {
   /// It may be touched in only a few places, and is kept whatever its size.

@@ -10,7 +10,7 @@ void for_byte_chunks(const ThreadPool& pool, std::size_t bytes, FunctionRef<void
   require_initialized("deep_copy");
   // A smaller share is not worth waking a thread for.
   constexpr std::size_t least_per_thread = std::size_t{64} << 10;
-  const Partition pages(bytes, pool.threads_for(bytes, least_per_thread), false, page_bytes);
+  const Partition pages(bytes, pool.threads_for(bytes, least_per_thread), false, host_page_bytes);
   run_chunks(HostLaunch("deep_copy", pool), pages, task);
 }
 

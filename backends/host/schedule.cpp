@@ -124,8 +124,8 @@ void run_chunks(const HostLaunch& launch, const Partition& partition, FunctionRe
 void run_team_chunks(const HostLaunch& launch, const LaunchPlan& plan, const Partition& partition,
                      FunctionRef<void(Chunk, const HostTeamContext&)> task, SingleThread single) {
   const int size = plan.team_size;
-  const std::size_t strides[2] = {round_up(plan.pool_bytes[0], page_bytes),
-                                  round_up(plan.pool_bytes[1], page_bytes)};
+  const std::size_t strides[2] = {round_up(plan.pool_bytes[0], host_page_bytes),
+                                  round_up(plan.pool_bytes[1], host_page_bytes)};
   const Arena level0(strides[0] * partition.concurrency(), launch.label, ArenaUse::scratch);
   const Arena level1(strides[1] * partition.concurrency(), launch.label, ArenaUse::scratch);
   const BufferTable table = buffer_table(plan);

@@ -1,6 +1,8 @@
 // sort, sort_by_key and BinSort, against the standard library. They share a file because each
 // instantiation of a vendor's sort takes seconds to compile.
+#include <cohort/algorithms/random.hpp>
 #include <cohort/algorithms/sort.hpp>
+#include <cohort/algorithms/std_algorithms.hpp>
 
 #include <array>
 #include <cmath>
@@ -97,6 +99,30 @@ TEST(Sort, RefusesARangeOutsideTheView) {
   EXPECT_THAT([&] { sort(view, 1, 4); }, throws_error_with("[1, 4)", "\"values\"", "is 3"));
   EXPECT_THAT([&] { sort(view, 2, 1); }, throws_error_with("[2, 1)"));
   EXPECT_THAT(to_vector(view), ElementsAre(3, 2, 1));
+}
+
+/// An array of a program's own, which is not a View: every second element of one.
+struct EvenElements : ViewTraits<unsigned*, LayoutStride> {
+  using traits = ViewTraits<unsigned*, LayoutStride>;
+  unsigned* first;
+  std::size_t count;
+
+  COHORT_FUNCTION unsigned* data() const { return first; }
+  COHORT_FUNCTION std::size_t size() const { return count; }
+  COHORT_FUNCTION std::size_t extent(std::size_t /*r*/) const { return count; }
+  COHORT_FUNCTION static std::size_t stride(std::size_t /*r*/) { return 2; }
+  LayoutStride layout() const { return LayoutStride(count, 2); }
+  static std::string label() { return "even"; }
+};
+
+TEST(Sort, AndTheOtherAlgorithmsTakeAnyStridedView) {
+  const auto all = to_view<unsigned>({30, 1, 10, 2, 20, 3});
+  const EvenElements even{{}, all.data(), 3};
+  sort(even);
+  EXPECT_THAT(to_vector(all), ElementsAre(10, 1, 20, 2, 30, 3));
+  EXPECT_EQ(cohort::reduce(DefaultExecutionSpace(), even), 60U);
+  fill_random(even, Random_Philox4x32(1), 7, 8);
+  EXPECT_THAT(to_vector(all), ElementsAre(7, 1, 7, 2, 7, 3));
 }
 
 /// A host space with any pool.
