@@ -4,6 +4,7 @@
 #include <cohort/algorithms/fenced.hpp>
 #include <cohort/algorithms/nested_sort.hpp>
 #include <cohort/algorithms/sort/bin_sort.hpp>
+#include <cohort/backends/services/sort.hpp>
 
 namespace cohort {
 namespace detail {

@@ -21,7 +21,6 @@ struct Generated {
 
 template <class Elements, class Function>
 struct Visit {
-  struct Nothing {};
   Elements elements;
   Function function;
 

@@ -148,7 +148,6 @@ struct Swap {
 template <class T, class A, class B>
   requires swap_lookup::HasOwnSwap<decltype(std::declval<A>()[0]), decltype(std::declval<B>()[0])>
 struct Swap<T, A, B> {
-  struct Nothing {};
   A a;
   B b;
 

@@ -8,6 +8,9 @@
 
 namespace cohort::detail::algorithm {
 
+/// What an update loads if it does all its work in `store`.
+struct Nothing {};
+
 template <class To, class From>
 struct Assign {
   To to;

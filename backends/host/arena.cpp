@@ -30,8 +30,6 @@ class IdleBlocks {
     const std::scoped_lock lock(list_mutex);
     next_ = std::exchange(first, this);
   }
-  IdleBlocks(const IdleBlocks&) = delete;
-  IdleBlocks& operator=(const IdleBlocks&) = delete;
   ~IdleBlocks() {
     const std::scoped_lock lock(list_mutex);
     IdleBlocks** link = &first;

@@ -58,8 +58,6 @@ class ArenaArray {
         ::new (static_cast<void*>(data() + constructed_)) T;
     }
   }
-  ArenaArray(const ArenaArray&) = delete;
-  ArenaArray& operator=(const ArenaArray&) = delete;
   ~ArenaArray() {
     while (constructed_ > 0) data()[--constructed_].~T();
   }

@@ -82,8 +82,6 @@ class Partials {
     });
     if (count == 0) slots_.accumulate(0, [](auto& /*identity*/) {});
   }
-  Partials(const Partials&) = delete;
-  Partials& operator=(const Partials&) = delete;
   ~Partials() {
     for_each_element([](Element* element) { element->~Element(); });
   }

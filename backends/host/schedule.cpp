@@ -76,7 +76,7 @@ class ParallelRegion {
     void operator()(int rank) const override {
       const HostLaunch* const outer = std::exchange(current_launch, launch);
       const bool was_inside = std::exchange(inside_kernel, true);
-      // A nested launch keeps the thread's number.
+      // A nested launch keeps the thread's rank in the outermost one.
       if (!was_inside) kernel_thread = {ticket, rank, threads};
       try {
         work(*region, rank);
@@ -138,23 +138,23 @@ void run_team_chunks(const HostLaunch& launch, const LaunchPlan& plan, const Par
   const auto league_size = static_cast<int>(plan.league_size);
   const int vector_length = plan.vector_length;
 
-  ParallelRegion(launch, partition, size)
-      .run(single, [=, &table](ParallelRegion& region, int thread) {
-        const auto team = static_cast<std::size_t>(thread / size);
-        const HostTeamContext context{
-            {size > 1 ? syncs + team : nullptr, thread % size, size},
-            {{{pools[0] + team * strides[0], carved[0]}, {pools[1] + team * strides[1], carved[1]}},
-             &table},
-            league_size,
-            vector_length};
-        const LeaveTeam leave{context.threads.shared};
-        for (std::size_t chunk = team; chunk < partition.size();) {
-          task(partition[chunk], context);
-          if (!partition.has_spare_chunks()) break;
-          if (context.threads.is_leader()) chunk = region.next_chunk();
-          context.threads.broadcast(chunk, 0);
-        }
-      });
+  const auto work = [=, &table](ParallelRegion& region, int thread) {
+    const auto team = static_cast<std::size_t>(thread / size);
+    const HostTeamContext context{
+        {size > 1 ? syncs + team : nullptr, thread % size, size},
+        {{{pools[0] + team * strides[0], carved[0]}, {pools[1] + team * strides[1], carved[1]}},
+         &table},
+        league_size,
+        vector_length};
+    const LeaveTeam leave{context.threads.shared};
+    for (std::size_t chunk = team; chunk < partition.size();) {
+      task(partition[chunk], context);
+      if (!partition.has_spare_chunks()) break;
+      if (context.threads.is_leader()) chunk = region.next_chunk();
+      context.threads.broadcast(chunk, 0);
+    }
+  };
+  ParallelRegion(launch, partition, size).run(single, work);
 }
 
 }  // namespace cohort::detail

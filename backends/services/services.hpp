@@ -2,7 +2,7 @@
 // else of backends/ than this folder. A vendor's library is slow to compile, so the two services
 // that need one are apart: sort.hpp and select.hpp.
 //
-// Beside what is defined here, backends/host/thread_claims.hpp provides and describes:
+// Besides what is defined here, backends/host/thread_claims.hpp provides and describes:
 //
 //     exclusive_thread_rank(claim, count, choice)   lets a host thread use data without atomics
 //     cached_thread_rank(claim, count)              the same, with an inline fast path
