@@ -86,6 +86,17 @@ COHORT_FORCEINLINE void keep_located(bool better, Scalar& val, Index& loc, const
 
 }  // namespace detail
 
+// Inherited constructors bring no deduction guides. The last arguments are the reducer's own,
+// and the third spells its value in terms of them.
+// clang-format off
+#define COHORT_DEDUCE(Reducer, parameters, Value, ...)                                   \
+  template <COHORT_UNWRAP parameters>                                                    \
+  COHORT_FUNCTION Reducer(COHORT_UNWRAP Value&) -> Reducer<__VA_ARGS__>;                 \
+  template <COHORT_UNWRAP parameters, class... Properties>                               \
+  COHORT_FUNCTION Reducer(View<COHORT_UNWRAP Value, Properties...>)                      \
+      -> Reducer<__VA_ARGS__, typename View<COHORT_UNWRAP Value, Properties...>::memory_space>
+// clang-format on
+
 // A reducer is made from the variable or the View of rank 0 that receives the result. It starts
 // from reduction_identity<Scalar>, which a program specialises for a type of its own.
 
@@ -116,7 +127,8 @@ struct Sum : detail::BuiltInReducer<Sum<Scalar, Space>, std::remove_cv_t<Scalar>
       value = detail::Identity<Scalar>::identity();                                            \
     }                                                                                          \
     COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const { joining; }  \
-  }
+  };                                                                                           \
+  COHORT_DEDUCE(Name, (class T), (T), T)
 COHORT_SCALAR_REDUCER(Prod, prod, into *= from);
 COHORT_SCALAR_REDUCER(Min, min, detail::replace_if(from < into, into, from),
                       static constexpr bool picks_one = true;);
@@ -158,7 +170,8 @@ struct MinMax
     COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const {                 \
       detail::keep_located(from.val beats into.val, into.val, into.loc, from.val, from.loc);       \
     }                                                                                              \
-  }
+  };                                                                                               \
+  COHORT_DEDUCE(Name, (class T, class I), (ValLocScalar<T, I>), T, I)
 COHORT_LOC_REDUCER(MinLoc, min, <);
 COHORT_LOC_REDUCER(MaxLoc, max, >);
 #undef COHORT_LOC_REDUCER
@@ -183,28 +196,8 @@ struct MinMaxLoc : detail::BuiltInReducer<MinMaxLoc<Scalar, Index, Space>,
   }
 };
 
-// Inherited constructors bring no deduction guides. The last arguments are the reducer's own,
-// and the third spells its value in terms of them.
-// clang-format off
-#define COHORT_DEDUCE(Reducer, parameters, Value, ...)                                   \
-  template <COHORT_UNWRAP parameters>                                                    \
-  COHORT_FUNCTION Reducer(COHORT_UNWRAP Value&) -> Reducer<__VA_ARGS__>;                 \
-  template <COHORT_UNWRAP parameters, class... Properties>                               \
-  COHORT_FUNCTION Reducer(View<COHORT_UNWRAP Value, Properties...>)                      \
-      -> Reducer<__VA_ARGS__, typename View<COHORT_UNWRAP Value, Properties...>::memory_space>
-// clang-format on
-
 COHORT_DEDUCE(Sum, (class T), (T), T);
-COHORT_DEDUCE(Prod, (class T), (T), T);
-COHORT_DEDUCE(Min, (class T), (T), T);
-COHORT_DEDUCE(Max, (class T), (T), T);
-COHORT_DEDUCE(LAnd, (class T), (T), T);
-COHORT_DEDUCE(LOr, (class T), (T), T);
-COHORT_DEDUCE(BAnd, (class T), (T), T);
-COHORT_DEDUCE(BOr, (class T), (T), T);
 COHORT_DEDUCE(MinMax, (class T), (MinMaxScalar<T>), T);
-COHORT_DEDUCE(MinLoc, (class T, class I), (ValLocScalar<T, I>), T, I);
-COHORT_DEDUCE(MaxLoc, (class T, class I), (ValLocScalar<T, I>), T, I);
 COHORT_DEDUCE(MinMaxLoc, (class T, class I), (MinMaxLocScalar<T, I>), T, I);
 
 #undef COHORT_DEDUCE
