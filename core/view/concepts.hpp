@@ -1,6 +1,8 @@
 // What copies, mirrors and algorithms ask of an array. A program may add models besides View.
 #pragma once
 
+#include <cohort/core/macros.hpp>
+
 #include <concepts>
 #include <string>
 
@@ -16,12 +18,16 @@ View<D, P...> view_base(const View<D, P...>*);
 template <class V>
 V view_base(const void*);
 
+/// A class, since nvcc 12.0 garbles the members of an alias of a decltype.
+template <class V>
+struct ViewBaseOf : std::type_identity<decltype(view_base<V>(static_cast<V*>(nullptr)))> {};
+
 /// A class that derives from a View is used as that View, whichever members it hides.
 template <class V>
-using ViewBase = decltype(view_base<V>(static_cast<V*>(nullptr)));
+using ViewBase = typename ViewBaseOf<V>::type;
 
 template <class V>
-const ViewBase<V>& base_of(const V& view) {
+COHORT_FORCEINLINE const ViewBase<V>& base_of(const V& view) {
   return view;
 }
 
