@@ -71,17 +71,21 @@ inline Shape row_major_positions(Shape shape) {
   return shape;
 }
 
+template <class V>
+using FillBound = typename ViewBase<V>::const_value_type;
+
 }  // namespace detail
 
-/// Fills `view` with numbers from `start` up to `end`. `source` is a pool, or a Random_Philox4x32:
+/// Fills `array` with numbers from `start` up to `end`. `source` is a pool, or a Random_Philox4x32:
 /// then the element at row-major position p gets the first draw of the stream `source.index() + p`.
 template <AnyExecutionSpace Execution, AnyStridedView V, class Source>
-void fill_random(const Execution& instance, const V& view, const Source& source,
-                 typename V::const_value_type start, typename V::const_value_type end) {
-  using T = typename V::value_type;
+void fill_random(const Execution& instance, const V& array, const Source& source,
+                 detail::FillBound<V> start, detail::FillBound<V> end) {
+  const auto& view = detail::base_of(array);
+  using T = typename detail::ViewBase<V>::value_type;
   static_assert(!std::is_const_v<T>, "cohort: fill_random takes a View that is not const");
   static_assert(
-      SpaceAccessibility<Execution, typename V::memory_space>::accessible,
+      SpaceAccessibility<Execution, typename detail::ViewBase<V>::memory_space>::accessible,
       "cohort: the execution space cannot reach this View. Fill on the View's own space.");
   constexpr const char* label = "cohort::fill_random";
   if (view.data() == nullptr || view.size() == 0) return;
@@ -111,20 +115,20 @@ void fill_random(const Execution& instance, const V& view, const Source& source,
 /// From zero up to `range`.
 template <AnyExecutionSpace Execution, AnyStridedView V, class Source>
 void fill_random(const Execution& instance, const V& view, const Source& source,
-                 typename V::const_value_type range) {
+                 detail::FillBound<V> range) {
   cohort::fill_random(instance, view, source, {}, range);
 }
 
 /// Without an instance, it waits for all earlier work and then for itself.
 template <AnyStridedView V, class Source>
-void fill_random(const V& view, const Source& source, typename V::const_value_type start,
-                 typename V::const_value_type end) {
-  detail::run_fenced<typename V::execution_space>(
+void fill_random(const V& view, const Source& source, detail::FillBound<V> start,
+                 detail::FillBound<V> end) {
+  detail::run_fenced<typename detail::ViewBase<V>::execution_space>(
       [&](const auto& instance) { cohort::fill_random(instance, view, source, start, end); });
 }
 
 template <AnyStridedView V, class Source>
-void fill_random(const V& view, const Source& source, typename V::const_value_type range) {
+void fill_random(const V& view, const Source& source, detail::FillBound<V> range) {
   cohort::fill_random(view, source, {}, range);
 }
 

@@ -17,9 +17,9 @@ SortColumn<typename SortedElement<V>::type> sort_column(const V& view, std::size
   return {view.data() + begin * view.stride(0), view.stride(0)};
 }
 
-template <class Execution, class Key, class Value, class Less>
-void sort_columns(const Execution& instance, SortColumn<Key> keys, SortColumn<Value> values,
-                  std::size_t count, const Less& less) {
+template <class Execution, class Less, class Key, class Value = KeysOnly>
+void sort_columns(const Execution& instance, std::size_t count, const Less& less,
+                  SortColumn<Key> keys, SortColumn<Value> values = {}) {
   if (count > 1) sort_items(instance, SortItems<Key, Value>{keys, values}, count, less);
 }
 
@@ -31,25 +31,25 @@ void sort_columns(const Execution& instance, SortColumn<Key> keys, SortColumn<Va
 
 /// Sorts by `less`, a strict weak order that kernels can call. Equal elements may change places.
 template <AnyExecutionSpace Execution, AnyStridedView V, class Less = detail::AscendingKeys>
-void sort(const Execution& instance, const V& view, const Less& less = {}) {
-  detail::sort_columns(instance, detail::sort_column<Execution>(view),
-                       detail::SortColumn<detail::KeysOnly>{}, view.extent(0), less);
+void sort(const Execution& instance, const V& array, const Less& less = {}) {
+  const auto& view = detail::base_of(array);
+  detail::sort_columns(instance, view.extent(0), less, detail::sort_column<Execution>(view));
 }
 
 /// Sorts the elements from `begin` up to `end`, and leaves the others. Throws unless
-/// `begin <= end <= view.extent(0)`.
+/// `begin <= end <= array.extent(0)`.
 template <AnyExecutionSpace Execution, AnyStridedView V>
-void sort(const Execution& instance, const V& view, std::size_t begin, std::size_t end) {
+void sort(const Execution& instance, const V& array, std::size_t begin, std::size_t end) {
+  const auto& view = detail::base_of(array);
   detail::check_sort_range("sort", view.label(), begin, end, view.extent(0));
-  detail::sort_columns(instance, detail::sort_column<Execution>(view, begin),
-                       detail::SortColumn<detail::KeysOnly>{}, end - begin,
-                       detail::AscendingKeys{});
+  detail::sort_columns(instance, end - begin, detail::AscendingKeys{},
+                       detail::sort_column<Execution>(view, begin));
 }
 
 /// Either of the above, without an instance.
 template <AnyStridedView V, class... Rest>
 void sort(const V& view, const Rest&... rest) {
-  using Execution = typename V::execution_space;
+  using Execution = typename detail::ViewBase<V>::execution_space;
   detail::run_fenced<Execution>(
       [&](const Execution& instance) { cohort::sort(instance, view, rest...); });
 }
@@ -58,20 +58,23 @@ void sort(const V& view, const Rest&... rest) {
 /// two Views have the same length.
 template <AnyExecutionSpace Execution, AnyStridedView V, AnyStridedView W,
           class Less = detail::AscendingKeys>
-void sort_by_key(const Execution& instance, const V& keys, const W& values, const Less& less = {}) {
+void sort_by_key(const Execution& instance, const V& key_array, const W& value_array,
+                 const Less& less = {}) {
+  const auto& keys = detail::base_of(key_array);
+  const auto& values = detail::base_of(value_array);
   if (keys.extent(0) != values.extent(0)) {
     detail::fail(
         "cohort: sort_by_key needs one value for each key, but View \"%s\" has %zu keys and View "
         "\"%s\" has %zu values. Pass subviews of the same length.",
         keys.label().c_str(), keys.extent(0), values.label().c_str(), values.extent(0));
   }
-  detail::sort_columns(instance, detail::sort_column<Execution>(keys),
-                       detail::sort_column<Execution>(values), keys.extent(0), less);
+  detail::sort_columns(instance, keys.extent(0), less, detail::sort_column<Execution>(keys),
+                       detail::sort_column<Execution>(values));
 }
 
 template <AnyStridedView V, AnyStridedView W, class Less = detail::AscendingKeys>
 void sort_by_key(const V& keys, const W& values, const Less& less = {}) {
-  detail::run_fenced<typename V::execution_space>(
+  detail::run_fenced<typename detail::ViewBase<V>::execution_space>(
       [&](const auto& instance) { cohort::sort_by_key(instance, keys, values, less); });
 }
 

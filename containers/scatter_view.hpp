@@ -142,10 +142,11 @@ class ScatterView {
   original_view_type subview() const { return first_; }
   COHORT_FUNCTION bool is_allocated() const { return first_.is_allocated(); }
 
-  /// Joins the updates into what `target` holds, and keeps them. Throws if the extents differ.
+  /// Joins the updates into what `array` holds, and keeps them. Throws if the extents differ.
   template <AnyStridedView V>
-  void contribute_into(const execution_space& space, const V& target) const {
-    static_assert(std::is_same_v<typename V::value_type, T> &&
+  void contribute_into(const execution_space& space, const V& array) const {
+    const auto& target = detail::base_of(array);
+    static_assert(std::is_same_v<typename detail::ViewBase<V>::value_type, T> &&
                       detail::can_access<execution_space, typename V::memory_space>(),
                   "cohort: contribute into a View of the ScatterView's value type and space.");
     const detail::Shape to = detail::shape_of(target);
@@ -176,7 +177,7 @@ class ScatterView {
   /// The same, but leaves `kept` as it is.
   template <AnyStridedView V>
   void reset_except(const execution_space& space, const V& kept) {
-    reset_from(space, kept.data() == first_.data() ? 1 : 0);
+    reset_from(space, detail::base_of(kept).data() == first_.data() ? 1 : 0);
   }
   template <AnyStridedView V>
   void reset_except(const V& kept) {

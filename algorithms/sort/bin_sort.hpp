@@ -123,12 +123,12 @@ class BinSort {
     if (!counts_.is_allocated()) {
       detail::fail("cohort: this BinSort has no keys. Construct it from keys and a BinOp.");
     }
-    constexpr bool on_gpu = detail::runs_on_gpu<Execution>;
     const detail::BinTables<SizeType> tables{order_.data(), offsets_.data(), counts_.data()};
     detail::sort_into_bins(instance, keys_, order_.size(), tables);
     if (sort_within_bins_) {
-      detail::for_each_index("cohort::BinSort", instance, counts_.size(),
-                             detail::SortWithinBins<Binned, SizeType, on_gpu>{keys_, tables});
+      detail::for_each_index(
+          "cohort::BinSort", instance, counts_.size(),
+          detail::SortWithinBins<Binned, SizeType, detail::runs_on_gpu<Execution>>{keys_, tables});
     }
     has_order_ = true;
   }
@@ -140,11 +140,13 @@ class BinSort {
   /// Reorders rows `begin` to `end` of a View of any rank. Row `begin` belongs to the first key.
   /// Throws before create_permute_vector, and unless the View has those rows, one for each key.
   template <AnyExecutionSpace Execution, AnyStridedView V>
-  void sort(const Execution& instance, const V& values, int begin, int end) const {
-    using T = typename V::value_type;
-    static_assert(V::traits::rank > 0 && !std::is_const_v<T>,
+  void sort(const Execution& instance, const V& array, int begin, int end) const {
+    using Values = detail::ViewBase<V>;
+    using T = typename Values::value_type;
+    const Values& values = array;
+    static_assert(Values::traits::rank > 0 && !std::is_const_v<T>,
                   "cohort: BinSort::sort takes a View of rank 1 or more that is not const");
-    require_access<Execution, typename V::memory_space>();
+    require_access<Execution, typename Values::memory_space>();
     // Programs pass the Views of fields that they have not allocated.
     if (values.extent(0) == 0) return;
     check_rows(values.label(), begin, end, values.extent(0));
@@ -155,7 +157,7 @@ class BinSort {
     const std::size_t columns = values.size() / values.extent(0);
     if (rows == 0 || columns == 0) return;
     detail::with_array<T>(instance, rows * columns, label, [&](void* memory) {
-      detail::MoveRows<T, V::traits::rank, SizeType, on_gpu> move{
+      detail::MoveRows<T, Values::traits::rank, SizeType, on_gpu> move{
           values.data() + begin * values.stride(0),
           detail::shape_of(values),
           static_cast<T*>(memory),

@@ -117,8 +117,9 @@ inline constexpr bool is_view_iterator<ViewIterator<T, Memory, Strided, IsAtomic
 template <class T>
 concept IsIterator = is_view_iterator<T>;
 
-template <class V, class T = typename V::value_type>
-using IteratorOf = ViewIterator<T, typename V::memory_space,
+template <class Array, bool Const = false, class V = ViewBase<Array>,
+          class T = typename V::value_type>
+using IteratorOf = ViewIterator<std::conditional_t<Const, const T, T>, typename V::memory_space,
                                 !OneOf<typename V::array_layout, LayoutLeft, LayoutRight>,
                                 V::memory_traits::is_atomic>;
 
@@ -147,7 +148,7 @@ struct IteratorAccess {
 
 template <AnyStridedView V>
 COHORT_FORCEINLINE detail::IteratorOf<V> begin(const V& view) {
-  return detail::IteratorOf<V>(view);
+  return detail::IteratorOf<V>(detail::base_of(view));
 }
 
 template <AnyStridedView V>
@@ -158,7 +159,7 @@ COHORT_FORCEINLINE detail::IteratorOf<V> end(const V& view) {
 
 template <AnyStridedView V>
 COHORT_FORCEINLINE auto cbegin(const V& view) {
-  return detail::IteratorOf<V, const typename V::value_type>(view);
+  return detail::IteratorOf<V, true>(detail::base_of(view));
 }
 
 template <AnyStridedView V>

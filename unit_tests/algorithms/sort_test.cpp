@@ -125,6 +125,22 @@ TEST(Sort, AndTheOtherAlgorithmsTakeAnyStridedView) {
   EXPECT_THAT(to_vector(all), ElementsAre(7, 1, 7, 2, 7, 3));
 }
 
+struct HidesMembers : View<unsigned*> {
+  using value_type = void;
+  static int size() { return 1; }
+  static int extent(std::size_t /*r*/) { return 1; }
+};
+
+TEST(Sort, AndTheOtherAlgorithmsUseAClassAsTheViewThatItDerivesFrom) {
+  const auto all = to_view<unsigned>({3, 1, 2});
+  const HidesMembers derived{all};
+  sort(derived);
+  EXPECT_THAT(to_vector(all), ElementsAre(1, 2, 3));
+  EXPECT_EQ(cohort::reduce(DefaultExecutionSpace(), derived), 6U);
+  fill_random(derived, Random_Philox4x32(1), 7, 8);
+  EXPECT_THAT(to_vector(all), ElementsAre(7, 7, 7));
+}
+
 /// A host space with any pool.
 struct SpaceWithPool {
   detail::ThreadPool pool;
