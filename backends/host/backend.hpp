@@ -247,12 +247,15 @@ struct HostBackend {
   /// Calls `run(body, value)` on the value of a slot. `run` must be inlined.
   template <bool Resumes = false, class Body, class Run>
   static void accumulate(const Slots<Body>& slots, std::size_t slot, const Run& run) {
-    run_unaliased<Body>(
-        slots.body.functor, slots.body.reducer,
-        [&](const Body& body) __attribute__((always_inline)) {
-          Slots<Body>{body, slots.data}.template accumulate<Resumes>(
-              slot, [&](auto& value) __attribute__((always_inline)) { run(body, value); });
-        });
+    const auto on_slot = [&](const Body& body) __attribute__((always_inline)) {
+      Slots<Body>{body, slots.data}.template accumulate<Resumes>(
+          slot, [&](auto& value) __attribute__((always_inline)) { run(body, value); });
+    };
+    if constexpr (std::is_function_v<typename Body::functor_type>) {
+      on_slot(slots.body);  // A plain function has no members to alias.
+    } else {
+      run_unaliased<Body>(slots.body.functor, slots.body.reducer, on_slot);
+    }
   }
 
   template <class Policy>

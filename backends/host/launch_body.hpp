@@ -49,7 +49,6 @@ class FunctorCopy<Functor> {
 
 /// Calls `run(body)`, telling the compiler that stores to arrays leave the functor alone.
 template <class Body, class Run>
-  requires std::is_object_v<typename Body::functor_type>
 COHORT_HOST_RESTRICT_FUNCTION void run_unaliased(
     const typename Body::functor_type& COHORT_HOST_RESTRICT functor,
     const typename Body::reducer_type& reducer, const Run& run) {
@@ -57,14 +56,6 @@ COHORT_HOST_RESTRICT_FUNCTION void run_unaliased(
   // kernels. unit_tests/standalone/host_optimiser_test.cpp fails if it no longer does.
   inside_kernel = true;
   run(Body{functor, reducer});
-}
-
-/// A plain function has no members to alias.
-template <class Body, class Run>
-  requires std::is_function_v<typename Body::functor_type>
-void run_unaliased(typename Body::functor_type& function,
-                   const typename Body::reducer_type& reducer, const Run& run) {
-  run(Body{function, reducer});
 }
 
 }  // namespace cohort::detail

@@ -64,7 +64,7 @@ int OpenMP::concurrency() {
   return std::max(thread_pool(OpenMP()).size, omp_get_num_threads());
 }
 
-unsigned detail::openmp_thread_number() { return omp_get_thread_num(); }
+unsigned detail::Backend<OpenMP>::thread_number() { return omp_get_thread_num(); }
 
 detail::Runtime* detail::openmp_runtime() { return &the_openmp_runtime; }
 

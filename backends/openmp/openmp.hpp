@@ -15,11 +15,10 @@ class OpenMP : public detail::HostExecutionSpace<OpenMP, detail::HostInstance::d
   friend detail::ThreadPool thread_pool(const OpenMP& space);
 };
 
-namespace detail {
-unsigned openmp_thread_number();
-}
-
 template <>
-struct detail::Backend<OpenMP> : detail::HostBackend<OpenMP> {};
+struct detail::Backend<OpenMP> : detail::HostBackend<OpenMP> {
+  /// omp_get_thread_num, for headers that must not include omp.h.
+  static unsigned thread_number();
+};
 
 }  // namespace cohort

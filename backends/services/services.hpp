@@ -22,7 +22,7 @@ COHORT_FORCEINLINE unsigned repeatable_thread_number() {
   const vendor::Dim3 index = vendor::thread_index();
   return vendor::block_index() * 256 + index.x + index.y + index.z * vendor::warp_size();
 #elif defined(COHORT_ENABLE_OPENMP)
-  return openmp_thread_number();
+  return Backend<OpenMP>::thread_number();
 #else
   return 0;
 #endif
