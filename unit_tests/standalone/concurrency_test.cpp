@@ -100,7 +100,9 @@ struct MemoryUse {
     std::ifstream("/proc/self/statm") >> pages >> pages;
     MemoryUse use{static_cast<std::int64_t>(mallinfo2().uordblks), pages * sysconf(_SC_PAGESIZE),
                   0};
-    if constexpr (on_gpu) use.device = -static_cast<std::int64_t>(detail::vendor::free_bytes());
+#ifdef COHORT_ENABLE_GPU
+    use.device = -static_cast<std::int64_t>(detail::vendor::free_bytes());
+#endif
     return use;
   }
 };
