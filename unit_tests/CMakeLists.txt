@@ -73,7 +73,7 @@ if(COHORT_BACKEND MATCHES "serial|hip" AND COHORT_TEST_FILTER STREQUAL "")
   # These backends share its code with the others, so they build it only when a filter asks.
   list(REMOVE_ITEM sources standalone/profiling_test.cpp)
 endif()
-if(COHORT_ENABLE_GPU OR CMAKE_CXX_FLAGS MATCHES "-fsanitize" OR COHORT_CHECKS)
+if(COHORT_BACKEND MATCHES "cuda|hip" OR CMAKE_CXX_FLAGS MATCHES "-fsanitize" OR COHORT_CHECKS)
   # It is about the code that a host's plain release build gets.
   list(REMOVE_ITEM sources standalone/host_optimiser_test.cpp)
 endif()
