@@ -32,13 +32,13 @@ TEST(OutOfMemory, TheErrorHasTheLabelAndSizeAndTheLibraryGoesOn) {
 }
 
 /// Takes all of the device's memory but for less than `spare` bytes.
-std::vector<View<char*>> hoard(std::size_t spare) {
+std::vector<View<char*>> hoard([[maybe_unused]] std::size_t spare) {
   std::vector<View<char*>> taken;
-  if constexpr (on_gpu) {
-    // Asking for more than is free would make the library give back what it keeps.
-    while (detail::vendor::free_bytes() >= spare)
-      taken.push_back(take(detail::vendor::free_bytes() / 2));
-  }
+#ifdef COHORT_ENABLE_GPU
+  // Asking for more than is free would make the library give back what it keeps.
+  while (detail::vendor::free_bytes() >= spare)
+    taken.push_back(take(detail::vendor::free_bytes() / 2));
+#endif
   return taken;
 }
 
