@@ -63,12 +63,10 @@ class UniqueToken {
   }
 
   COHORT_FORCEINLINE void release(int token) const {
-#if !COHORT_DEVICE_PASS
     if constexpr (!on_gpu) {
-      return __atomic_store_n(flags() + token * detail::padded_word_stride(flags_.count), 0,
-                              __ATOMIC_RELEASE);
+      COHORT_IF_ON_HOST((const std::size_t at = token * detail::padded_word_stride(flags_.count);
+                         return __atomic_store_n(flags() + at, 0, __ATOMIC_RELEASE);))
     }
-#endif
     cohort::store_fence();
     cohort::atomic_store(flags() + token, Flag{0});
   }

@@ -2,7 +2,6 @@
 // Of `Count` of them, each takes every `Count`th iteration.
 #pragma once
 
-#include <cohort/core/base/arithmetic.hpp>
 #include <cohort/core/launch/body.hpp>
 #include <cohort/core/launch/results.hpp>
 

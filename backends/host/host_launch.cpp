@@ -30,6 +30,7 @@ class LaunchQueue {
 
   Lock lock() { return Lock(mutex_); }
 
+  /// Returns the new launch's ticket.
   std::uint64_t add(HostInstance instance) {
     launches_.push_back({next_ticket_, instance});
     return next_ticket_++;
@@ -44,6 +45,7 @@ class LaunchQueue {
     return std::ranges::find(launches_, ticket, &Entry::ticket) != launches_.end();
   }
 
+  /// Returns false at once if the wait would be a deadlock.
   bool wait_for(Lock& lock, std::uint64_t ticket) {
     if (needs(ticket, current_launch)) return false;
     Waiter self{current_launch, ticket, waiters_};

@@ -132,6 +132,7 @@ void run_team_chunks(const HostLaunch& launch, const LaunchPlan& plan, const Par
   std::vector<TeamSync> teams(size > 1 ? partition.concurrency() : 0);
   for (TeamSync& team : teams) team.values.resize(size);
 
+  // The threads get copies of these, in place of references to this stack.
   TeamSync* const syncs = teams.data();
   char* const pools[2] = {level0.data(), level1.data()};
   const std::size_t carved[2] = {plan.carved_bytes[0], plan.carved_bytes[1]};

@@ -51,13 +51,11 @@ struct SortItem {
 /// Moves each key together with its value. `Keys` and `Values` are Views or SortColumns.
 template <class Key, class Value, class Keys = SortColumn<Key>, class Values = SortColumn<Value>>
 struct SortItems {
-  using Item = SortItem<Key, Value>;
-
   Keys keys;
   Values values;
 
   COHORT_ANY_CALLEE
-  COHORT_FORCEINLINE Item load(std::size_t i) const {
+  COHORT_FORCEINLINE SortItem<Key, Value> load(std::size_t i) const {
     if constexpr (has_values<Value>) {
       return {keys(i), values(i)};
     } else {
@@ -66,7 +64,7 @@ struct SortItems {
   }
 
   COHORT_ANY_CALLEE
-  COHORT_FORCEINLINE void store(std::size_t i, const Item& item) const {
+  COHORT_FORCEINLINE void store(std::size_t i, const SortItem<Key, Value>& item) const {
     keys(i) = item.key;
     if constexpr (has_values<Value>) values(i) = item.value;
   }

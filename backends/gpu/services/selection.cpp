@@ -2,7 +2,7 @@
 
 #include <cohort/backends/gpu/runtime/instance.hpp>
 #include <cohort/core/base/arithmetic.hpp>
-#include <cohort/core/runtime/runtime.hpp>
+#include <cohort/core/base/error.hpp>
 
 namespace cohort::detail {
 
