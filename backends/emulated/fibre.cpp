@@ -4,7 +4,6 @@
 
 #include <boost/context/protected_fixedsize_stack.hpp>
 
-#include <memory>
 #include <utility>
 
 namespace cohort::detail::emulated {

@@ -101,8 +101,8 @@ struct GpuBackend {
                           layout.teams_per_block};
     request.call.shared_bytes = plan.dynamic_bytes;
     request.level1_bytes = layout.level1_stride * plan.level1_blocks * plan.teams_per_block;
-    request.counter_bytes = layout.shared_pools * sizeof(unsigned);
-    // More than one grid is needed only past the size of an AMD card's.
+    request.counter_bytes = layout.level1_pools * sizeof(unsigned);
+    // Only AMD's limit on a grid's size can force several launches.
     do {
       if (has_warp_teams(plan, limits(policy.space()))) {
         launch_loop(request, policy, body, targets, plan, WarpLoop<Body>{layout});
@@ -168,7 +168,8 @@ struct GpuBackend {
   template <class Policy, class Body, class Loop>
   using LauncherFor = KernelLauncher<Policy, LoopKernel<Body, Loop>, Body>;
 
-  /// Large values and arrays cost so much more than the team around them that one kernel will do.
+  /// The loop for teams of exactly a warp. Large values and arrays cost far more than the team
+  /// around them, so they get the general loop here too, and compile once.
   template <class Body>
   using WarpLoop = TeamLoop<Space, fits_registers<typename Body::value_type> && !Body::is_array>;
 
@@ -188,8 +189,9 @@ struct GpuBackend {
     GpuInstance* const instance = instance_of(policy.space());
     const LauncherFor<Policy, Body, decltype(make_loop(GridPlan{}))> launcher{instance};
     Trial trial;
-    const GridPlan grid = trial.plan_grid(TunedKernel::of<Body>(label, instance), items, per_thread,
-                                          launcher.facts_with(body), gpu_limits(instance));
+    const GridPlan grid =
+        trial.choose_grid(TunedKernel::of<Body>(label, instance), items, per_thread,
+                          launcher.facts_with(body), gpu_limits(instance));
     launch_loop(flat_request(label, grid), policy, body, targets, grid, make_loop(grid));
   }
 };

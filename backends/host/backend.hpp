@@ -1,7 +1,7 @@
 // The launches that Serial and OpenMP share.
 #pragma once
 
-#include <cohort/backends/host/launch_body.hpp>
+#include <cohort/backends/host/functor_copy.hpp>
 #include <cohort/backends/host/md_range.hpp>
 #include <cohort/backends/host/partials.hpp>
 #include <cohort/backends/host/ragged.hpp>
@@ -164,6 +164,7 @@ struct HostBackend {
     const FunctorCopy<typename Body::functor_type> functor(given.functor);
     const Body body{functor.get(), given.reducer};
     const HostLaunch launch(label, thread_pool(policy.space()));
+    // On a host, `plan.blocks` is how many teams run at once.
     const Partition partition = split(policy, plan.league_size, plan.blocks, body.value_bytes());
     const Partials<Body> partials(label, body, partition.size() * plan.team_size);
     alignas(cache_line_bytes)

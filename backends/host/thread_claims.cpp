@@ -2,7 +2,6 @@
 
 #include <cohort/backends/host/host_launch.hpp>
 
-#include <algorithm>
 #include <atomic>
 #include <thread>
 

@@ -3,7 +3,6 @@
 
 #include <cohort/core/macros.hpp>
 
-#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 

@@ -4,7 +4,6 @@
 #include <cohort/core/base/swap.hpp>
 #include <cohort/core/macros.hpp>
 
-#include <type_traits>
 #include <utility>
 
 namespace cohort {

@@ -32,8 +32,8 @@ void parallel_reduce(std::string_view label, const Policy& policy, const Functor
     static_assert(detail::Writable<Results...>,
                   "cohort: a result must be a variable that is not const, a View or a reducer");
     using Tag = typename std::remove_cvref_t<decltype(actual)>::work_tag;
-    detail::launch(label, actual, functor, detail::make_reducer<Tag, false>(functor, results...),
-                   results...);
+    detail::launch(label, actual, functor,
+                   detail::make_reducer<Tag, /*Scan=*/false>(functor, results...), results...);
   }
 }
 

@@ -24,7 +24,7 @@ void parallel_scan(std::string_view label, const Policy& policy, const Functor& 
   using Tag = typename Range::work_tag;
   using Index = typename Range::index_type;
 
-  const auto reducer = detail::make_reducer<Tag, true>(functor, total...);
+  const auto reducer = detail::make_reducer<Tag, /*Scan=*/true>(functor, total...);
   using Body = detail::Body<Tag, Functor, std::remove_const_t<decltype(reducer)>>;
   constexpr bool callable =
       requires { range.begin(); } && !Body::is_array &&

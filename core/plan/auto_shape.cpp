@@ -171,8 +171,8 @@ class ShapeChooser {
     if (plans.empty()) return narrower_than_a_warp(least);
     const int most_resident = resident_threads(std::ranges::max(plans, {}, resident_threads));
 
-    // A warp has too few threads with lanes for them to share the loads that their rows have in
-    // common.
+    // With several lanes to a thread, a warp has too few threads to share the loads that their
+    // rows have in common.
     const bool must_be_wide = lanes > 1 && hint == 0;
 
     const LaunchPlan* chosen = nullptr;

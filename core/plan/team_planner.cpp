@@ -102,7 +102,7 @@ class ShapePlanner {
   /// Bytes that a kernel carves itself may go to instructions that work only on device memory.
   bool may_move_level1(const LaunchPlan& plan) const {
     return device_.is_gpu && plan.pool_bytes[1] > 0 &&
-           (request_.is_relaxed || plan.carved_bytes[1] == 0);
+           (request_.may_differ_from_kokkos || plan.carved_bytes[1] == 0);
   }
 
   void fit_block(LaunchPlan& plan) const {
@@ -143,8 +143,9 @@ class ShapePlanner {
 
   /// Teams in one block would share its static shared variables.
   bool may_pack(const LaunchPlan& plan) const {
-    const bool is_wanted = device_.packing == Packing::always ||
-                           (device_.packing == Packing::on_request && request_.is_relaxed);
+    const bool is_wanted =
+        device_.packing == Packing::always ||
+        (device_.packing == Packing::on_request && request_.may_differ_from_kokkos);
     return device_.is_gpu && is_wanted && request_.auto_team_size && !request_.one_team_per_block &&
            !kernel_.is_native && kernel_.static_bytes == 0 &&
            device_.warp_size % threads_of(plan) == 0;

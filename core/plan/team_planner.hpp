@@ -23,7 +23,7 @@ struct TeamRequest {
   std::int64_t work_hint = 0;
   /// The program gave a work hint or TUNED, which Kokkos lacks. Only then may the launch differ
   /// from Kokkos's in ways that a kernel can see: packed teams, and level 1 on chip.
-  bool is_relaxed = false;
+  bool may_differ_from_kokkos = false;
   Recommendations recommended;
   ScratchRequest scratch[2];
   /// The functor's team_shmem_size, if it has one.

@@ -152,7 +152,7 @@ COHORT_FORCEINLINE void parallel_reduce(const Range& range, const Lambda& lambda
                                         Results&&... results) {
   static_assert(sizeof...(Results) > 0 && detail::Writable<Results...>,
                 "cohort: a nested parallel_reduce needs a variable or a reducer for its result");
-  auto reducer = detail::make_reducer<void, false>(lambda, results...);
+  auto reducer = detail::make_reducer<void, /*Scan=*/false>(lambda, results...);
   const detail::Body<void, Lambda, decltype(reducer)> body{lambda, reducer};
   auto value = detail::identity_of(body);
   const detail::DivergentScope divergent(nesting_of(range.member), Range::level,
@@ -171,7 +171,7 @@ template <detail::Level Which, class Member, class PolicyIndex, class Lambda, cl
   requires(sizeof...(Total) <= 1)
 COHORT_FORCEINLINE void parallel_scan(const detail::NestedRange<Which, Member, PolicyIndex>& range,
                                       const Lambda& lambda, Total&&... total) {
-  auto reducer = detail::make_reducer<void, true>(lambda, total...);
+  auto reducer = detail::make_reducer<void, /*Scan=*/true>(lambda, total...);
   using Body = detail::Body<void, Lambda, decltype(reducer)>;
   constexpr bool callable =
       detail::body_accepts<Body, detail::TypeList<PolicyIndex>, detail::TypeList<bool>>;

@@ -89,7 +89,7 @@ struct TeamQuery {
       return reducer_for(functor, rest...);
     } else if constexpr (std::is_same_v<First, ParallelReduceTag> &&
                          !(std::is_same_v<Rest, ResidentTeams> || ...)) {
-      return make_reducer<Tag, false>(functor, rest...);
+      return make_reducer<Tag, /*Scan=*/false>(functor, rest...);
     } else {
       return reducer_for(functor, rest..., first);
     }
@@ -103,7 +103,7 @@ struct PlanTrial {
 
   LaunchPlan operator()(const TeamRequest& request, const KernelFacts& kernel,
                         const DeviceLimits& device) const {
-    return trial.plan_teams(which, request, kernel, device);
+    return trial.choose_teams(which, request, kernel, device);
   }
 };
 

@@ -29,12 +29,12 @@ void resolve_auto(TeamRequest& request, const char* functor, bool on_gpu) {
   // A plain AUTO vector length is 1, as in Kokkos, since a kernel can tell: its code outside vector
   // loops runs once for each lane.
   if (!request.tunes_vector_length && request.work_hint == 0) request.auto_vector_length = false;
-  request.is_relaxed =
+  request.may_differ_from_kokkos =
       request.work_hint > 0 || request.tunes_team_size || request.tunes_vector_length;
 }
 
-LaunchPlan Trial::plan_teams(const TunedKernel& which, const TeamRequest& request,
-                             const KernelFacts& kernel, const DeviceLimits& device) {
+LaunchPlan Trial::choose_teams(const TunedKernel& which, const TeamRequest& request,
+                               const KernelFacts& kernel, const DeviceLimits& device) {
   if (!request.tunes_team_size && !request.tunes_vector_length) {
     return plan_launch(request, kernel, device);
   }
@@ -66,8 +66,8 @@ LaunchPlan Trial::plan_teams(const TunedKernel& which, const TeamRequest& reques
   return tuned.fits() ? tuned : usual;
 }
 
-GridPlan Trial::plan_grid(const TunedKernel& which, std::uint64_t items, std::uint64_t per_thread,
-                          const KernelFacts& kernel, const DeviceLimits& device) {
+GridPlan Trial::choose_grid(const TunedKernel& which, std::uint64_t items, std::uint64_t per_thread,
+                            const KernelFacts& kernel, const DeviceLimits& device) {
   const std::uint64_t threads = divide_up(items, per_thread);
   const GridPlan usual = detail::plan_grid(threads, kernel, device);
   if (!tunes_everything || items == 0) return usual;

@@ -43,11 +43,11 @@ class Trial {
     if (running_ != nullptr) finish();
   }
 
-  LaunchPlan plan_teams(const TunedKernel& which, const TeamRequest& request,
-                        const KernelFacts& kernel, const DeviceLimits& device);
+  LaunchPlan choose_teams(const TunedKernel& which, const TeamRequest& request,
+                          const KernelFacts& kernel, const DeviceLimits& device);
   /// Plans a flat kernel in which each thread takes `per_thread` items.
-  GridPlan plan_grid(const TunedKernel& which, std::uint64_t items, std::uint64_t per_thread,
-                     const KernelFacts& kernel, const DeviceLimits& device);
+  GridPlan choose_grid(const TunedKernel& which, std::uint64_t items, std::uint64_t per_thread,
+                       const KernelFacts& kernel, const DeviceLimits& device);
 
   struct Timing;
 

@@ -33,7 +33,7 @@ constexpr KernelFacts light{.registers = 32, .warp_team_registers = 32};
 TeamRequest automatic(std::int64_t league) {
   TeamRequest request;
   request.league_size = league;
-  request.is_relaxed = true;
+  request.may_differ_from_kokkos = true;
   return request;
 }
 
@@ -130,7 +130,7 @@ TEST(Planner, PacksOnlyTeamsThatItChoseAndThatShareNothingStatic) {
 
 TEST(Planner, UnaskedAForHasABlockForEachTeamAndLevel1InDeviceMemory) {
   TeamRequest request = automatic(1 << 20);
-  request.is_relaxed = false;
+  request.may_differ_from_kokkos = false;
   request.scratch[1].per_team = 128;
   const LaunchPlan plan = plan_teams(request, light, h100);
   EXPECT_EQ(plan.blocks, 1 << 20);
@@ -317,7 +317,7 @@ TEST(Planner, MaximaAreTightAndPlansStayWithinRandomDevices) {
     TeamRequest request = pick(0, 1) == 0 ? automatic(league) : fixed(league, pick(1, 32));
     request.vector_length = 1 << pick(0, 3);
     request.auto_vector_length = pick(0, 3) == 0;
-    request.is_relaxed = trial % 2 == 0;
+    request.may_differ_from_kokkos = trial % 2 == 0;
     request.work_hint = pick(0, 1) * pick(1, 1 << pick(0, 12));
     request.scratch[0].per_thread = pick(0, 100);
     request.scratch[1].per_team = pick(0, 1) * pick(1, 50'000);

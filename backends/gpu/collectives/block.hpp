@@ -67,7 +67,7 @@ struct BlockThreads {
 
   template <class T>
   COHORT_FORCEINLINE void broadcast(T& value, int from) const {
-    if (spans_warps()) return publish(value, from * stride);
+    if (spans_warps()) return send_between_warps(value, from * stride);
     my_warp().sync();
     my_warp().broadcast(value, from * stride);
   }
@@ -127,7 +127,7 @@ struct BlockThreads {
     if constexpr (sizeof(ValueWords<T>) > Workspace::least_half_bytes) {
       for (int warp = 0; warp < warps; ++warp) {
         if (warp == warp_index()) part = mine;
-        publish(part, warp * vendor::warp_size());
+        send_between_warps(part, warp * vendor::warp_size());
         if (wanted) visit(warp, part);
       }
     } else {
@@ -183,7 +183,7 @@ struct BlockThreads {
 
   /// Gives every thread the value of the one whose id is `source`, in as many rounds as that takes.
   template <class T>
-  COHORT_FORCEINLINE void publish(T& value, int source) const {
+  COHORT_FORCEINLINE void send_between_warps(T& value, int source) const {
     constexpr int per_round = Workspace::least_half_bytes / 4;
     ValueWords<T> words = to_words(value);
     COHORT_DEVICE_UNROLL(1)

@@ -48,7 +48,8 @@ template <unsigned Together, class Index, class Visit>
 COHORT_FORCEINLINE void visit_strided(Index begin, Length<Index> length, unsigned rank,
                                       unsigned stride, const Visit& visit) {
   if (length <= rank) return;
-  // Pointers for several visits take so many registers that their loads would go one by one.
+  // An unrolled loop uses the wrapping `advance`. Otherwise the compiler keeps a pointer for each
+  // visit, runs short of registers, and makes the loads one by one.
   const auto step = [](Index i, unsigned by) {
     return Together == 1 ? step_within(i, by) : advance(i, by);
   };

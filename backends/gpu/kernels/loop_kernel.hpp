@@ -113,7 +113,7 @@ struct LoopKernel {
     return {results.memory.stamped, results.memory.stamp};
   }
 
-  COHORT_DEVICE void publish(const Value& value) const {
+  COHORT_DEVICE void send_to_host(const Value& value) const {
     // The host reads the block's other writes as soon as it has seen every partial result.
     vendor::system_fence();
     stamped_partials().publish(vendor::block_index(), value);
@@ -121,12 +121,13 @@ struct LoopKernel {
 
   COHORT_DEVICE void reduce_grid(const Body& body, Value& value, BlockThreads block) const {
     const WordArray<Value> partials(results.memory.partials);
-    // Twice through one copy of the code: the block's own values, then, if last, the grid's.
+    // The first pass reduces this block. The second, in the last block only, reduces the partial
+    // results. It is a loop so that the code is inlined once.
     COHORT_DEVICE_UNROLL(1)
     for (bool whole_grid = results.blocks == 1;; whole_grid = true) {
       block.reduce(body, value, block.id < vendor::warp_size());
       if constexpr (host_can_join) {
-        if (results.memory.stamped != nullptr) return block.is_leader() ? publish(value) : void();
+        if (results.memory.stamped) return block.is_leader() ? send_to_host(value) : void();
       }
       if (whole_grid) break;
       if (block.is_leader()) partials.store(vendor::block_index(), value);

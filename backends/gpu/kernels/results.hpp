@@ -17,7 +17,7 @@ struct GridResults {
   bool arrays_on_chip;
   LaunchMemory memory{};
 
-  /// The count of finished blocks, and 8 bytes on a scan's count of tiles.
+  /// At offset 0 is the count of finished blocks, and at offset 8 a scan's count of tiles.
   static constexpr std::size_t counter_bytes = 16;
 
   template <class Plan>

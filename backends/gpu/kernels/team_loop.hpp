@@ -20,7 +20,7 @@ struct TeamLayout {
         pool_stride(level1_offset + (plan.level1_on_chip ? room_on_chip(plan.pool_bytes[1]) : 0)),
         level1_on_chip(plan.level1_on_chip),
         is_persistent(plan.is_persistent),
-        shared_pools(plan.level1_blocks < plan.blocks ? plan.level1_blocks : 0),
+        level1_pools(plan.level1_blocks < plan.blocks ? plan.level1_blocks : 0),
         level1_stride(plan.level1_blocks > 0
                           ? plan.level1_total_bytes / plan.level1_blocks / teams_per_block +
                                 vendor::guard_bytes
@@ -46,7 +46,7 @@ struct TeamLayout {
   bool level1_on_chip;
   bool is_persistent;
   /// If blocks outnumber level 1 pools, the number of pools. Otherwise 0.
-  unsigned shared_pools;
+  unsigned level1_pools;
   std::size_t level1_stride;
   std::size_t carved_bytes[2];
   std::size_t pool_bytes[2];
@@ -73,8 +73,8 @@ struct TeamLoop {
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
                               const LaunchMemory& memory, Workspace workspace) const {
-    const bool borrows_pool = !Body::reduces && layout.shared_pools > 0;
-    const Level1Pools pools{memory.counters, layout.shared_pools};
+    const bool borrows_pool = !Body::reduces && layout.level1_pools > 0;
+    const Level1Pools pools{memory.counters, layout.level1_pools};
     const unsigned pool = borrows_pool ? pools.acquire(block(workspace)) : vendor::block_index();
     run_teams(body, value, memory.level1, pool, workspace);
     if (borrows_pool) pools.release(pool, block(workspace));

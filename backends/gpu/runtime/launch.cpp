@@ -74,7 +74,7 @@ class GpuLaunch {
       const std::size_t bytes = request_.host_join_words * sizeof(std::uint64_t);
       memory.stamped =
           static_cast<std::uint64_t*>(std::memset(reserve(*staging_, bytes), 0, bytes));
-      memory.stamp = 2;
+      memory.stamp = 2;  // Any even stamp but 0, since the memory was just cleared.
       return;
     }
     const auto room_for = [](const Target& target) {
