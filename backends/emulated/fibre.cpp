@@ -4,6 +4,7 @@
 
 #include <boost/context/protected_fixedsize_stack.hpp>
 
+#include <memory>
 #include <utility>
 
 namespace cohort::detail::emulated {

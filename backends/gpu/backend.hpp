@@ -85,7 +85,7 @@ struct GpuBackend {
   static KernelFacts team_kernel_facts(const Space& space) {
     GpuInstance* const instance = instance_of(space);
     KernelFacts facts = LauncherFor<Policy, Body, TeamLoop<Space, false>>{instance}.facts();
-    const KernelFacts& for_warps = LauncherFor<Policy, Body, WarpLoop<Body>>{instance}.facts();
+    const KernelFacts for_warps = LauncherFor<Policy, Body, WarpLoop<Body>>{instance}.facts();
     facts.warp_team_registers = for_warps.registers;
     facts.static_bytes = larger(facts.static_bytes, for_warps.static_bytes);
     return facts;

@@ -2,6 +2,7 @@
 
 #include <cohort/backends/host/host_launch.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <thread>
 

@@ -3,6 +3,7 @@
 
 #include <cohort/core/macros.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 

@@ -4,6 +4,7 @@
 #include <cohort/core/base/swap.hpp>
 #include <cohort/core/macros.hpp>
 
+#include <type_traits>
 #include <utility>
 
 namespace cohort {

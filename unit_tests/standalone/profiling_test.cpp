@@ -77,11 +77,11 @@ struct Mark {
 #ifdef NVTX_RECORDER
 TEST(ProfilingStart, NvtxIsOnOnlyUnderAProfiler) {
   unsetenv("NVTX_INJECTION64_PATH");
-  EXPECT_EQ(detail::find_gpu_profiler().push_range, nullptr);
+  EXPECT_EQ(detail::vendor::find_profiler().push_range, nullptr);
 
   setenv("NVTX_INJECTION64_PATH", NVTX_RECORDER, 1);
   ASSERT_NE(dlopen(NVTX_RECORDER, RTLD_NOW | RTLD_GLOBAL), nullptr);
-  const detail::GpuProfiler profiler = detail::find_gpu_profiler();
+  const detail::GpuProfiler profiler = detail::vendor::find_profiler();
   ASSERT_NE(profiler.push_range, nullptr);
   profiler.push_range("range");
   profiler.pop_range();
