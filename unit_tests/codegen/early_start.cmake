@@ -8,7 +8,7 @@ execute_process(COMMAND_ERROR_IS_FATAL ANY
 execute_process(COMMAND_ERROR_IS_FATAL ANY
   COMMAND "${NVDISASM}" early_start.cubin OUTPUT_VARIABLE listing)
 
-string(REGEX MATCHALL "\n[.]text[.]_ZN6cohort6detail6vendor6kernel|ACQBULK|SR_CLOCKLO|LDG" events
+string(REGEX MATCHALL "\n[.]text[.]_Z13cohort_kernel|ACQBULK|SR_CLOCKLO|LDG" events
   "${listing}")
 string(REGEX REPLACE "\n[.]text[A-Za-z0-9_.]*" "kernel" events "${events}")
 string(REGEX REPLACE "kernel;ACQBULK;SR_CLOCKLO(;LDG)+;?" "" rest "${events}")

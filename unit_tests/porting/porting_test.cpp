@@ -118,6 +118,24 @@ TEST(Porting, AProgramsOverloadJoinsTheLibrarys) {
   EXPECT_EQ(tally.count, 7);
 }
 
+/// Cohort has a class of this name too, and an unnamed namespace of its own.
+template <class Space>
+struct Target {
+  struct Tag {};
+  Kokkos::View<int, Space> count{"count"};
+
+  KOKKOS_FUNCTION void operator()(Tag /*tag*/, int /*i*/) const { Kokkos::atomic_inc(&count()); }
+};
+
+TEST(Porting, AFunctorTemplateMayHoldItsOwnTag) {
+  using Functor = Target<Kokkos::DefaultExecutionSpace>;
+  const Functor functor;
+  Kokkos::parallel_for(Kokkos::RangePolicy<Functor::Tag>(0, 5), functor);
+  int count = 0;
+  Kokkos::deep_copy(count, functor.count);
+  EXPECT_EQ(count, 5);
+}
+
 TEST(Porting, HostCodeRunsOnlyTheHostBranch) {
   int host = 0, device = 0;
   KOKKOS_IF_ON_HOST((const int one = 1, two = 2; host = one + two;))
