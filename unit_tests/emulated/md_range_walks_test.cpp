@@ -4,7 +4,7 @@
 namespace cohort::test {
 namespace md_range_walks_test {
 
-using detail::Walks;
+using detail::Pencils;
 
 constexpr std::uint64_t device_threads = 1 << 18;
 
