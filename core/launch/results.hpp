@@ -106,7 +106,7 @@ template <class T, class Space>
 inline constexpr bool sums_halves<Sum<T, Space>> = is_half<T>;
 template <class First, class Rest>
 inline constexpr bool sums_halves<ReducerPair<First, Rest>> =
-    sums_halves<First> || sums_halves<Rest>;
+    sums_halves<First> || sums_halves<Rest>;  // NOLINT(misc-redundant-expression): two reducers
 
 /// The same reducer, with each sum of halves kept in a float.
 template <class Reducer>

@@ -20,6 +20,7 @@ V view_base(const void*);
 
 /// A class, since nvcc 12.0 garbles the members of an alias of a decltype.
 template <class V>
+// NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion): V may be any type
 struct ViewBaseOf : std::type_identity<decltype(view_base<V>(static_cast<V*>(nullptr)))> {};
 
 /// A class that derives from a View is used as that View, whichever members it hides.
