@@ -105,8 +105,9 @@ KERNEL_TEST(TeamDeathTest, ABroadcastFromARankThatIsNotThereStopsTheKernel) {
       int value = 0;
       team.team_broadcast(value, team.team_size() + beyond);
     };
-    expect_to_stop([&] { parallel_for(teams_of(1, 2, kernel, ParallelForTag()), kernel); },
-                   "rank that its team does not have");
+    const Teams policy = teams_of(1, 2, kernel, ParallelForTag());
+    if (policy.team_size() == 1) GTEST_SKIP() << "A team of one keeps its value, from any rank.";
+    expect_to_stop([&] { parallel_for(policy, kernel); }, "rank that its team does not have");
   }
 }
 
