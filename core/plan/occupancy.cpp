@@ -27,6 +27,7 @@ Occupancy occupancy(int threads, std::size_t shared_bytes, int registers,
           OccupancyLimit::registers);
   }
   if (const std::size_t taken = shared_bytes + device.reserved_shared_per_block; taken > 0) {
+    // round_up needs a power of two, and some AMD cards have a step of 1280.
     const std::size_t allocated = divide_up(taken, device.shared_step) * device.shared_step;
     limit(device.shared_per_multiprocessor / allocated, OccupancyLimit::scratch);
   }

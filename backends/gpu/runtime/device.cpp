@@ -45,6 +45,10 @@ Gpu& running_gpu() {
   return *gpu;
 }
 
+const GpuDevice& gpu_of(const GpuInstance* instance) {
+  return instance != nullptr ? instance->device : running_gpu();
+}
+
 /// For a stream beside the default one, whose kernels may run at the same time.
 Gpu& gpu_with_shared_locks() {
   share_atomic_locks(running_gpu().default_instance.stream);
@@ -143,13 +147,9 @@ void* allocate_or_fail(MemoryKind kind, std::size_t bytes, std::string_view labe
 
 void give_back_cache() { gpu->cache.clear(); }
 
-const DeviceLimits& gpu_limits(GpuInstance* instance) {
-  return (instance != nullptr ? instance->device : running_gpu()).info.limits;
-}
+const DeviceLimits& gpu_limits(GpuInstance* instance) { return gpu_of(instance).info.limits; }
 
-int gpu_id(GpuInstance* instance) {
-  return (instance != nullptr ? instance->device : running_gpu()).id;
-}
+int gpu_id(GpuInstance* instance) { return gpu_of(instance).id; }
 
 GpuInstance* create_gpu_instance() {
   return gpu_with_shared_locks().add_instance(vendor::create_stream(), true);
