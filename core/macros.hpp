@@ -99,4 +99,7 @@
 
 #ifdef __HIP__
 #include <hip/hip_runtime.h>
+
+// In ROCm 5 it specialises std::is_floating_point<_Float16>, so it must precede any use of that.
+#include <hip/hip_fp16.h>
 #endif

@@ -1,5 +1,12 @@
 // half_t and bhalf_t have the bits of the vendor's own types, and convert to and from them.
+#include <cohort/core/math.hpp>
+
 #include "support.hpp"
+
+// A program may use halves before it includes the vendor's header, as one of its own headers would.
+namespace cohort::test::vendor_half_test {
+COHORT_INLINE half_t twice_the_square(half_t x) { return fma(x, x, pow(x, 2)); }
+}  // namespace cohort::test::vendor_half_test
 
 #include COHORT_TEST_HALF_HEADER
 #include COHORT_TEST_BHALF_HEADER
@@ -25,6 +32,7 @@ void expect_the_vendors_bits() {
         checks.that(static_cast<float>(static_cast<Vendor>(ours(i))) == value);
         const H rounded = Vendor(0.37F * static_cast<float>(i - 500));
         checks.equal(rounded.bits(), ours(i).bits());
+        checks.that(twice_the_square(3) == 18);
       });
   EXPECT_TRUE(checks.passed());
 }
