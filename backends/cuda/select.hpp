@@ -1,8 +1,11 @@
 // Selects through CUB; backends/gpu/services/selection.hpp has the contract.
 #pragma once
 
-#include <cohort/backends/cuda/library_call.hpp>
+#include <cohort/backends/cuda/api.hpp>
 #include <cohort/backends/gpu/services/selection.hpp>
+
+// After api.hpp, whose macro it uses.
+#include <cohort/backends/gpu/vendor/library_call.hpp>
 
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>

@@ -1,8 +1,11 @@
 // Sorts through CUB; backends/gpu/vendor/sort_buffers.hpp says what each function does.
 #pragma once
 
-#include <cohort/backends/cuda/library_call.hpp>
+#include <cohort/backends/cuda/api.hpp>
 #include <cohort/backends/gpu/vendor/sort_buffers.hpp>
+
+// After api.hpp, whose macro it uses.
+#include <cohort/backends/gpu/vendor/library_call.hpp>
 
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>

@@ -11,24 +11,17 @@
 #define COHORT_VENDOR_SELECT_HEADER "cohort/backends/cuda/select.hpp"
 
 namespace cohort {
-namespace detail {
 
-struct CudaNames {
-  using execution_space = Cuda;
-  static constexpr const char* device = "Cuda";
-  static constexpr const char* pinned = "CudaHostPinned";
-  static constexpr const char* managed = "CudaUVM";
-};
+template <>
+inline constexpr detail::GpuNames detail::gpu_names<Cuda>{"Cuda", "CudaHostPinned", "CudaUVM"};
 
-}  // namespace detail
-
-using CudaSpace = detail::GpuMemory<detail::CudaNames, detail::MemoryKind::device>;
-using CudaHostPinnedSpace = detail::GpuMemory<detail::CudaNames, detail::MemoryKind::pinned>;
-using CudaUVMSpace = detail::GpuMemory<detail::CudaNames, detail::MemoryKind::managed>;
+using CudaSpace = detail::GpuMemory<Cuda, detail::MemoryKind::device>;
+using CudaHostPinnedSpace = detail::GpuMemory<Cuda, detail::MemoryKind::pinned>;
+using CudaUVMSpace = detail::GpuMemory<Cuda, detail::MemoryKind::managed>;
 using SharedHostPinnedSpace = CudaHostPinnedSpace;
 using SharedSpace = CudaUVMSpace;
 
-class Cuda : public detail::GpuExecutionSpace<Cuda, detail::CudaNames> {
+class Cuda : public detail::GpuExecutionSpace<Cuda> {
  public:
   Cuda() = default;
   /// Runs on the caller's stream, which stays theirs to destroy.

@@ -5,25 +5,18 @@
 #include <cohort/backends/gpu/space.hpp>
 
 namespace cohort {
-namespace detail {
 
-struct EmulatedNames {
-  using execution_space = Emulated;
-  static constexpr const char* device = "Emulated";
-  static constexpr const char* pinned = "EmulatedHostPinned";
-  static constexpr const char* managed = "EmulatedManaged";
-};
+template <>
+inline constexpr detail::GpuNames detail::gpu_names<Emulated>{"Emulated", "EmulatedHostPinned",
+                                                              "EmulatedManaged"};
 
-}  // namespace detail
-
-using EmulatedSpace = detail::GpuMemory<detail::EmulatedNames, detail::MemoryKind::device>;
-using EmulatedHostPinnedSpace =
-    detail::GpuMemory<detail::EmulatedNames, detail::MemoryKind::pinned>;
-using EmulatedManagedSpace = detail::GpuMemory<detail::EmulatedNames, detail::MemoryKind::managed>;
+using EmulatedSpace = detail::GpuMemory<Emulated, detail::MemoryKind::device>;
+using EmulatedHostPinnedSpace = detail::GpuMemory<Emulated, detail::MemoryKind::pinned>;
+using EmulatedManagedSpace = detail::GpuMemory<Emulated, detail::MemoryKind::managed>;
 using SharedHostPinnedSpace = EmulatedHostPinnedSpace;
 using SharedSpace = EmulatedManagedSpace;
 
-class Emulated : public detail::GpuExecutionSpace<Emulated, detail::EmulatedNames> {};
+class Emulated : public detail::GpuExecutionSpace<Emulated> {};
 
 template <>
 struct detail::Backend<Emulated> : detail::GpuBackend<Emulated> {};

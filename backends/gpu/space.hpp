@@ -11,26 +11,34 @@
 
 namespace cohort::detail {
 
-/// `Names` has the vendor's execution space, and its names for the memory spaces.
-template <class Names, MemoryKind Kind>
+struct GpuNames {
+  const char *device, *pinned, *managed;
+};
+
+/// A vendor layer specialises this for its execution space.
+template <class Execution>
+inline constexpr GpuNames gpu_names{};
+
+template <class Execution, MemoryKind Kind>
 struct GpuMemory
-    : MemorySpaceBase<GpuMemory<Names, Kind>,
-                      std::conditional_t<Kind == MemoryKind::pinned, DefaultHostExecutionSpace,
-                                         typename Names::execution_space>,
-                      Kind> {
+    : MemorySpaceBase<
+          GpuMemory<Execution, Kind>,
+          std::conditional_t<Kind == MemoryKind::pinned, DefaultHostExecutionSpace, Execution>,
+          Kind> {
   static constexpr const char* name() {
-    return Kind == MemoryKind::pinned    ? Names::pinned
-           : Kind == MemoryKind::managed ? Names::managed
-                                         : Names::device;
+    constexpr GpuNames names = gpu_names<Execution>;
+    return Kind == MemoryKind::pinned    ? names.pinned
+           : Kind == MemoryKind::managed ? names.managed
+                                         : names.device;
   }
 };
 
 /// Copies share one stream. A default-constructed one is the default instance.
-template <class Self, class Names>
+template <class Self>
 class GpuExecutionSpace {
  public:
   using execution_space = Self;
-  using memory_space = GpuMemory<Names, MemoryKind::device>;
+  using memory_space = GpuMemory<Self, MemoryKind::device>;
   using device_type = Device<Self, memory_space>;
   using array_layout = LayoutLeft;
   using size_type = unsigned;
@@ -57,7 +65,7 @@ class GpuExecutionSpace {
     return space;
   }
 
-  static constexpr const char* name() { return Names::device; }
+  static constexpr const char* name() { return memory_space::name(); }
 
   void fence(std::string_view /*label*/ = {}) const { vendor::wait(stream_of(instance_)); }
 

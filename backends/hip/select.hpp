@@ -7,7 +7,12 @@
 #else
 
 #include <cohort/backends/gpu/services/selection.hpp>
-#include <cohort/backends/hip/library_call.hpp>
+#include <cohort/backends/hip/api.hpp>
+
+// After api.hpp, whose macro it uses.
+#include <cohort/backends/gpu/vendor/library_call.hpp>
+
+#include <iostream>  // rocPRIM 5 uses this without including it.
 
 #include <rocprim/device/device_select.hpp>
 #include <rocprim/iterator/counting_iterator.hpp>

@@ -7,9 +7,13 @@
 #else
 
 #include <cohort/backends/gpu/vendor/sort_buffers.hpp>
-#include <cohort/backends/hip/library_call.hpp>
+#include <cohort/backends/hip/api.hpp>
+
+// After api.hpp, whose macro it uses.
+#include <cohort/backends/gpu/vendor/library_call.hpp>
 
 #include <climits>
+#include <iostream>  // rocPRIM 5 uses this without including it.
 
 #include <rocprim/device/device_merge_sort.hpp>
 #include <rocprim/device/device_radix_sort.hpp>

@@ -11,24 +11,17 @@
 #define COHORT_VENDOR_SELECT_HEADER "cohort/backends/hip/select.hpp"
 
 namespace cohort {
-namespace detail {
 
-struct HIPNames {
-  using execution_space = HIP;
-  static constexpr const char* device = "HIP";
-  static constexpr const char* pinned = "HIPHostPinned";
-  static constexpr const char* managed = "HIPManaged";
-};
+template <>
+inline constexpr detail::GpuNames detail::gpu_names<HIP>{"HIP", "HIPHostPinned", "HIPManaged"};
 
-}  // namespace detail
-
-using HIPSpace = detail::GpuMemory<detail::HIPNames, detail::MemoryKind::device>;
-using HIPHostPinnedSpace = detail::GpuMemory<detail::HIPNames, detail::MemoryKind::pinned>;
-using HIPManagedSpace = detail::GpuMemory<detail::HIPNames, detail::MemoryKind::managed>;
+using HIPSpace = detail::GpuMemory<HIP, detail::MemoryKind::device>;
+using HIPHostPinnedSpace = detail::GpuMemory<HIP, detail::MemoryKind::pinned>;
+using HIPManagedSpace = detail::GpuMemory<HIP, detail::MemoryKind::managed>;
 using SharedHostPinnedSpace = HIPHostPinnedSpace;
 using SharedSpace = HIPManagedSpace;
 
-class HIP : public detail::GpuExecutionSpace<HIP, detail::HIPNames> {
+class HIP : public detail::GpuExecutionSpace<HIP> {
  public:
   HIP() = default;
   /// Runs on the caller's stream, which stays theirs to destroy.

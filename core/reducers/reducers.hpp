@@ -100,21 +100,6 @@ COHORT_FORCEINLINE void keep_located(bool better, Scalar& val, Index& loc, const
 // A reducer is made from the variable or the View of rank 0 that receives the result. It starts
 // from reduction_identity<Scalar>, which a program specialises for a type of its own.
 
-template <class Scalar, class Space = HostSpace>
-struct Sum : detail::BuiltInReducer<Sum<Scalar, Space>, std::remove_cv_t<Scalar>, Space> {
-  using detail::BuiltInReducer<Sum, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;
-  using value_type = std::remove_cv_t<Scalar>;
-  COHORT_FORCEINLINE void init(value_type& value) const {
-    if constexpr (sizeof(value_type) > detail::most_stack_bytes) {
-      value.~value_type();  // A temporary could overflow the stack.
-      ::new (static_cast<void*>(&value)) value_type(detail::Identity<Scalar>::sum());
-    } else {
-      value = detail::Identity<Scalar>::sum();
-    }
-  }
-  COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const { into += from; }
-};
-
 // `identity` names a member of reduction_identity, and `joining` is the body of join. Any further
 // arguments declare more members.
 #define COHORT_SCALAR_REDUCER(Name, identity, joining, ...)                                    \
@@ -124,11 +109,17 @@ struct Sum : detail::BuiltInReducer<Sum<Scalar, Space>, std::remove_cv_t<Scalar>
     using detail::BuiltInReducer<Name, std::remove_cv_t<Scalar>, Space>::BuiltInReducer;       \
     using value_type = std::remove_cv_t<Scalar>;                                               \
     COHORT_FORCEINLINE void init(value_type& value) const {                                    \
-      value = detail::Identity<Scalar>::identity();                                            \
+      if constexpr (sizeof(value_type) > detail::most_stack_bytes) {                           \
+        value.~value_type(); /* A temporary could overflow the stack. */                       \
+        ::new (static_cast<void*>(&value)) value_type(detail::Identity<Scalar>::identity());   \
+      } else {                                                                                 \
+        value = detail::Identity<Scalar>::identity();                                          \
+      }                                                                                        \
     }                                                                                          \
     COHORT_FORCEINLINE void join(value_type& into, const value_type& from) const { joining; }  \
   };                                                                                           \
   COHORT_DEDUCE(Name, (class T), (T), T)
+COHORT_SCALAR_REDUCER(Sum, sum, into += from);
 COHORT_SCALAR_REDUCER(Prod, prod, into *= from);
 COHORT_SCALAR_REDUCER(Min, min, detail::replace_if(from < into, into, from),
                       static constexpr bool picks_one = true;);
@@ -196,7 +187,6 @@ struct MinMaxLoc : detail::BuiltInReducer<MinMaxLoc<Scalar, Index, Space>,
   }
 };
 
-COHORT_DEDUCE(Sum, (class T), (T), T);
 COHORT_DEDUCE(MinMax, (class T), (MinMaxScalar<T>), T);
 COHORT_DEDUCE(MinMaxLoc, (class T, class I), (MinMaxLocScalar<T, I>), T, I);
 
