@@ -35,10 +35,12 @@ struct GpuBackend {
         return GridStrideLoop<PolicyIndex>::of(policy.begin(), length, grid);
       });
     } else {
-      const std::uint64_t per_thread = iterations_per_thread(length, limits(policy.space()));
+      constexpr unsigned batch = Policy::static_batch_size::batch_size;
+      const std::uint64_t per_thread =
+          divide_up(iterations_per_thread(length, limits(policy.space())), batch) * batch;
       const auto make_loop = [&](const GridPlan& grid) {
-        return BlockedLoop<PolicyIndex>{policy.begin(), static_cast<unsigned>(grid.threads), length,
-                                        per_thread * grid.threads};
+        return BlockedLoop<PolicyIndex, batch>{policy.begin(), static_cast<unsigned>(grid.threads),
+                                               length, per_thread * grid.threads};
       };
       run_flat(label, policy, length, body, targets, make_loop, per_thread);
     }
@@ -174,10 +176,17 @@ struct GpuBackend {
   using WarpLoop = TeamLoop<Space, fits_registers<typename Body::value_type> && !Body::is_array>;
 
   template <class Policy, class Body, class Plan, class Loop>
-  static void launch_loop(const LaunchRequest& request, const Policy& policy, const Body& body,
+  static void launch_loop(LaunchRequest request, const Policy& policy, const Body& body,
                           const TargetsOf<Body>& targets, const Plan& plan, const Loop& loop) {
     LoopKernel<Body, Loop> kernel{GridResults<Body>::of(body, targets, plan), loop};
-    LauncherFor<Policy, Body, Loop>{instance_of(policy.space())}.launch(request, body, kernel);
+    const LauncherFor<Policy, Body, Loop> launcher{instance_of(policy.space())};
+    if constexpr (Policy::experimental_contains_desired_occupancy) {
+      const vendor::Dim3 block = request.call.block;
+      request.call.shared_bytes = shared_bytes_for_occupancy(
+          policy.desired_occupancy().value(), static_cast<int>(block.x * block.y * block.z),
+          request.call.shared_bytes, launcher.facts(), limits(policy.space()));
+    }
+    launcher.launch(request, body, kernel);
   }
 
   /// Runs a for or a reduce on a flat grid of about `items / per_thread` threads. `make_loop(grid)`

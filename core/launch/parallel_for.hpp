@@ -18,8 +18,11 @@ void parallel_for(std::string_view label, const Policy& policy, const Functor& f
   detail::launch(label, detail::policy_of<Functor>(policy), functor, detail::NoReducer{});
 }
 
+/// Only the host can launch. It is marked for the device too, so that a COHORT_FUNCTION can take
+/// either a space or a team handle.
+COHORT_ANY_CALLEE
 template <detail::PolicyOrCount Policy, class Functor>
-void parallel_for(const Policy& policy, const Functor& functor) {
+COHORT_FUNCTION void parallel_for(const Policy& policy, const Functor& functor) {
   cohort::parallel_for({}, policy, functor);
 }
 

@@ -36,8 +36,9 @@ Index checked_bound(Bound bound) {
 }  // namespace detail
 
 /// The indices from `begin` to below `end`, on an instance of an execution space. `Traits` are, in
-/// any order, a space, a work tag, Schedule, IndexType and LaunchBounds. The constructor throws
-/// Error for a bound that does not fit the index type, and a launch for an end before the begin.
+/// any order, a space, a work tag, Schedule, IndexType, LaunchBounds and StaticBatchSize. The
+/// constructor throws Error for a bound that does not fit the index type, and a launch for an end
+/// before the begin. core/team/team_range.hpp has the RangePolicy of a team handle.
 template <class... Traits>
 class RangePolicy : public detail::PolicyTraits<Traits...> {
  public:
@@ -45,12 +46,16 @@ class RangePolicy : public detail::PolicyTraits<Traits...> {
   using execution_policy = RangePolicy;
   using typename traits::execution_space;
   using typename traits::index_type;
+  using execution_type = execution_space;
   using member_type = index_type;
 
   RangePolicy() = default;
 
+  // A function that takes either a space or a team handle is marked for both host and device.
+  COHORT_ANY_CALLEE
   template <std::convertible_to<index_type> Begin, std::convertible_to<index_type> End>
-  RangePolicy(const execution_space& space, Begin begin, End end, ChunkSize chunk = ChunkSize(0))
+  COHORT_FUNCTION RangePolicy(const execution_space& space, Begin begin, End end,
+                              ChunkSize chunk = ChunkSize(0))
       : space_(space),
         begin_(detail::checked_bound<index_type>(begin)),
         end_(detail::checked_bound<index_type>(end)),
@@ -62,10 +67,13 @@ class RangePolicy : public detail::PolicyTraits<Traits...> {
 
   template <class... Others>
   RangePolicy(const RangePolicy<Others...>& other)
-      : RangePolicy(other.space(), other.begin(), other.end(), ChunkSize(given_chunk_size(other))) {
-  }
+      : traits(other),
+        space_(other.space()),
+        begin_(detail::checked_bound<index_type>(other.begin())),
+        end_(detail::checked_bound<index_type>(other.end())),
+        chunk_size_(given_chunk_size(other)) {}
 
-  const execution_space& space() const { return space_; }
+  COHORT_FUNCTION const execution_space& space() const { return space_; }
   COHORT_FUNCTION index_type begin() const { return begin_; }
   COHORT_FUNCTION index_type end() const { return end_; }
 
@@ -73,7 +81,7 @@ class RangePolicy : public detail::PolicyTraits<Traits...> {
   int chunk_size() const { return detail::larger(chunk_size_, 1); }
   /// 0 if the program left it to the library.
   friend int given_chunk_size(const RangePolicy& policy) { return policy.chunk_size_; }
-  RangePolicy& set_chunk_size(int size) {
+  COHORT_FUNCTION RangePolicy& set_chunk_size(int size) {
     chunk_size_ = size;
     return *this;
   }
@@ -86,9 +94,9 @@ class RangePolicy : public detail::PolicyTraits<Traits...> {
 };
 
 template <class Begin, class End, class... Chunk>
-RangePolicy(Begin, End, Chunk...) -> RangePolicy<>;
+COHORT_DEDUCTION_GUIDE RangePolicy(Begin, End, Chunk...) -> RangePolicy<>;
 template <AnyExecutionSpace Space, class Begin, class End, class... Chunk>
   requires(!std::same_as<Space, DefaultExecutionSpace>)
-RangePolicy(Space, Begin, End, Chunk...) -> RangePolicy<Space>;
+COHORT_DEDUCTION_GUIDE RangePolicy(Space, Begin, End, Chunk...) -> RangePolicy<Space>;
 
 }  // namespace cohort

@@ -52,23 +52,37 @@ concept TakesIndex =
       functor(Tag{}, {index}, rest...);
     };
 
-template <class Body, class PolicyIndex, class After, class Parts = typename Body::Parts>
+/// As `Exactly<AnyIntegerType>`, converts to each integer type.
+struct AnyIntegerType {};
+template <>
+struct Exactly<AnyIntegerType> {
+  template <std::integral U>
+  COHORT_FUNCTION operator U() const;
+};
+
+template <class Body, class PolicyIndex, class Generic, class After,
+          class Parts = typename Body::Parts>
 struct LoopIndexOf;
-template <class Body, class PolicyIndex, class... After, class... Parts>
-struct LoopIndexOf<Body, PolicyIndex, TypeList<After...>, TypeList<Parts...>> {
+template <class Body, class PolicyIndex, class Generic, class... After, class... Parts>
+struct LoopIndexOf<Body, PolicyIndex, Generic, TypeList<After...>, TypeList<Parts...>> {
   template <class Index>
   static constexpr bool takes =
       TakesIndex<typename Body::tag_type, typename Body::functor_type, Index, Parts..., After...>;
   static constexpr bool may_narrow = sizeof(PolicyIndex) > sizeof(int) && !takes<PolicyIndex>;
-  using type =
+  using Named =
       std::conditional_t<may_narrow && takes<int>, int,
                          std::conditional_t<may_narrow && takes<unsigned>, unsigned, PolicyIndex>>;
+  using type = std::conditional_t<takes<PolicyIndex> || takes<AnyIntegerType>, Named, Generic>;
 };
 
 /// The type to count in. A 64-bit counter that is narrowed to an `int` in each iteration keeps a
 /// loop from vectorising, so a functor that takes 32 bits gets a 32-bit loop.
 template <class Body, class PolicyIndex, class... After>
-using LoopIndex = typename LoopIndexOf<Body, PolicyIndex, TypeList<After...>>::type;
+using LoopIndex = typename LoopIndexOf<Body, PolicyIndex, PolicyIndex, TypeList<After...>>::type;
+
+/// The same, but `Generic` for a functor whose index parameter is `auto`.
+template <class Body, class PolicyIndex, class Generic, class... After>
+using LoopIndexOr = typename LoopIndexOf<Body, PolicyIndex, Generic, TypeList<After...>>::type;
 
 /// Picks the call operator that starts with `Lead...` out of an overload set, and names its values.
 template <class... Lead>

@@ -38,17 +38,32 @@ struct Launcher<MDRangePolicy<First, Rest...>> {
         "each result, where T is that result's own value type");
     if constexpr (Loop::callable) {
       check(label, policy, typename Loop::Arguments{});
+      run<Loop>(label, policy, body, targets);
+    }
+  }
+
+ private:
+  template <class Loop, class Body>
+  static void run(std::string_view label, const Policy& policy, const Body& body,
+                  const TargetsOf<Body>& targets) {
+    using Space = typename Policy::execution_space;
+    if constexpr (Policy::rank == 1) {
+      // The bounds of an empty range need not fit the index.
+      const bool is_empty = policy.m_lower[0] == policy.m_upper[0];
+      typename Policy::range_policy range(policy.space(), is_empty ? 0 : policy.m_lower[0],
+                                          is_empty ? 0 : policy.m_upper[0]);
+      static_cast<typename Policy::traits&>(range) = policy;
+      Backend<Space>::run(label, range, body, targets);
+    } else {
       Box<Policy::rank> box{};
       for (int d = 0; d < Policy::rank; ++d) {
         box.axis[Loop::place(d)] = {policy.m_lower[d],
                                     length_of(policy.m_lower[d], policy.m_upper[d])};
       }
-      Backend<typename Policy::execution_space>::template run_box<Loop>(label, policy, box, body,
-                                                                        targets);
+      Backend<Space>::template run_box<Loop>(label, policy, box, body, targets);
     }
   }
 
- private:
   template <class... FunctorIndex>
   static void check(std::string_view label, const Policy& policy,
                     TypeList<FunctorIndex...> /*indices*/) {

@@ -29,47 +29,49 @@ struct Box {
 template <std::size_t, class T>
 using Repeat = T;
 
-/// The type that the functor takes as its index number `D` of `N`, or else `PolicyIndex`.
-template <class Body, class PolicyIndex, std::size_t D, std::size_t N,
+/// The type that the functor takes as its index number `D` of `N`: `Generic` if that is
+/// `auto`, and `PolicyIndex` if it is none of the usual integers.
+template <class Body, class PolicyIndex, class Generic, std::size_t D, std::size_t N,
           class = std::make_index_sequence<D>, class = std::make_index_sequence<N - 1 - D>,
           class = typename Body::Parts>
 struct IndexAt;
 
-template <class Body, class PolicyIndex, std::size_t D, std::size_t N, std::size_t... Before,
-          std::size_t... After, class... Parts>
-struct IndexAt<Body, PolicyIndex, D, N, std::index_sequence<Before...>,
+template <class Body, class PolicyIndex, class Generic, std::size_t D, std::size_t N,
+          std::size_t... Before, std::size_t... After, class... Parts>
+struct IndexAt<Body, PolicyIndex, Generic, D, N, std::index_sequence<Before...>,
                std::index_sequence<After...>, TypeList<Parts...>> {
   // TakesIndex says why the index is in braces.
   template <class Index, class... Tag>
   static constexpr bool takes_after =
       requires(const typename Body::functor_type& functor, Exactly<Index> index,
-               const PolicyIndex& other, Parts&... parts) {
-        functor(Tag{}..., static_cast<const Repeat<Before, PolicyIndex>&>(other)..., {index},
-                static_cast<const Repeat<After, PolicyIndex>&>(other)..., parts...);
+               const Generic& other, Parts&... parts) {
+        functor(Tag{}..., static_cast<const Repeat<Before, Generic>&>(other)..., {index},
+                static_cast<const Repeat<After, Generic>&>(other)..., parts...);
       };
 
   template <class Index, class... Others>
   COHORT_FUNCTION static auto first_accepted() {
     using Tag = typename Body::tag_type;
     if constexpr (std::is_void_v<Tag> ? takes_after<Index> : takes_after<Index, Tag>) {
-      return Index{};
+      return std::conditional_t<std::is_integral_v<Index>, Index, PolicyIndex>{};
     } else if constexpr (sizeof...(Others) > 0) {
       return first_accepted<Others...>();
     } else {
-      return PolicyIndex{};
+      return Generic{};
     }
   }
 
-  using type = decltype(first_accepted<PolicyIndex, int, unsigned, std::size_t, short>());
+  using type =
+      decltype(first_accepted<PolicyIndex, int, unsigned, std::size_t, short, AnyIntegerType>());
 };
 
-template <class Body, class PolicyIndex, Iterate Order, class Dimensions>
+template <class Body, class PolicyIndex, class Generic, Iterate Order, class Dimensions>
 struct MDLoopOver;
 
-template <class Body, class PolicyIndex, Iterate Order, std::size_t... D>
-struct MDLoopOver<Body, PolicyIndex, Order, std::index_sequence<D...>> {
+template <class Body, class PolicyIndex, class Generic, Iterate Order, std::size_t... D>
+struct MDLoopOver<Body, PolicyIndex, Generic, Order, std::index_sequence<D...>> {
   static constexpr int rank = sizeof...(D);
-  static constexpr bool callable = body_accepts<Body, TypeList<Repeat<D, PolicyIndex>...>>;
+  static constexpr bool callable = body_accepts<Body, TypeList<Repeat<D, Generic>...>>;
 
   /// Maps the user's dimension number to its axis in a Box. It is its own inverse.
   COHORT_FORCEINLINE static constexpr std::size_t place(std::size_t d) {
@@ -78,7 +80,7 @@ struct MDLoopOver<Body, PolicyIndex, Order, std::index_sequence<D...>> {
 
   /// As with LoopIndex, loops count in the types that the functor takes.
   template <std::size_t Dimension>
-  using FunctorIndex = typename IndexAt<Body, PolicyIndex, Dimension, rank>::type;
+  using FunctorIndex = typename IndexAt<Body, PolicyIndex, Generic, Dimension, rank>::type;
   using Arguments = TypeList<FunctorIndex<D>...>;
   using RowIndex = FunctorIndex<Order == Iterate::Left ? 0 : rank - 1>;
   /// Holds any of the indices.
@@ -93,8 +95,8 @@ struct MDLoopOver<Body, PolicyIndex, Order, std::index_sequence<D...>> {
   }
 };
 
-template <class Body, class PolicyIndex, Iterate Order, int N>
-using MDLoop = MDLoopOver<Body, PolicyIndex, Order, std::make_index_sequence<N>>;
+template <class Body, class PolicyIndex, Iterate Order, int N, class Generic = PolicyIndex>
+using MDLoop = MDLoopOver<Body, PolicyIndex, Generic, Order, std::make_index_sequence<N>>;
 
 template <class Value>
 concept HasLocation =

@@ -1,4 +1,4 @@
-// The policy of a tightly nested loop of two to six dimensions.
+// The policy of a tightly nested loop of one to eight dimensions.
 #pragma once
 
 #include <cohort/core/array.hpp>
@@ -15,8 +15,7 @@ enum class Iterate : std::uint8_t { Default, Left, Right };
 /// `Outer` is the order of the tiles, and `Inner` that of the points.
 template <unsigned N, Iterate Outer = Iterate::Default, Iterate Inner = Iterate::Default>
 struct Rank {
-  static_assert(N >= 2 && N <= detail::max_rank,
-                "cohort: Rank takes 2 to 8 dimensions. For one, use a range without MD.");
+  static_assert(N >= 1 && N <= detail::max_rank, "cohort: Rank takes 1 to 8 dimensions");
   using iteration_pattern = Rank;
   static constexpr int rank = N;
   static constexpr Iterate outer_direction = Outer;
@@ -24,8 +23,6 @@ struct Rank {
 };
 
 namespace detail {
-
-inline constexpr int max_policy_rank = 6;
 
 template <unsigned N, Iterate Outer, Iterate Inner>
 inline constexpr Trait trait_of<Rank<N, Outer, Inner>> = Trait::rank;
@@ -82,15 +79,18 @@ class MDRangePolicy : public detail::PolicyTraits<First, Rest...> {
   using member_type = index_type;
   using iteration_pattern =
       typename detail::FindTrait<detail::Trait::rank, void, First, Rest...>::type;
-  static_assert(
-      requires { requires iteration_pattern::rank <= detail::max_policy_rank; },
-      "cohort: an MDRangePolicy needs one of Rank<2> to Rank<6> among its arguments");
+  static_assert(!std::is_void_v<iteration_pattern>,
+                "cohort: an MDRangePolicy needs one of Rank<1> to Rank<8> among its arguments");
+  using range_policy = RangePolicy<First, Rest...>;
 
   static constexpr int rank = iteration_pattern::rank;
   static constexpr Iterate outer_direction =
       detail::direction_on<iteration_pattern::outer_direction, execution_space>;
   static constexpr Iterate inner_direction =
       detail::direction_on<iteration_pattern::inner_direction, execution_space>;
+
+  static constexpr Iterate Left = Iterate::Left;
+  static constexpr Iterate Right = Iterate::Right;
 
   using array_index_type = std::int64_t;
   using point_type = Array<array_index_type, rank>;
@@ -103,7 +103,10 @@ class MDRangePolicy : public detail::PolicyTraits<First, Rest...> {
 
   MDRangePolicy() = default;
 
-  MDRangePolicy(const execution_space& space, const detail::IndexList<rank>& lower,
+  // In rank 1, a lower bound in braces could be taken for a space's own argument.
+  template <std::convertible_to<execution_space> Space =
+                std::conditional_t<rank == 1, void, execution_space>>
+  MDRangePolicy(const Space& space, const detail::IndexList<rank>& lower,
                 const detail::IndexList<rank>& upper, const detail::IndexList<rank, 0>& tile = {})
       : m_lower(lower.values), m_upper(upper.values), m_tile(tile.values), space_(space) {}
 
@@ -113,7 +116,11 @@ class MDRangePolicy : public detail::PolicyTraits<First, Rest...> {
 
   template <class... Others>
   MDRangePolicy(const MDRangePolicy<Others...>& other)
-      : MDRangePolicy(other.space(), other.m_lower, other.m_upper, other.m_tile) {}
+      : traits(other),
+        m_lower(other.m_lower),
+        m_upper(other.m_upper),
+        m_tile(other.m_tile),
+        space_(other.space()) {}
 
   const execution_space& space() const { return space_; }
 

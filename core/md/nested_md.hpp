@@ -37,7 +37,7 @@ COHORT_FORCEINLINE void require_indices_for(const std::int64_t* extents,
 template <Level Which, class Member, int N, Iterate Order, class Body>
 COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, MDIndex<N, Order>>& range,
                                   const Body& body, typename Body::value_type& value) {
-  using Loop = MDLoop<Body, std::int64_t, Order, N>;
+  using Loop = MDLoop<Body, std::int64_t, Order, N, /*Generic=*/int>;
   static_assert(Loop::callable,
                 "cohort: in a nested MD range, the lambda takes an index for each dimension, and "
                 "after them a reference to each result's value in a parallel_reduce");
@@ -47,13 +47,19 @@ COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, MDIndex<N, Or
   }
   if constexpr (Loop::callable) {
     require_indices_for(range.end.at, typename Loop::Arguments{});
-    share_box(group<Which>(range.member), Loop{}, box, body, value);
+    if constexpr (N == 1) {
+      using Index = typename Loop::Index;
+      group<Which>(range.member)
+          .loop(body, Index{0}, static_cast<Index>(box.axis[0].extent), value);
+    } else {
+      share_box(group<Which>(range.member), Loop{}, box, body, value);
+    }
   }
 }
 
 }  // namespace detail
 
-// Each takes the team and 2 to 8 extents, and counts from 0. They work with the nested parallel_for
+// Each takes the team and 1 to 8 extents, and counts from 0. They work with the nested parallel_for
 // and parallel_reduce, whose lambda then takes an index for each dimension.
 
 /// Shared among the team's threads. Every lane of a thread runs that thread's points.

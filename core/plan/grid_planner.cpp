@@ -72,6 +72,22 @@ std::uint64_t iterations_per_thread(std::uint64_t iterations, const DeviceLimits
                   divide_up(iterations, INT_MAX / 2));
 }
 
+std::size_t shared_bytes_for_occupancy(int percent, int threads, std::size_t dynamic_bytes,
+                                       const KernelFacts& kernel, const DeviceLimits& device) {
+  const int block = divide_up(threads, device.warp_size) * device.warp_size;
+  const int wanted =
+      std::max(1, (device.threads_per_multiprocessor * percent / 100 + block / 2) / block);
+  const std::size_t fixed = kernel.static_bytes;
+  if (occupancy(threads, fixed + dynamic_bytes, kernel.registers, device).blocks <= wanted) {
+    return dynamic_bytes;
+  }
+  // The least with which one more block does not fit, so that the cache keeps the rest.
+  const std::size_t steps =
+      device.shared_per_multiprocessor / (wanted + 1) / device.shared_step + 1;
+  const std::size_t bytes = steps * device.shared_step - device.reserved_shared_per_block;
+  return std::max(std::min(bytes, device.shared_per_block), fixed + dynamic_bytes) - fixed;
+}
+
 GridPlan plan_grid(std::uint64_t items, const KernelFacts& kernel, const DeviceLimits& device,
                    int threads) {
   GridPlan plan;

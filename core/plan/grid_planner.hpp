@@ -18,6 +18,10 @@ GridPlan plan_grid(std::uint64_t items, const KernelFacts& kernel, const DeviceL
                    int threads = 0);
 /// For a for over a range. It leaves few enough items for plan_grid to give each a thread.
 std::uint64_t iterations_per_thread(std::uint64_t iterations, const DeviceLimits& device);
+/// The dynamic shared memory, at least `dynamic_bytes`, with which blocks of `threads` fill about
+/// `percent` of a multiprocessor. A GPU has no other way to be asked for fewer blocks.
+std::size_t shared_bytes_for_occupancy(int percent, int threads, std::size_t dynamic_bytes,
+                                       const KernelFacts& kernel, const DeviceLimits& device);
 /// A power of two.
 int most_block_threads(const KernelFacts& kernel, const DeviceLimits& device);
 

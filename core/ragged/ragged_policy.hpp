@@ -45,7 +45,7 @@ class RaggedPolicy : public detail::PolicyTraits<Traits...> {
   /// The same rows under another work tag or schedule.
   template <class... Others>
   RaggedPolicy(const RaggedPolicy<Others...>& other)
-      : space_(other.space()), partition_(partition_of(other)) {}
+      : traits(other), space_(other.space()), partition_(partition_of(other)) {}
 
   /// The same rows on another instance.
   RaggedPolicy on(const execution_space& instance) const {

@@ -190,6 +190,4 @@ struct MinMaxLoc : detail::BuiltInReducer<MinMaxLoc<Scalar, Index, Space>,
 COHORT_DEDUCE(MinMax, (class T), (MinMaxScalar<T>), T);
 COHORT_DEDUCE(MinMaxLoc, (class T, class I), (MinMaxLocScalar<T, I>), T, I);
 
-#undef COHORT_DEDUCE
-
 }  // namespace cohort

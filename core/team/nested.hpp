@@ -15,13 +15,20 @@ namespace detail {
 template <class Range>
 concept Nested = std::same_as<decltype(Range::level), const Level>;
 
-template <Level Which, class Member, class Index>
+/// `Generic` is the index of a lambda that takes `auto`.
+template <Level Which, class Member, class Index, class Generic = Index>
 struct NestedRange {
   static constexpr Level level = Which;
   using index_type = Index;
   const Member& member;
   Index start;
   Index end;
+};
+
+/// A host thread's lanes are one loop, which programs also write for themselves from these members.
+template <class Index, class Member>
+struct HostLaneRange : NestedRange<Level::lanes, Member, Index> {
+  static constexpr Index increment = 1;
 };
 
 /// With one signed and one unsigned bound, the usual conversion would lose a negative begin.
@@ -36,7 +43,16 @@ COHORT_FORCEINLINE auto nested_range(const Member& team, Begin begin, End end) {
   using Index = CommonIndex<Begin, End>;
   // A backward range becomes an empty one here, so that it stays empty in a narrower index.
   const auto start = static_cast<Index>(begin);  // NOLINT(bugprone-signed-char-misuse): a number
-  return NestedRange<Which, Member, Index>{team, start, larger(start, static_cast<Index>(end))};
+  using Sum = decltype(begin + end);
+  using Generic = std::conditional_t<std::is_integral_v<Sum>, Sum, Index>;
+  const NestedRange<Which, Member, Index, Generic> range{team, start,
+                                                         larger(start, static_cast<Index>(end))};
+  if constexpr (Which == Level::lanes && !runs_on_gpu<typename Member::execution_space> &&
+                std::is_same_v<Index, Generic>) {
+    return HostLaneRange<Index, Member>{range};
+  } else {
+    return range;
+  }
 }
 
 template <Level Which, class Member>
@@ -62,15 +78,15 @@ COHORT_FORCEINLINE void require_index_for([[maybe_unused]] PolicyIndex begin,
 }
 
 /// Runs the calling thread's or lane's iterations of `range`, which accumulate into `value`.
-template <Level Which, class Member, class PolicyIndex, class Body>
-COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, PolicyIndex>& range,
+template <Level Which, class Member, std::integral PolicyIndex, class Generic, class Body>
+COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, PolicyIndex, Generic>& range,
                                   const Body& body, typename Body::value_type& value) {
-  constexpr bool callable = body_accepts<Body, TypeList<PolicyIndex>>;
+  constexpr bool callable = body_accepts<Body, TypeList<Generic>>;
   static_assert(callable,
                 "cohort: in a nested range, the lambda takes an index, and in a parallel_reduce "
                 "then a `T&` for each result, where T is that result's own value type");
   if constexpr (callable) {
-    using Index = LoopIndex<Body, PolicyIndex>;
+    using Index = LoopIndexOr<Body, PolicyIndex, Generic>;
     require_index_for<Index>(range.start, range.end);
     group<Which>(range.member)
         .loop(body, static_cast<Index>(range.start), static_cast<Index>(range.end), value);
@@ -167,18 +183,20 @@ COHORT_FORCEINLINE void parallel_reduce(const Range& range, const Lambda& lambda
 
 /// The lambda is `(index, value&, final)`, as over a RangePolicy. `total`, a variable or a reducer,
 /// goes to all who share the range. Without one, no barrier among threads follows the final calls.
-template <detail::Level Which, class Member, class PolicyIndex, class Lambda, class... Total>
+template <detail::Level Which, class Member, class PolicyIndex, class Generic, class Lambda,
+          class... Total>
   requires(sizeof...(Total) <= 1)
-COHORT_FORCEINLINE void parallel_scan(const detail::NestedRange<Which, Member, PolicyIndex>& range,
-                                      const Lambda& lambda, Total&&... total) {
+COHORT_FORCEINLINE void parallel_scan(
+    const detail::NestedRange<Which, Member, PolicyIndex, Generic>& range, const Lambda& lambda,
+    Total&&... total) {
   auto reducer = detail::make_reducer<void, /*Scan=*/true>(lambda, total...);
   using Body = detail::Body<void, Lambda, decltype(reducer)>;
   constexpr bool callable =
-      detail::body_accepts<Body, detail::TypeList<PolicyIndex>, detail::TypeList<bool>>;
+      detail::body_accepts<Body, detail::TypeList<Generic>, detail::TypeList<bool>>;
   static_assert(callable,
                 "cohort: in a nested parallel_scan, the lambda takes (index, value&, bool final)");
   if constexpr (callable) {
-    using Index = detail::LoopIndex<Body, PolicyIndex, bool>;
+    using Index = detail::LoopIndexOr<Body, PolicyIndex, Generic, bool>;
     detail::require_index_for<Index>(range.start, range.end);
     const Body body{lambda, reducer};
     auto value = detail::identity_of(body);

@@ -3,16 +3,13 @@
 
 #include <cohort/core/atomics/atomic.hpp>
 #include <cohort/core/backend/contract.hpp>
+#include <cohort/core/launch/policy_traits.hpp>
 #include <cohort/core/launch/results.hpp>
 #include <cohort/core/scratch/buffer_list.hpp>
 #include <cohort/core/scratch/scratch_space.hpp>
 #include <cohort/core/team/nesting.hpp>
 
 namespace cohort {
-
-/// True of a team handle: any TeamPolicy's member_type.
-template <class T>
-concept TeamMember = requires { typename std::remove_cvref_t<T>::team_handle; };
 
 template <class T>
 struct is_team_handle : std::bool_constant<TeamMember<T>> {};
@@ -98,18 +95,27 @@ class TeamHandle {
   COHORT_ANY_CALLEE
   template <Reducer R>
   COHORT_FORCEINLINE void team_reduce(const R& reducer, typename R::value_type& value) const {
-    typename R::value_type total = value;
-    const auto members = threads("team_reduce");
-    members.reduce(reducer, total);
-    value = total;
-    reducer.reference() = total;
-    sync_after_result(members);
+    reduce_among(threads("team_reduce"), reducer, value);
   }
 
   COHORT_ANY_CALLEE
   template <Reducer R>
   COHORT_FORCEINLINE void team_reduce(const R& reducer) const {
     team_reduce(reducer, reducer.reference());
+  }
+
+  /// As team_reduce, among the lanes of the calling thread.
+  COHORT_ANY_CALLEE
+  template <Reducer R>
+  COHORT_FORCEINLINE void vector_reduce(const R& reducer, typename R::value_type& value) const {
+    nesting_.require_converged(Level::lanes, "vector_reduce");
+    reduce_among(group<Level::lanes>(self()), reducer, value);
+  }
+
+  COHORT_ANY_CALLEE
+  template <Reducer R>
+  COHORT_FORCEINLINE void vector_reduce(const R& reducer) const {
+    vector_reduce(reducer, reducer.reference());
   }
 
   /// The sum of the values of the threads before this one. With an `accumulator`, the team's total
@@ -148,6 +154,17 @@ class TeamHandle {
   COHORT_FORCEINLINE auto threads(const char* call) const {
     nesting_.require_converged(Level::threads, call);
     return group<Level::threads>(self());
+  }
+
+  COHORT_ANY_CALLEE
+  template <class Group, class R>
+  COHORT_FORCEINLINE static void reduce_among(const Group& members, const R& reducer,
+                                              typename R::value_type& value) {
+    typename R::value_type total = value;
+    members.reduce(reducer, total);
+    value = total;
+    reducer.reference() = total;
+    sync_after_result(members);
   }
 
   TeamMemory memory_;

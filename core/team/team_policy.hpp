@@ -87,7 +87,10 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
 
   template <class... Others>
   TeamPolicy(const TeamPolicy<Others...>& other)
-      : space_(other.space_), request_(other.request_), chunk_size_(other.chunk_size_) {}
+      : traits(other),
+        space_(other.space_),
+        request_(other.request_),
+        chunk_size_(other.chunk_size_) {}
 
   const execution_space& space() const { return space_; }
   int league_size() const { return static_cast<int>(request_.league_size); }

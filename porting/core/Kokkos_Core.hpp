@@ -12,6 +12,7 @@
 #include <cohort/core/abort.hpp>
 #include <cohort/core/array.hpp>
 #include <cohort/core/complex.hpp>
+#include <cohort/core/location_reducers.hpp>
 #include <cohort/core/malloc.hpp>
 #include <cohort/core/math.hpp>
 #include <cohort/core/numbers.hpp>
@@ -87,6 +88,7 @@ namespace Experimental {
 using namespace cohort::numeric_traits;
 
 using cohort::AcquireTeamUniqueToken, cohort::AcquireUniqueToken;
+using cohort::DesiredOccupancy, cohort::MaximizeOccupancy, cohort::prefer, cohort::StaticBatchSize;
 using cohort::local_deep_copy;
 using cohort::partition_space, cohort::UniqueToken, cohort::UniqueTokenScope;
 COHORT_KOKKOS_OLD_SPACE_NAMES

@@ -160,6 +160,15 @@ TEST(Planner, ResidentTeamsCountsSharedMemoryInTheDevicesSteps) {
             76U * 256 - least_workspace_bytes);
 }
 
+TEST(Planner, ADesiredOccupancyTakesTheLeastSharedMemoryThatKeepsOneMoreBlockOut) {
+  // Half of 2048 threads is 4 blocks of 256. Five blocks of 45,696 + 1024 bytes exceed 233,472.
+  EXPECT_EQ(shared_bytes_for_occupancy(50, 256, 0, light, h100), 45'696U);
+  EXPECT_EQ(shared_bytes_for_occupancy(0, 256, 0, light, h100), 115'840U);
+  EXPECT_EQ(shared_bytes_for_occupancy(100, 256, 64, light, h100), 64U);
+  EXPECT_EQ(shared_bytes_for_occupancy(50, 256, 60'000, light, h100), 60'000U);
+  EXPECT_EQ(shared_bytes_for_occupancy(50, 256, 0, {.registers = 128}, h100), 0U);
+}
+
 TEST(Planner, NamesWhatLimitsResidentTeams) {
   const auto expect = [](const LaunchPlan& plan, int teams, OccupancyLimit cause) {
     EXPECT_EQ(plan.resident_teams, teams);

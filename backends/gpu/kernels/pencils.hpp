@@ -36,9 +36,9 @@ struct Pencils {
   /// The pencils' numbers need more than 31 bits.
   bool wide = false;
   bool has_strips = false;
-  std::int64_t lower[max_policy_rank] = {};
+  std::int64_t lower[max_rank] = {};
   /// The extents but for the slowest. The first is the width of a strip, if there are strips.
-  Radix radix[max_policy_rank - 1];
+  Radix radix[max_rank - 1];
 
   Radix strips;
   std::uint64_t row_length = 0;

@@ -38,8 +38,8 @@ struct FlatGrid {
 };
 
 /// A for over a range. Each block takes one contiguous run, so that neighbouring iterations run at
-/// about the same time and share the cache.
-template <class PolicyIndex>
+/// about the same time and share the cache. A thread's iterations are unrolled `Batch` at a time.
+template <class PolicyIndex, unsigned Batch>
 struct BlockedLoop {
   template <class Body>
   using Arguments = TypeList<LoopIndex<Body, PolicyIndex>>;
@@ -55,9 +55,9 @@ struct BlockedLoop {
     using Index = LoopIndex<Body, PolicyIndex>;
     const auto each = static_cast<Length<Index>>(run_length);
     const Length<Index> done = vendor::block_index() * each;
-    visit_strided<1>(advance(static_cast<Index>(begin), done),
-                     smaller(static_cast<Length<Index>>(length) - done, each), flat_thread(),
-                     block_threads, [&](Index i) { body(Index{i}); });
+    visit_strided<Batch>(advance(static_cast<Index>(begin), done),
+                         smaller(static_cast<Length<Index>>(length) - done, each), flat_thread(),
+                         block_threads, [&](Index i) { body(Index{i}); });
   }
 };
 
