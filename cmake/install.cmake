@@ -10,7 +10,7 @@ install(FILES cohort.hpp rtc.hpp "${cohort_include_dir}/cohort/config.hpp"
   DESTINATION "${destination}")
 foreach(folder IN LISTS cohort_header_folders)
   if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}")
-    install(DIRECTORY ${folder} DESTINATION "${destination}" FILES_MATCHING PATTERN *.hpp)
+    install(DIRECTORY ${folder} DESTINATION "${destination}" FILES_MATCHING PATTERN *.hpp PATTERN *.h)
   endif()
 endforeach()
 

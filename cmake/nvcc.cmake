@@ -64,9 +64,12 @@ endforeach()
 message(STATUS "Cohort: ${CUDAToolkit_NVCC_EXECUTABLE}, for architectures ${architectures}")
 
 set(cohort_gpu_architectures ${architectures})
-set(marker -DCOHORT_NVCC_TARGETS=${targets})
-target_compile_options(cohort INTERFACE $<$<COMPILE_LANGUAGE:CXX>:${marker}>)
-target_link_options(cohort INTERFACE $<$<LINK_LANGUAGE:CXX>:${marker}>)
+set(cohort_launcher_flags -DCOHORT_NVCC_TARGETS=${targets})
+if(COHORT_RELOCATABLE_DEVICE_CODE)
+  list(APPEND cohort_launcher_flags -rdc=true)
+endif()
+target_compile_options(cohort INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${cohort_launcher_flags}>")
+target_link_options(cohort INTERFACE "$<$<LINK_LANGUAGE:CXX>:${cohort_launcher_flags}>")
 
 # A project's own .cu files reach nvcc without the launcher.
 target_compile_options(cohort INTERFACE

@@ -4,6 +4,7 @@
 #include <cohort/cohort.hpp>
 #include <cohort/containers/errors.hpp>
 #include <cohort/containers/resize.hpp>
+#include <cohort/core/tools/events.hpp>
 
 #include <cstdint>
 #include <type_traits>
@@ -249,6 +250,13 @@ class DualView : public ViewTraits<DataType, Properties...> {
       detail::refuse_second_side(d_view.label(), side == Side::device);
     }
     set_newer(side);
+    report(kokkos_tools::modifyDualView, side);
+  }
+
+  void report(decltype(kokkos_tools::syncDualView)& event, Side side) const {
+    if (!two_sides || !detail::is_profiling()) return;
+    if (side == Side::device) return event(d_view.label(), d_view.data(), true);
+    event(h_view.label(), h_view.data(), false);
   }
 
   template <Side To, class... Instance>
@@ -256,6 +264,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
     // Nothing to copy, but the host must not meet a running kernel in the shared memory.
     if constexpr (two_sides && one_memory) cohort::fence();
     if (!is_stale(To)) return;
+    report(kokkos_tools::syncDualView, To);
     if constexpr (!one_memory && std::is_const_v<typename traits::value_type>) {
       detail::fail("cohort: the DualView %s is of const, and cannot sync. Sync a non-const one.",
                    detail::in_quotes(d_view.label()).c_str());

@@ -1,6 +1,7 @@
 # Lets this folder stand in for a Kokkos source tree: adds Cohort, configured by Kokkos's options.
 cmake_minimum_required(VERSION 3.25)
-project(Kokkos VERSION 4.7.1 LANGUAGES CXX)
+include(version.cmake)
+project(Kokkos VERSION ${cohort_kokkos_version} LANGUAGES CXX)
 
 foreach(name IN ITEMS THREADS HPX SYCL OPENMPTARGET OPENACC)
   if(Kokkos_ENABLE_${name})
@@ -35,8 +36,15 @@ if(Kokkos_ENABLE_DEBUG_BOUNDS_CHECK)
   set(COHORT_CHECKS ON)
 endif()
 
+if(Kokkos_ENABLE_CUDA AND Kokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE)
+  set(COHORT_RELOCATABLE_DEVICE_CODE ON)
+endif()
+if(DEFINED Kokkos_ENABLE_COMPLEX_ALIGN)
+  set(COHORT_ALIGN_COMPLEX ${Kokkos_ENABLE_COMPLEX_ALIGN})
+endif()
+
 include(architectures.cmake)
-cohort_read_kokkos_architectures(cuda_targets hip_targets host_flags)
+cohort_read_kokkos_architectures(cuda_targets hip_targets cohort_cpu_names host_flags)
 if(cuda_targets)
   set(CMAKE_CUDA_ARCHITECTURES ${cuda_targets})
 endif()
@@ -55,8 +63,7 @@ if(NOT TARGET cohort_porting)
 endif()
 target_compile_options(cohort_porting INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>")
 
-include("${cohort_BINARY_DIR}/porting/KokkosVariables.cmake")
-include(kokkos_check.cmake)
+include("${cohort_BINARY_DIR}/porting/KokkosConfigCommon.cmake")
 foreach(name IN ITEMS OPENMP CUDA HIP)
   if(Kokkos_ENABLE_${name} AND NOT name IN_LIST Kokkos_DEVICES)
     message(FATAL_ERROR "Kokkos_ENABLE_${name} is ON, but this Cohort has only ${Kokkos_DEVICES}. "
@@ -64,15 +71,14 @@ foreach(name IN ITEMS OPENMP CUDA HIP)
   endif()
 endforeach()
 
-if(Kokkos_ENABLE_CUDA AND Kokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE)
-  target_compile_options(cohort_porting INTERFACE -rdc=true)
-  target_link_options(cohort_porting INTERFACE -rdc=true)
-  target_compile_definitions(cohort_porting INTERFACE KOKKOS_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE)
-  list(APPEND Kokkos_OPTIONS CUDA_RELOCATABLE_DEVICE_CODE)
-endif()
+# Projects that hold Kokkos's sources also link its targets by their plain names.
+foreach(name IN ITEMS kokkos ${cohort_kokkos_libraries})
+  if(NOT TARGET ${name})
+    add_library(${name} ALIAS cohort_porting)
+  endif()
+endforeach()
 
-set(Kokkos_INCLUDE_DIRS_RET "${porting_dir}/core" "${porting_dir}/containers"
-  "${porting_dir}/algorithms" "${cohort_BINARY_DIR}/include")
+get_target_property(Kokkos_INCLUDE_DIRS_RET cohort_porting COHORT_HEADER_DIRS)
 get_cmake_property(variables VARIABLES)
 list(FILTER variables INCLUDE REGEX "^Kokkos_")
 # A copy of an option in the caller's scope would hide what the caller later puts in the cache.

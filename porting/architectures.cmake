@@ -1,7 +1,7 @@
 # Translates between Kokkos's names for processors and the compilers'.
 
 set(cohort_nvidia_names VOLTA70 VOLTA72 TURING75 AMPERE80 AMPERE86 AMPERE87 ADA89 HOPPER90
-  BLACKWELL100 BLACKWELL120)
+  BLACKWELL100 BLACKWELL103 BLACKWELL120 BLACKWELL121)
 
 set(cohort_cpu_flags
   NATIVE:-march=native AMDAVX:-mavx SNB:-march=sandybridge HSW:-march=haswell BDW:-march=broadwell
@@ -40,13 +40,14 @@ function(cohort_kokkos_gpu_names names_variable macros_variable)
   set(${macros_variable} "${macros}" PARENT_SCOPE)
 endfunction()
 
-# From the Kokkos_ARCH_* options that are on, makes the lists of targets and of host flags.
-function(cohort_read_kokkos_architectures cuda hip flags)
+# From the Kokkos_ARCH_* options that are on, makes the lists of targets, of CPUs and of their flags.
+function(cohort_read_kokkos_architectures cuda hip cpus flags)
   get_cmake_property(options VARIABLES)
   list(FILTER options INCLUDE REGEX "^Kokkos_ARCH_")
   list(REMOVE_DUPLICATES options)
   set(${cuda} "")
   set(${hip} "")
+  set(${cpus} "")
   set(${flags} "")
   foreach(option IN LISTS options)
     string(REPLACE Kokkos_ARCH_ "" name ${option})
@@ -60,11 +61,12 @@ function(cohort_read_kokkos_architectures cuda hip flags)
       string(REGEX MATCH "[0-9]+" target ${name})
       list(APPEND ${cuda} ${target})
     elseif(cohort_cpu_flags MATCHES "(^|;)${name}:([^;]+)")
+      list(APPEND ${cpus} ${name})
       list(APPEND ${flags} ${CMAKE_MATCH_2})
     else()
       message(WARNING "Cohort does not know ${option}, and ignores it. Name a GPU in "
         "CMAKE_CUDA_ARCHITECTURES or CMAKE_HIP_ARCHITECTURES, and a CPU in CMAKE_CXX_FLAGS.")
     endif()
   endforeach()
-  return(PROPAGATE ${cuda} ${hip} ${flags})
+  return(PROPAGATE ${cuda} ${hip} ${cpus} ${flags})
 endfunction()

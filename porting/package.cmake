@@ -1,15 +1,25 @@
 # Kokkos::kokkos for existing programs: Cohort, with the Kokkos_*.hpp headers on the include path.
 
+include(porting/version.cmake)
+include(porting/architectures.cmake)
+
 # The sources sort the headers by subject. An install has them all in one folder.
 set(source_dirs core containers algorithms)
 list(TRANSFORM source_dirs PREPEND "${CMAKE_CURRENT_LIST_DIR}/")
-set(header_dir "${CMAKE_INSTALL_INCLUDEDIR}/cohort/porting")
+set(generated_dir "${PROJECT_BINARY_DIR}/porting/include")
+include(porting/forwarding_headers.cmake)
+
 add_library(cohort_porting INTERFACE)
-add_library(Kokkos::kokkos ALIAS cohort_porting)
-set_target_properties(cohort_porting PROPERTIES EXPORT_NAME kokkos)
+set_target_properties(cohort_porting PROPERTIES EXPORT_NAME kokkos
+  COHORT_HEADER_DIRS "${source_dirs};${generated_dir};${cohort_include_dir}")
 target_include_directories(cohort_porting INTERFACE
-  "$<BUILD_INTERFACE:${source_dirs}>" "$<INSTALL_INTERFACE:${header_dir}>")
+  "$<BUILD_INTERFACE:${source_dirs};${generated_dir}>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(cohort_porting INTERFACE cohort::cohort)
+set(libraries kokkoscore kokkoscontainers kokkosalgorithms kokkossimd)
+foreach(name IN ITEMS kokkos ${libraries})
+  add_library(Kokkos::${name} ALIAS cohort_porting)
+endforeach()
 
 set(devices)
 foreach(device IN ITEMS CUDA HIP OPENMP SERIAL)
@@ -18,40 +28,38 @@ foreach(device IN ITEMS CUDA HIP OPENMP SERIAL)
   endif()
 endforeach()
 
-include(porting/architectures.cmake)
-cohort_kokkos_gpu_names(architecture_names architecture_macros ${cohort_gpu_architectures})
-target_compile_definitions(cohort_porting INTERFACE ${architecture_macros})
-configure_file(porting/KokkosVariables.cmake.in porting/KokkosVariables.cmake @ONLY)
+set(options LIBDL)
+if(COHORT_ALIGN_COMPLEX)
+  list(APPEND options COMPLEX_ALIGN)
+endif()
+if(COHORT_ENABLE_CUDA)
+  # Programs check for these before they use lambdas and constexpr functions in kernels.
+  list(APPEND options CUDA_LAMBDA CUDA_CONSTEXPR)
+endif()
+if(COHORT_RELOCATABLE_DEVICE_CODE)
+  list(APPEND options CUDA_RELOCATABLE_DEVICE_CODE)
+endif()
+
+cohort_kokkos_gpu_names(architecture_names macros ${cohort_gpu_architectures})
+foreach(name IN LISTS cohort_cpu_names)
+  list(APPEND architecture_names ${name})
+  string(REGEX REPLACE "^ZEN" AMD_ZEN name ${name})
+  list(APPEND macros KOKKOS_ARCH_${name})
+endforeach()
+foreach(name IN LISTS devices options)
+  list(APPEND macros KOKKOS_ENABLE_${name})
+endforeach()
+list(TRANSFORM macros PREPEND "#define ")
+list(JOIN macros "\n" definitions)
+
+string(REPLACE . ";" parts ${cohort_kokkos_version})
+list(POP_FRONT parts kokkos_major kokkos_minor kokkos_patch)
+math(EXPR kokkos_version_number "${kokkos_major} * 10000 + ${kokkos_minor} * 100 + ${kokkos_patch}")
+configure_file(porting/KokkosCore_config.h.in "${generated_dir}/KokkosCore_config.h" @ONLY)
+configure_file(porting/KokkosConfigCommon.cmake.in porting/KokkosConfigCommon.cmake @ONLY)
+configure_file(porting/kokkos_functions.cmake porting/kokkos_functions.cmake COPYONLY)
 
 # Installed only on request, since it would hide a real Kokkos.
-if(NOT COHORT_INSTALL_KOKKOS_PACKAGE)
-  return()
+if(COHORT_INSTALL_KOKKOS_PACKAGE)
+  include(porting/install.cmake)
 endif()
-
-include(CMakePackageConfigHelpers)
-
-list(TRANSFORM source_dirs APPEND /)
-install(DIRECTORY ${source_dirs} DESTINATION "${header_dir}" FILES_MATCHING PATTERN *.hpp)
-install(TARGETS cohort_porting EXPORT kokkos_targets)
-install(EXPORT kokkos_targets NAMESPACE Kokkos:: FILE KokkosTargets.cmake
-  DESTINATION "${cohort_package_dir}")
-install(FILES porting/kokkos_check.cmake "${PROJECT_BINARY_DIR}/porting/KokkosVariables.cmake"
-  DESTINATION "${cohort_package_dir}")
-if(COHORT_ENABLE_CUDA)
-  install(PROGRAMS porting/bin/nvcc_wrapper TYPE BIN)
-endif()
-
-# Some programs look only in lib64, which CMake on Debian does not search.
-set(library_dirs "${CMAKE_INSTALL_LIBDIR}" lib64)
-list(REMOVE_DUPLICATES library_dirs)
-foreach(library_dir IN LISTS library_dirs)
-  set(destination "${library_dir}/cmake/Kokkos")
-  string(MAKE_C_IDENTIFIER "${library_dir}" package)
-  set(package "${PROJECT_BINARY_DIR}/porting/${package}")
-  configure_package_config_file(porting/KokkosConfig.cmake.in "${package}/KokkosConfig.cmake"
-    INSTALL_DESTINATION "${destination}" PATH_VARS cohort_package_dir
-    NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
-  write_basic_package_version_file("${package}/KokkosConfigVersion.cmake"
-    VERSION 4.7.1 COMPATIBILITY AnyNewerVersion)
-  install(DIRECTORY "${package}/" DESTINATION "${destination}")
-endforeach()

@@ -29,6 +29,13 @@ class Cuda : public detail::GpuExecutionSpace<Cuda> {
 
   cudaStream_t cuda_stream() const { return static_cast<cudaStream_t>(stream()); }
   int cuda_device() const { return detail::gpu_id(instance_of(*this)); }
+  static const cudaDeviceProp& cuda_device_prop() {
+    return *static_cast<const cudaDeviceProp*>(detail::gpu_properties());
+  }
+  /// The GPU's compute capability, in the form of __CUDA_ARCH__.
+  static size_type device_arch() {
+    return 100 * cuda_device_prop().major + 10 * cuda_device_prop().minor;
+  }
 };
 
 template <>

@@ -25,6 +25,9 @@ struct GpuMemory
           GpuMemory<Execution, Kind>,
           std::conditional_t<Kind == MemoryKind::pinned, DefaultHostExecutionSpace, Execution>,
           Kind> {
+  using size_type = unsigned;
+  using index_type = int;
+
   static constexpr const char* name() {
     constexpr GpuNames names = gpu_names<Execution>;
     return Kind == MemoryKind::pinned    ? names.pinned
@@ -42,6 +45,7 @@ class GpuExecutionSpace {
   using device_type = Device<Self, memory_space>;
   using array_layout = LayoutLeft;
   using size_type = unsigned;
+  using index_type = int;
   using scratch_memory_space = ScratchMemorySpace<Self>;
 
   GpuExecutionSpace() = default;
@@ -67,7 +71,7 @@ class GpuExecutionSpace {
 
   static constexpr const char* name() { return memory_space::name(); }
 
-  void fence(std::string_view /*label*/ = {}) const { vendor::wait(stream_of(instance_)); }
+  void fence(std::string_view label = {}) const { fence_gpu(instance_, label); }
 
   static int concurrency() {
     return gpu_limits().multiprocessors * gpu_limits().threads_per_multiprocessor;
@@ -79,6 +83,10 @@ class GpuExecutionSpace {
 
   friend bool operator==(const GpuExecutionSpace&, const GpuExecutionSpace&) = default;
   friend GpuInstance* instance_of(const GpuExecutionSpace& space) { return space.instance_; }
+
+  // Kokkos's internal names, which libraries use.
+  std::uint32_t impl_instance_id() const noexcept { return number_of(instance_); }
+  static void impl_static_fence(std::string_view label) { cohort::fence(label); }
 
  protected:
   explicit GpuExecutionSpace(vendor::Stream users_stream)

@@ -5,7 +5,7 @@
 namespace cohort::detail::vendor {
 
 GpuProfiler find_profiler() {
-  return {.space_code = 3, .device = "HIP", .pinned = "HIPHostPinned", .managed = "HIPManaged"};
+  return {.device = "HIP", .pinned = "HIPHostPinned", .managed = "HIPManaged"};
 }
 
 }  // namespace cohort::detail::vendor

@@ -29,6 +29,9 @@ class HIP : public detail::GpuExecutionSpace<HIP> {
 
   hipStream_t hip_stream() const { return static_cast<hipStream_t>(stream()); }
   int hip_device() const { return detail::gpu_id(instance_of(*this)); }
+  static const hipDeviceProp_t& hip_device_prop() {
+    return *static_cast<const hipDeviceProp_t*>(detail::gpu_properties());
+  }
 };
 
 template <>

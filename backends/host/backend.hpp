@@ -23,7 +23,8 @@ class HostExecutionSpace {
   using memory_space = HostSpace;
   using device_type = Device<Self, HostSpace>;
   using array_layout = LayoutRight;
-  using size_type = std::size_t;
+  using size_type = HostSpace::size_type;
+  using index_type = HostSpace::index_type;
   using scratch_memory_space = ScratchMemorySpace<Self>;
 
   /// An instance whose launches may overlap those of the others.
@@ -32,11 +33,17 @@ class HostExecutionSpace {
     space.instance_ = new_host_instance();
     return space;
   }
-  void fence(std::string_view /*label*/ = {}) const { fence_host(instance_); }
+  void fence(std::string_view label = {}) const { fence_host(instance_, Self::name(), label); }
   void print_configuration(std::ostream& out, bool verbose = false) const {
     cohort::print_configuration(out, verbose);
   }
   friend bool operator==(const HostExecutionSpace&, const HostExecutionSpace&) = default;
+
+  // Kokkos's internal names, which libraries use.
+  std::uint32_t impl_instance_id() const noexcept { return number_of(instance_); }
+  static void impl_static_fence(std::string_view label) { cohort::fence(label); }
+  static int impl_max_hardware_threads() { return Self::concurrency(); }
+  COHORT_FUNCTION static int impl_thread_pool_rank() { return Self::impl_hardware_thread_id(); }
 
  protected:
   HostInstance instance_ = Default;

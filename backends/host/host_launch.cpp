@@ -2,6 +2,7 @@
 
 #include <cohort/backends/host/arena.hpp>
 #include <cohort/core/backend/runtime.hpp>
+#include <cohort/core/tools/listeners.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -107,9 +108,9 @@ class LaunchQueue {
 
 }  // namespace
 
-HostInstance new_host_instance() noexcept {
-  static constinit std::atomic last{static_cast<std::uint64_t>(HostInstance::default_openmp)};
-  return HostInstance{++last};
+HostInstance new_host_instance(int most_threads) noexcept {
+  static constinit std::atomic last{static_cast<std::uint32_t>(HostInstance::default_openmp)};
+  return HostInstance{static_cast<std::uint64_t>(most_threads) << 32 | ++last};
 }
 
 HostLaunch::HostLaunch(std::string_view kernel_label, const ThreadPool& threads)
@@ -146,7 +147,8 @@ bool wait_for_launch(std::uint64_t ticket) {
   return LaunchQueue::get().wait_for(lock, ticket);
 }
 
-void fence_host(HostInstance instance) {
+void fence_host(HostInstance instance, const char* space, std::string_view label) {
+  const FenceEvent event(label, space, number_of(instance));
   auto lock = LaunchQueue::get().lock();
   LaunchQueue::get().wait_for_all(lock, instance);
 }

@@ -8,13 +8,23 @@
 
 namespace cohort::detail {
 
-/// Names an instance of a host space. It holds no resources, so its copies need no count.
+/// Names an instance of a host space. It holds no resources, so its copies need no count. The low
+/// half is its number. The high half is the most threads that it may use, or 0 for all.
 enum class HostInstance : std::uint64_t { default_serial, default_openmp };
 
-HostInstance new_host_instance() noexcept;
+HostInstance new_host_instance(int most_threads = 0) noexcept;
 
-/// Waits for the launches that have been made on `instance`, by any thread.
-void fence_host(HostInstance instance);
+/// As tools know it: 1 for a default instance.
+inline std::uint32_t number_of(HostInstance instance) {
+  return instance == HostInstance::default_serial ? 1 : static_cast<std::uint32_t>(instance);
+}
+
+inline int most_threads_of(HostInstance instance) {
+  return static_cast<int>(static_cast<std::uint64_t>(instance) >> 32);
+}
+
+/// Waits for the launches that have been made on `instance`, by any thread. The rest is for tools.
+void fence_host(HostInstance instance, const char* space, std::string_view label);
 
 /// What each thread of a launch does. It is not a FunctionRef, since OpenMP hands a single pointer
 /// to its threads with one cache miss less.

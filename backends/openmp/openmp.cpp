@@ -41,6 +41,8 @@ struct OpenMPRuntime final : detail::Runtime {
     run_in_parallel(0, 1, nullptr);
   }
 
+  int thread_count() const override { return pool_size; }
+
   void describe(std::ostream& out) const override {
     out << "OpenMP: " << pool_size << " threads\n";
   }
@@ -55,7 +57,16 @@ detail::ThreadPool thread_pool(const OpenMP& space) {
   if (detail::inside_kernel || (level > 0 && level >= omp_get_max_active_levels())) {
     return {space.instance_};
   }
-  return {space.instance_, pool_size, run_in_parallel};
+  const int most = detail::most_threads_of(space.instance_);
+  return {space.instance_, most != 0 ? std::min(most, pool_size) : pool_size, run_in_parallel};
+}
+
+OpenMP::OpenMP(int threads) {
+  if (threads < 1) {
+    detail::fail("cohort: an OpenMP instance was asked for %d threads, but needs at least 1.",
+                 threads);
+  }
+  instance_ = detail::new_host_instance(threads);
 }
 
 int OpenMP::concurrency() {

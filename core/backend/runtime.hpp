@@ -20,22 +20,29 @@ class Runtime {
   virtual void fence() {}
   /// Frees what is kept for later launches. The caller holds no instance's lock.
   virtual void give_back_memory() {}
+  /// The host threads that a launch on the default instance may use.
+  virtual int thread_count() const { return 1; }
   virtual void describe(std::ostream& out) const = 0;
 
  protected:
   ~Runtime() = default;
 };
 
-/// The GPU in the terms of Kokkos Tools, by default CUDA's, and the vendor's own profiler.
+/// The names of the GPU's memory spaces, by default CUDA's, and the vendor's own profiler.
 struct GpuProfiler {
-  std::uint32_t device_id = 0;
-  std::uint32_t space_code = 2;
   const char* device = "Cuda";
   const char* pinned = "CudaHostPinned";
   const char* managed = "CudaUVM";
   /// Null unless that profiler is attached.
   void (*push_range)(const char* name) = nullptr;
   void (*pop_range)() = nullptr;
+
+  const char* name_of(MemoryKind kind) const {
+    return kind == MemoryKind::device    ? device
+           : kind == MemoryKind::pinned  ? pinned
+           : kind == MemoryKind::managed ? managed
+                                         : HostSpace::name();
+  }
 };
 
 /// A GPU also has memory of its own, and times its own kernels.
@@ -43,6 +50,9 @@ class GpuRuntime : public Runtime {
  public:
   virtual void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label) = 0;
   virtual void deallocate(MemoryKind kind, void* pointer, std::size_t bytes) = 0;
+  /// Needs no start. Throws NoDeviceError in place of 0.
+  virtual int device_count() const = 0;
+  virtual int device_id() const = 0;
   virtual std::string_view device_name() const = 0;
   virtual GpuProfiler profiler() const = 0;
   /// Puts an event in an instance's stream.

@@ -33,3 +33,14 @@ std::string format_text(const char* format, ...) {
 }
 
 }  // namespace cohort::detail
+
+cohort::OutOfMemoryError::OutOfMemoryError(std::string_view space, std::size_t bytes,
+                                           std::string_view label, std::string_view remark)
+    : Error(detail::format_text(
+          "cohort: the %s memory space failed to allocate %zu bytes (label=\"%s\"). %s%sFree other "
+          "Views, or make the problem smaller.",
+          std::string(space).c_str(), bytes, std::string(label).c_str(),
+          std::string(remark).c_str(), remark.empty() ? "" : " ")),
+      space_(space),
+      bytes_(bytes),
+      label_(label) {}

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace cohort {
 
@@ -19,6 +20,19 @@ class Error : public std::runtime_error {
 class OutOfMemoryError : public Error {
  public:
   using Error::Error;
+  /// `remark` is a sentence to add to the message.
+  OutOfMemoryError(std::string_view space, std::size_t bytes, std::string_view label,
+                   std::string_view remark = {});
+
+  // What was asked for. They are empty if the GPU's runtime lacked memory for its own needs.
+  const std::string& memory_space_name() const noexcept { return space_; }
+  std::size_t allocation_size() const noexcept { return bytes_; }
+  const std::string& label() const noexcept { return label_; }
+
+ private:
+  std::string space_;
+  std::size_t bytes_ = 0;
+  std::string label_;
 };
 
 /// Thrown by initialize when a GPU build finds no GPU.

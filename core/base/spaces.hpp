@@ -47,6 +47,10 @@ inline constexpr std::size_t memory_alignment = 256;
 /// Throws, naming the label and the size, when memory has run out. Zero bytes give null.
 void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label);
 
+/// Throws the OutOfMemoryError for that request.
+[[noreturn]] void refuse_allocation(MemoryKind kind, std::size_t bytes, std::string_view label,
+                                    std::string_view remark = {});
+
 /// As allocate_bytes, for the library's own use: profilers do not hear of it.
 void* allocate_on_host(std::size_t bytes, std::string_view label);
 /// Waits for no kernel.
@@ -83,14 +87,21 @@ struct MemorySpaceBase {
   using execution_space = Execution;
   using device_type = Device<Execution, Self>;
   using size_type = std::size_t;
+  using index_type = std::ptrdiff_t;
   static constexpr MemoryKind kind = Kind;
 
-  void* allocate(const char* label, std::size_t bytes) const {
+  void* allocate(const char* label, std::size_t bytes, std::size_t /*bytes_in_use*/ = 0) const {
     return allocate_bytes(Kind, bytes, label);
   }
   void* allocate(std::size_t bytes) const { return allocate("", bytes); }
+  /// The memory is ready for every instance.
+  template <AnyExecutionSpace Instance, class... Arguments>
+  void* allocate(const Instance& /*instance*/, Arguments... arguments) const {
+    return allocate(arguments...);
+  }
   void deallocate(void* pointer, std::size_t bytes) const { free_bytes(Kind, pointer, bytes); }
-  void deallocate(const char* /*label*/, void* pointer, std::size_t bytes) const {
+  void deallocate(const char* /*label*/, void* pointer, std::size_t bytes,
+                  std::size_t /*bytes_in_use*/ = 0) const {
     deallocate(pointer, bytes);
   }
 };
@@ -111,6 +122,11 @@ struct HostSpace
   static constexpr const char* name() { return "Host"; }
 };
 
+/// Asks the constructor of an execution space for what `create()` gives.
+struct NewInstance {
+  explicit NewInstance() = default;
+};
+
 /// `From` is an execution space, a memory space or a Device.
 template <class From, class Memory>
 struct SpaceAccessibility {
@@ -125,6 +141,10 @@ struct SpaceAccessibility {
                                       detail::runs_on_gpu<typename From::execution_space> ==
                                           detail::runs_on_gpu<typename Memory::execution_space>);
   static constexpr bool deepcopy = true;
+  /// A space that runs where `From` does, on `Memory` if it can reach that.
+  using space =
+      std::conditional_t<accessible && !std::is_same_v<typename From::memory_space, Memory>,
+                         Device<typename From::execution_space, Memory>, From>;
 };
 
 }  // namespace cohort

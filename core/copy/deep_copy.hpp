@@ -63,6 +63,10 @@ void copy_view(const Instance& instance, const To& to, const From& from) {
   static_assert(same_rank, "deep_copy needs Views of the same rank: take a subview of one.");
   static_assert(writable,
                 "deep_copy cannot write to a View of const: fill a non-const View first.");
+  CopyEvent event;
+  if (is_profiling()) {
+    event.begin(CopiedData::of(to), CopiedData::of(from), to.size() * sizeof(*to.data()));
+  }
   constexpr bool strided = HasStrides<To> && HasStrides<From>;
   if (!check_copy({[&] { return to.label(); }, to.data(), shape_of(to), sizeof(*to.data())},
                   {[&] { return from.label(); }, from.data(), shape_of(from), sizeof(*from.data())},
@@ -81,6 +85,10 @@ void fill_view(const Instance& instance, const To& to, typename To::const_value_
   constexpr bool writable = !std::is_const_v<typename To::value_type>;
   static_assert(writable,
                 "deep_copy cannot write to a View of const: fill a non-const View first.");
+  CopyEvent event;
+  if (is_profiling()) {
+    event.begin(CopiedData::of(to), CopiedData::of_value(value), to.size() * sizeof(value));
+  }
   if (to.data() == nullptr || to.size() == 0) return skip_copy(instance);
   if constexpr (writable && HasStrides<To>) {
     fill_elements(instance, elements_of<typename To::value_type>(to), value);
@@ -100,6 +108,8 @@ void read_view(const Instance& instance, typename From::non_const_value_type& va
         "cohort: deep_copy cannot read a value from a View that has no memory. Construct the View "
         "with a label first.");
   }
+  CopyEvent event;
+  if (is_profiling()) event.begin(CopiedData::of_value(value), CopiedData::of(from), sizeof(value));
   using Host = Elements<typename From::non_const_value_type, HostSpace::device_type>;
   copy_elements<true>(instance, Host{&value, {}},
                       elements_of<typename From::const_value_type>(from));

@@ -93,9 +93,9 @@ void launch(std::string_view label, const Policy& policy, const Functor& functor
   using Space = typename Policy::execution_space;
   static_assert(HasBackend<Space>, "cohort: include <cohort/cohort.hpp> to launch kernels");
   KernelEvent event;
-  event.begin<Space, Functor, typename Policy::work_tag>(
+  event.begin<Functor, typename Policy::work_tag>(
       std::is_same_v<Reducer, NoReducer> ? KernelKind::parallel_for : KernelKind::parallel_reduce,
-      label);
+      label, policy.space());
   const Body<typename Policy::work_tag, Functor, Reducer> body{functor, reducer};
   Launcher<typename Policy::execution_policy>::launch(label, policy, body,
                                                       make_targets<Space>(label, body, results...));

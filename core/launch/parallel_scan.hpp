@@ -34,7 +34,7 @@ void parallel_scan(std::string_view label, const Policy& policy, const Functor& 
                 "`operator()([Tag,] index, value&, bool final) const` on a value of fixed size");
   if constexpr (callable) {
     detail::KernelEvent event;
-    event.begin<Space, Functor, Tag>(detail::KernelKind::parallel_scan, label);
+    event.begin<Functor, Tag>(detail::KernelKind::parallel_scan, label, range.space());
     const Body body{functor, reducer};
     detail::check_range<detail::LoopIndex<Body, Index, bool>>(label, range);
     detail::Backend<Space>::scan(label, range, body,

@@ -146,7 +146,7 @@ void launch_native(std::string_view label, const NativePolicy<Space>& policy, co
     using Native = typename Backend<Space>::Native;
     require_initialized("the kernel", label);
     KernelEvent event;
-    event.begin<Space, Kernel>(KernelKind::parallel_for, label);
+    event.begin<Kernel>(KernelKind::parallel_for, label, policy.space());
     Native::run(instance_of(policy.space()), label, cohort::plan(policy, kernel),
                 Native::find(kernel), takes_block, arguments);
   }

@@ -47,7 +47,7 @@ COHORT_FORCEINLINE constexpr T safe_scale(T re, T im) {
 
 /// Aligned to its size, so that a GPU loads it with one instruction.
 template <class T>
-class alignas(2 * sizeof(T)) complex {
+class alignas(COHORT_ALIGN_COMPLEX ? 2 * sizeof(T) : alignof(T)) complex {
   static_assert(std::is_floating_point_v<T> && std::is_same_v<T, std::remove_cv_t<T>>,
                 "cohort: complex takes float, double or long double, with no const.");
 

@@ -143,7 +143,7 @@ void reduce_rows(std::string_view label, const Policy& policy, const Functor& fu
   static_assert(!RowBody::is_array, "cohort: PerRow needs a value of fixed size");
   if constexpr (check_ragged_body<RowBody>()) {
     KernelEvent event;
-    event.begin<Space, Functor, Tag>(KernelKind::parallel_reduce, label);
+    event.begin<Functor, Tag>(KernelKind::parallel_reduce, label, policy.space());
     check_ragged<RowBody>(label, policy);
     if constexpr (ResultView<Sink>) {
       static_assert(

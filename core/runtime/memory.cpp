@@ -17,6 +17,13 @@ static bool is_gpu_memory(MemoryKind kind) {
   return kind != MemoryKind::host && gpu_runtime() != nullptr;
 }
 
+void refuse_allocation(MemoryKind kind, std::size_t bytes, std::string_view label,
+                       std::string_view remark) {
+  const char* const space =
+      is_gpu_memory(kind) ? gpu_runtime()->profiler().name_of(kind) : HostSpace::name();
+  throw OutOfMemoryError(space, bytes, label, remark);
+}
+
 void advise_huge_pages([[maybe_unused]] void* pointer, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t huge_page = std::size_t{2} << 20;
@@ -42,12 +49,7 @@ void* allocate_on_host(std::size_t bytes, std::string_view label) {
     host_runtime()->give_back_memory();
     pointer = attempt();
   }
-  if (pointer == nullptr) {
-    throw OutOfMemoryError(format_text(
-        "cohort: out of host memory: the system refused %zu bytes for %s. Free other Views, or "
-        "make the problem smaller.",
-        bytes, in_quotes(label).c_str()));
-  }
+  if (pointer == nullptr) refuse_allocation(MemoryKind::host, bytes, label);
   return pointer;
 }
 
@@ -68,7 +70,7 @@ void free_bytes(MemoryKind kind, void* pointer, std::size_t bytes) noexcept {
   if (pointer == nullptr) return;
   try {
     // Host memory waits too, since a copy on some instance may still be using it.
-    if (!inside_kernel || kind != MemoryKind::host) fence();
+    if (!inside_kernel || kind != MemoryKind::host) fence_unreported();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
   }
   if (is_profiling()) report_free(pointer);

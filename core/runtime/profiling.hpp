@@ -1,17 +1,19 @@
-// What profilers are told: named regions, kernels and allocations.
+// How the library's templates report regions, kernels and allocations. core/tools has the rest.
 #pragma once
 
 #include <cohort/core/base/spaces.hpp>
+#include <cohort/core/base/type_name.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <typeinfo>
 
 namespace cohort {
 namespace detail {
 
-/// Whether a tool, a vendor's profiler or a callback is listening.
+/// Whether a tool, a vendor's profiler or a callback may be listening.
 extern bool profiler_listens;
 
 inline bool is_profiling() {
@@ -24,27 +26,9 @@ bool tool_is_loaded() noexcept;
 void report_push(std::string_view name);
 void report_pop() noexcept;
 
-enum class KernelKind : std::uint8_t { parallel_for, parallel_reduce, parallel_scan };
-
-/// Returns the id that report_end needs. `device` is in the tools' encoding.
-std::uint64_t report_begin(KernelKind kind, std::string_view name, std::uint32_t device);
-void report_end(KernelKind kind, std::uint64_t id) noexcept;
-
 void report_allocation(MemoryKind kind, const void* pointer, std::size_t bytes,
                        std::string_view label);
 void report_free(const void* pointer) noexcept;
-
-/// A memory space's name, as tools take it.
-struct SpaceHandle {
-  char name[64];
-};
-
-enum class MemoryEvent : std::uint8_t { allocate, deallocate };
-using MemoryCallback = void (*)(SpaceHandle space, const char* label, const void* pointer,
-                                std::uint64_t bytes);
-
-/// In place of the tool's, or of an earlier one. Null removes it.
-void set_memory_callback(MemoryEvent event, MemoryCallback callback);
 
 template <class T>
 const char* mangled_name() {
@@ -55,8 +39,10 @@ const char* mangled_name() {
 #endif
 }
 
+enum class KernelKind : std::uint8_t { parallel_for, parallel_reduce, parallel_scan };
+
 /// Reports a kernel's begin, and its end on destruction, so that an exception ends the event too.
-/// Launches within it count as a part of it, since tools expect one kernel at a time.
+/// Launches and fences within it count as a part of it, since tools expect one kernel at a time.
 class KernelEvent {
  public:
   KernelEvent() = default;
@@ -67,23 +53,79 @@ class KernelEvent {
   }
 
   /// A kernel with no label is named after `Functor` and `Tag`.
-  template <class Space, class Functor, class Tag = void>
-  void begin(KernelKind kind, std::string_view label) {
+  template <class Functor, class Tag = void, class Space>
+  void begin(KernelKind kind, std::string_view label, const Space& instance) {
     if (!is_profiling() || is_nested()) return;
-    id_ = open(kind, label, Space::name(), mangled_name<Functor>(), mangled_name<Tag>());
+    id_ = open(kind, label, Space::name(), instance.impl_instance_id(), signature_with<Functor>(),
+               std::is_void_v<Tag> ? nullptr : signature_with<Tag>());
     kind_ = kind;
     open_ = true;
   }
 
+  /// For giving the elements of the new allocation at `data` their first values.
+  template <class Space>
+  void begin_initialization(const void* data, bool by_memset, const Space& instance) {
+    if (!is_profiling() || is_nested() || data == nullptr) return;
+    id_ = open_initialization(data, by_memset, Space::name(), instance.impl_instance_id());
+    open_ = true;
+  }
+
+  [[gnu::cold]] static bool is_nested() noexcept;
+
  private:
   // Static, so that the event's address does not escape and it stays in registers.
-  [[gnu::cold]] static bool is_nested() noexcept;
   [[gnu::cold]] static std::uint64_t open(KernelKind kind, std::string_view label,
-                                          const char* space, const char* functor, const char* tag);
+                                          const char* space, std::uint32_t instance,
+                                          const char* functor, const char* tag);
+  [[gnu::cold]] static std::uint64_t open_initialization(const void* data, bool by_memset,
+                                                         const char* space, std::uint32_t instance);
   [[gnu::cold]] static void close(KernelKind kind, std::uint64_t id) noexcept;
 
   std::uint64_t id_ = 0;
   KernelKind kind_ = KernelKind::parallel_for;
+  bool open_ = false;
+};
+
+/// One end of a deep_copy, for tools.
+struct CopiedData {
+  MemoryKind kind;
+  const volatile void* data;
+  /// Gives the label of `view`. Both are null for a plain value.
+  std::string (*label)(const void* view) = nullptr;
+  const void* view = nullptr;
+
+  template <class V>
+  static CopiedData of(const V& view) {
+    return {V::memory_space::kind, view.data(), label_of<V>, &view};
+  }
+  template <class T>
+  static CopiedData of_value(const T& value) {
+    return {MemoryKind::host, __builtin_addressof(value)};
+  }
+
+ private:
+  template <class V>
+  static std::string label_of(const void* view) {
+    return static_cast<const V*>(view)->label();
+  }
+};
+
+/// Reports a deep_copy's begin, and its end on destruction.
+class CopyEvent {
+ public:
+  CopyEvent() = default;
+  CopyEvent(const CopyEvent&) = delete;
+  CopyEvent& operator=(const CopyEvent&) = delete;
+  ~CopyEvent() {
+    if (open_) close();
+  }
+
+  /// Call it only if is_profiling().
+  [[gnu::cold]] void begin(const CopiedData& to, const CopiedData& from, std::size_t bytes);
+
+ private:
+  [[gnu::cold]] static void close() noexcept;
+
   bool open_ = false;
 };
 

@@ -1,7 +1,10 @@
 #include <cohort/core/runtime/runtime.hpp>
 
 #include <cohort/core/backend/runtime.hpp>
-#include <cohort/core/runtime/tool.hpp>
+#include <cohort/core/environment.hpp>
+#include <cohort/core/tools/events.hpp>
+#include <cohort/core/tools/library.hpp>
+#include <cohort/core/tools/listeners.hpp>
 #include <cohort/core/tuning/tuning.hpp>
 
 #include <atomic>
@@ -26,6 +29,22 @@ void for_each_runtime(const Visit& visit) {
   Runtime* const all[] = {host_runtime(), openmp_runtime(), gpu_runtime()};
   for (Runtime* const runtime : all) {
     if (runtime != nullptr) visit(*runtime);
+  }
+}
+
+void find_gpu_profiler() {
+  if (detail::gpu_runtime() == nullptr) return;
+  const std::scoped_lock lock(detail::listeners().mutex);
+  detail::listeners().gpu = detail::gpu_runtime()->profiler();
+  detail::listeners().publish();
+}
+
+/// The flags that are left with the other prefix are most likely mistyped.
+void warn_of_unknown_flags(int argc, char** argv) {
+  for (int i = 1; i < argc; ++i) {
+    if (!detail::normalized(argv[i]).starts_with(other_flags)) continue;
+    detail::warn(detail::format_text(
+        "cohort: ignoring the unknown flag %s. %shelp lists them all.\n", argv[i], other_flags));
   }
 }
 
@@ -65,18 +84,19 @@ void initialize(const InitializationSettings& settings) {
   void* const tool = detail::open_tool_library(all.get_tools_libs());
   for_each_runtime([&](detail::Runtime& runtime) { runtime.start(all); });
   stage = Stage::running;
-  detail::start_profiling(tool);
+  detail::keep_settings(all);
+  find_gpu_profiler();
   if (all.get_print_configuration()) {
     std::ostringstream text;
     print_configuration(text);
     std::fputs(text.str().c_str(), stdout);
   }
-  if (all.get_tools_help()) {
-    detail::print_tool_help(tool, all.get_tools_args());
+  if (!detail::start_tool(tool, all)) {
     finalize();
     std::exit(EXIT_SUCCESS);
   }
-  detail::give_tool_arguments(tool, all.get_tools_args());
+  kokkos_tools::declareMetadata("Cohort Version", COHORT_VERSION_STRING);
+  kokkos_tools::declareMetadata("Default Device", detail::default_space_name);
 }
 
 void initialize(int& argc, char** argv) {
@@ -84,12 +104,14 @@ void initialize(int& argc, char** argv) {
   if (other_flags != nullptr) detail::take_flags(argc, argv, other_flags, settings);
   detail::take_flags(argc, argv, "--cohort-", settings);
   initialize(settings);
+  if (other_flags != nullptr) warn_of_unknown_flags(argc, argv);
 }
 
 void finalize() {
   detail::require_initialized("finalize");
+  detail::run_finalize_hooks();
   detail::host_runtime()->fence();
-  detail::stop_profiling();
+  kokkos_tools::finalize();
   stage = Stage::after;
   for_each_runtime([](detail::Runtime& runtime) { runtime.stop(); });
   detail::stop_tuning();
@@ -98,8 +120,13 @@ void finalize() {
 bool is_initialized() noexcept { return stage == Stage::running; }
 bool is_finalized() noexcept { return stage == Stage::after; }
 
-void fence(std::string_view /*label*/) {
-  for_each_runtime([](detail::Runtime& runtime) { runtime.fence(); });
+void fence(std::string_view label) {
+  const detail::FenceEvent event(label, nullptr, 0);
+  detail::fence_unreported();
+}
+
+void detail::fence_unreported() {
+  for_each_runtime([](Runtime& runtime) { runtime.fence(); });
 }
 
 void print_configuration(std::ostream& out, bool /*verbose*/) {

@@ -17,8 +17,9 @@ void initialize(const InitializationSettings& settings = {});
 /// The same, with settings from the --cohort-* flags, which it removes from `argv`.
 void initialize(int& argc, char** argv);
 
-/// Waits for all work, stops the backends and writes the tuning file. Views may outlive it, but the
-/// library cannot be started again. Throws Error unless the library is initialized.
+/// Runs the finalize hooks, waits for all work, stops the backends and writes the tuning file.
+/// Views may outlive it, but the library cannot be started again. Throws Error unless it is
+/// initialized.
 void finalize();
 
 /// True from initialize to finalize.
@@ -26,7 +27,7 @@ bool is_initialized() noexcept;
 bool is_finalized() noexcept;
 
 /// Waits for all work on all instances; inside a host kernel, only for the GPU. Throws Error if a
-/// GPU kernel has failed. Does nothing unless the library is initialized. The label is ignored.
+/// GPU kernel has failed. Does nothing unless the library is initialized. Tools see the label.
 void fence(std::string_view label = {});
 
 /// Writes the version, and what each backend runs on. Throws Error outside initialize and finalize.
@@ -47,6 +48,9 @@ namespace detail {
 /// For a layer over Cohort: initialize also reads flags and variables with these prefixes, where
 /// Cohort's own leave a setting open. Returns true, so that a variable's initializer can call it.
 bool accept_prefixes(const char* flags, const char* variables) noexcept;
+
+/// A fence that tools do not hear of.
+void fence_unreported();
 
 /// Throws unless the library is initialized. `action` and `label` say what was tried.
 void require_initialized(const char* action, std::string_view label = {});

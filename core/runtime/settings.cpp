@@ -197,6 +197,8 @@ void take_flags(int& argc, char** argv, std::string_view prefix, InitializationS
     setting->set(settings, name, value);
   }
   if (std::ssize(kept) == argc) return;
+  // A tool's help begins with the program's name.
+  if (settings.get_tools_help() && !settings.has_tools_args()) settings.set_tools_args(argv[0]);
   *std::ranges::copy(kept, argv).out = nullptr;
   argc = static_cast<int>(kept.size());
 }

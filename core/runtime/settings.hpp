@@ -36,9 +36,9 @@ class InitializationSettings {
   COHORT_SETTING(tools_help, bool, bool, false);
   /// Whether initialize prints the configuration on standard output.
   COHORT_SETTING(print_configuration, bool, bool, false);
-  /// Has no effect: it is for Kokkos's start-up warnings, which Cohort does not give.
+  /// Whether warnings are left out, such as that for an unknown --kokkos- flag.
   COHORT_SETTING(disable_warnings, bool, bool, false);
-  /// Has no effect: it is for Kokkos's tuning tools, which Cohort does not call.
+  /// What tune_internals() returns. Cohort's own sizes are never a tool's to choose.
   COHORT_SETTING(tune_internals, bool, bool, false);
   /// Whether every AUTO stands for TUNED, and flat GPU kernels are tuned too.
   COHORT_SETTING(tune, bool, bool, false);

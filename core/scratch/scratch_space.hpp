@@ -75,7 +75,8 @@ class ScratchMemorySpace {
   using execution_space = Execution;
   using device_type = Device<Execution, ScratchMemorySpace>;
   using array_layout = std::conditional_t<detail::runs_on_gpu<Execution>, LayoutLeft, LayoutRight>;
-  using size_type = std::size_t;
+  using size_type = std::conditional_t<detail::runs_on_gpu<Execution>, unsigned, std::size_t>;
+  using index_type = std::make_signed_t<size_type>;
   static constexpr detail::MemoryKind kind = detail::MemoryKind::scratch;
 
   ScratchMemorySpace() = default;

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <Kokkos_BitManipulation.hpp>
+#include <Kokkos_Concepts.hpp>
 #include <Kokkos_DetectionIdiom.hpp>
 #include <Kokkos_Half.hpp>
 #include <Kokkos_Macros.hpp>
 #include <Kokkos_Profiling.hpp>
+#include <Kokkos_TypeInfo.hpp>
+#include <Kokkos_hwloc.hpp>
 #include <cohort/cohort.hpp>
 #include <cohort/containers/partition_space.hpp>
 #include <cohort/containers/unique_token.hpp>
@@ -17,6 +20,7 @@
 #include <cohort/core/math.hpp>
 #include <cohort/core/numbers.hpp>
 #include <cohort/core/timer.hpp>
+#include <impl/Kokkos_Error.hpp>
 
 // Programs use these without including them.
 #include <algorithm>

@@ -1,12 +1,9 @@
 // Kokkos's macros, in terms of Cohort's.
 #pragma once
 
-#include <cohort/core/macros.hpp>
+#include <KokkosCore_config.h>
 
-#define KOKKOS_VERSION 40701
-#define KOKKOS_VERSION_MAJOR 4
-#define KOKKOS_VERSION_MINOR 7
-#define KOKKOS_VERSION_PATCH 1
+#include <cohort/core/macros.hpp>
 
 #define COHORT_KOKKOS_VERSION(major, minor, patch) ((major) * 10000 + (minor) * 100 + (patch))
 #define KOKKOS_VERSION_LESS(...) (KOKKOS_VERSION < COHORT_KOKKOS_VERSION(__VA_ARGS__))
@@ -15,7 +12,9 @@
 #define KOKKOS_VERSION_LESS_EQUAL(...) (!KOKKOS_VERSION_GREATER(__VA_ARGS__))
 #define KOKKOS_VERSION_GREATER_EQUAL(...) (!KOKKOS_VERSION_LESS(__VA_ARGS__))
 
-#define KOKKOS_ENABLE_CXX20
+#define KOKKOS_ENABLE_CXX11_DISPATCH_LAMBDA
+#define KOKKOS_HAS_SHARED_SPACE
+#define KOKKOS_HAS_SHARED_HOST_PINNED_SPACE
 
 #ifdef __NVCC__
 #define KOKKOS_COMPILER_NVCC (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ * 10)
@@ -26,17 +25,33 @@
 #define KOKKOS_COMPILER_GNU (__GNUC__ * 100 + __GNUC_MINOR__ * 10 + __GNUC_PATCHLEVEL__)
 #endif
 
-#define KOKKOS_ENABLE_SERIAL
-#ifdef COHORT_ENABLE_OPENMP
-#define KOKKOS_ENABLE_OPENMP
+// The widest vector instructions that the compiler may use.
+#if defined(__AVX512F__)
+#define KOKKOS_ARCH_AVX512XEON
+#elif defined(__AVX2__)
+#define KOKKOS_ARCH_AVX2
+#elif defined(__AVX__)
+#define KOKKOS_ARCH_AVX
+#elif defined(__ARM_NEON)
+#define KOKKOS_ARCH_ARM_NEON
 #endif
-#ifdef COHORT_ENABLE_CUDA
-#define KOKKOS_ENABLE_CUDA
-#define KOKKOS_ENABLE_CUDA_LAMBDA
-#define KOKKOS_ENABLE_CUDA_CONSTEXPR
+
+#if defined(COHORT_ENABLE_CUDA)
+#define KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_CUDA
+#define KOKKOS_IMPL_CUDA_SAFE_CALL(call) \
+  ::cohort::detail::require_success(call, cudaGetErrorString, #call, __FILE__, __LINE__)
+#elif defined(COHORT_ENABLE_HIP)
+#define KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_HIP
+#define KOKKOS_IMPL_HIP_SAFE_CALL(call) \
+  ::cohort::detail::require_success(call, hipGetErrorString, #call, __FILE__, __LINE__)
+#elif defined(COHORT_ENABLE_EMULATED)  // Kokkos has no name for it.
+#elif defined(COHORT_ENABLE_OPENMP)
+#define KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_OPENMP
+#else
+#define KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_SERIAL
 #endif
+
 #ifdef COHORT_ENABLE_HIP
-#define KOKKOS_ENABLE_HIP
 // What Kokkos::Experimental once held, and programs still look for there.
 #define COHORT_KOKKOS_OLD_SPACE_NAMES \
   using cohort::HIP, cohort::HIPHostPinnedSpace, cohort::HIPManagedSpace, cohort::HIPSpace;
@@ -49,15 +64,41 @@
 #define KOKKOS_FORCEINLINE_FUNCTION COHORT_FORCEINLINE
 #define KOKKOS_LAMBDA COHORT_LAMBDA
 #define KOKKOS_CLASS_LAMBDA COHORT_CLASS_LAMBDA
-#define KOKKOS_IF_ON_HOST COHORT_IF_ON_HOST
-#define KOKKOS_IF_ON_DEVICE COHORT_IF_ON_DEVICE
+#define KOKKOS_FORCEINLINE_LAMBDA COHORT_LAMBDA  // C++20 has no place for the attribute.
+#define KOKKOS_FORCEINLINE_CLASS_LAMBDA COHORT_CLASS_LAMBDA
+#define KOKKOS_INLINE_FUNCTION_DELETED
 #define KOKKOS_RESTRICT __restrict__
 #define KOKKOS_DEDUCTION_GUIDE COHORT_DEDUCTION_GUIDE
 #define KOKKOS_RELOCATABLE_FUNCTION COHORT_FUNCTION
+#define KOKKOS_DEPRECATED [[deprecated]]
+#define KOKKOS_DEPRECATED_WITH_COMMENT(comment) [[deprecated(comment)]]
+#define KOKKOS_INVALID_INDEX (~std::size_t{0})
+
+#if COHORT_GPU_COMPILER
+#define KOKKOS_IMPL_DEVICE_FUNCTION __device__
+#define KOKKOS_IMPL_HOST_FUNCTION __host__
+#else
+#define KOKKOS_IMPL_DEVICE_FUNCTION
 #define KOKKOS_IMPL_HOST_FUNCTION
+#endif
+#define KOKKOS_IMPL_HOST_FORCEINLINE_FUNCTION inline __attribute__((always_inline))
+#define KOKKOS_IMPL_UNREACHABLE() __builtin_unreachable()
+#define KOKKOS_IMPL_DISABLE_DEPRECATED_WARNINGS_PUSH() \
+  COHORT_PRAGMA(GCC diagnostic push)                   \
+  COHORT_PRAGMA(GCC diagnostic ignored "-Wdeprecated-declarations")
+#define KOKKOS_IMPL_DISABLE_DEPRECATED_WARNINGS_POP() COHORT_PRAGMA(GCC diagnostic pop)
 #define KOKKOS_IMPL_DISABLE_UNREACHABLE_WARNINGS_PUSH()
 #define KOKKOS_IMPL_DISABLE_UNREACHABLE_WARNINGS_POP()
-#define KOKKOS_IMPL_CTOR_DEFAULT_ARG (~std::size_t{0})
+#define KOKKOS_IMPL_CTOR_DEFAULT_ARG KOKKOS_INVALID_INDEX
+
+// Programs may leave out the inner parentheses. Either way the code ends up behind one
+// COHORT_OPENED, which pasting then turns into an empty macro.
+#define COHORT_OPENED(...) COHORT_OPENED __VA_ARGS__
+#define COHORT_DROP_COHORT_OPENED
+#define COHORT_PASTE_DROP(...) COHORT_DROP_##__VA_ARGS__
+#define COHORT_DROP_MARK(...) COHORT_PASTE_DROP(__VA_ARGS__)
+#define KOKKOS_IF_ON_HOST(...) COHORT_IF_ON_HOST((COHORT_DROP_MARK(COHORT_OPENED __VA_ARGS__)))
+#define KOKKOS_IF_ON_DEVICE(...) COHORT_IF_ON_DEVICE((COHORT_DROP_MARK(COHORT_OPENED __VA_ARGS__)))
 
 // Programs may leave out the semicolon.
 #define KOKKOS_ASSERT(...)      \

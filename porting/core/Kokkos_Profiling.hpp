@@ -1,76 +1,65 @@
-// Regions, and the callbacks through which a program hears of its allocations.
+// The interface of Kokkos Tools, in Kokkos's namespaces.
 #pragma once
 
+#include <Kokkos_Macros.hpp>
 #include <cohort/core/runtime/profiling.hpp>
+#include <cohort/core/tools/callbacks.hpp>
+#include <cohort/core/tools/categorical_tuner.hpp>
+#include <cohort/core/tools/device_id.hpp>
+#include <cohort/core/tools/events.hpp>
+#include <cohort/core/tools/library.hpp>
 
-#include <cstdint>
-#include <string_view>
-
-// NOLINTBEGIN(readability-identifier-naming): the names are Kokkos's
-struct Kokkos_Profiling_SpaceHandle {
-  char name[64];
-};
-
-using Kokkos_Profiling_allocateDataFunction = void (*)(Kokkos_Profiling_SpaceHandle, const char*,
-                                                       const void*, std::uint64_t);
-using Kokkos_Profiling_deallocateDataFunction = Kokkos_Profiling_allocateDataFunction;
-
-namespace cohort::detail {
-
-/// The program's callback takes the handle as a type of Kokkos's name.
-template <MemoryEvent Event>
-void set_kokkos_callback(Kokkos_Profiling_allocateDataFunction callback) {
-  static Kokkos_Profiling_allocateDataFunction kept = nullptr;
-  const MemoryCallback relay = [](SpaceHandle space, const char* label, const void* pointer,
-                                  std::uint64_t bytes) {
-    Kokkos_Profiling_SpaceHandle handle{};
-    __builtin_memcpy(handle.name, space.name, sizeof(handle.name));
-    kept(handle, label, pointer, bytes);
-  };
-  set_memory_callback(Event, nullptr);
-  kept = callback;
-  if (callback != nullptr) set_memory_callback(Event, relay);
-}
-
-template <KernelKind Kind>
-void begin_kokkos_kernel(std::string_view name, std::uint32_t device, std::uint64_t* id) {
-  if (is_profiling()) *id = report_begin(Kind, name, device);
-}
-
-template <KernelKind Kind>
-void end_kokkos_kernel(std::uint64_t id) {
-  if (is_profiling()) report_end(Kind, id);
-}
-
-}  // namespace cohort::detail
+#define COHORT_ALIAS(prefix, name) using name = Kokkos_##prefix##_##name;
 
 namespace Kokkos::Tools {
 
-using SpaceHandle = Kokkos_Profiling_SpaceHandle;
+using namespace cohort::kokkos_tools;
 
-inline void pushRegion(std::string_view name) { cohort::push_region(name); }
-inline void popRegion() { cohort::pop_region(); }
-inline bool profileLibraryLoaded() { return cohort::detail::is_profiling(); }
-
-#define COHORT_KERNEL_EVENTS(Name, kind)                                     \
-  inline constexpr auto& begin##Name =                                       \
-      cohort::detail::begin_kokkos_kernel<cohort::detail::KernelKind::kind>; \
-  inline constexpr auto& end##Name =                                         \
-      cohort::detail::end_kokkos_kernel<cohort::detail::KernelKind::kind>;
-COHORT_KERNEL_EVENTS(ParallelFor, parallel_for)
-COHORT_KERNEL_EVENTS(ParallelReduce, parallel_reduce)
-COHORT_KERNEL_EVENTS(ParallelScan, parallel_scan)
-#undef COHORT_KERNEL_EVENTS
+COHORT_ALIAS(Profiling, initFunction)
+COHORT_ALIAS(Profiling, finalizeFunction)
+COHORT_ALIAS(Profiling, parseArgsFunction)
+COHORT_ALIAS(Profiling, printHelpFunction)
+COHORT_ALIAS(Profiling, beginFunction)
+COHORT_ALIAS(Profiling, endFunction)
+COHORT_ALIAS(Profiling, pushFunction)
+COHORT_ALIAS(Profiling, popFunction)
+COHORT_ALIAS(Profiling, allocateDataFunction)
+COHORT_ALIAS(Profiling, deallocateDataFunction)
+COHORT_ALIAS(Profiling, createProfileSectionFunction)
+COHORT_ALIAS(Profiling, startProfileSectionFunction)
+COHORT_ALIAS(Profiling, stopProfileSectionFunction)
+COHORT_ALIAS(Profiling, destroyProfileSectionFunction)
+COHORT_ALIAS(Profiling, profileEventFunction)
+COHORT_ALIAS(Profiling, beginDeepCopyFunction)
+COHORT_ALIAS(Profiling, endDeepCopyFunction)
+COHORT_ALIAS(Profiling, beginFenceFunction)
+COHORT_ALIAS(Profiling, endFenceFunction)
+COHORT_ALIAS(Profiling, dualViewSyncFunction)
+COHORT_ALIAS(Profiling, dualViewModifyFunction)
+COHORT_ALIAS(Profiling, declareMetadataFunction)
 
 namespace Experimental {
 
-inline void set_allocate_data_callback(Kokkos_Profiling_allocateDataFunction callback) {
-  cohort::detail::set_kokkos_callback<cohort::detail::MemoryEvent::allocate>(callback);
-}
+using namespace cohort::kokkos_tools::experimental;
 
-inline void set_deallocate_data_callback(Kokkos_Profiling_deallocateDataFunction callback) {
-  cohort::detail::set_kokkos_callback<cohort::detail::MemoryEvent::deallocate>(callback);
-}
+COHORT_ALIAS(Tools, ToolSettings)
+COHORT_ALIAS(Tools, ToolProgrammingInterface)
+COHORT_ALIAS(Tools, toolInvokedFenceFunction)
+COHORT_ALIAS(Tools, requestToolSettingsFunction)
+COHORT_ALIAS(Tools, provideToolProgrammingInterfaceFunction)
+
+COHORT_ALIAS(Tools, ValueSet)
+COHORT_ALIAS(Tools, ValueRange)
+COHORT_ALIAS(Tools_VariableInfo, ValueType)
+COHORT_ALIAS(Tools_VariableInfo, StatisticalCategory)
+COHORT_ALIAS(Tools_VariableInfo, CandidateValueType)
+using TuningString = Kokkos_Tools_Tuning_String;
+COHORT_ALIAS(Tools, inputTypeDeclarationFunction)
+COHORT_ALIAS(Tools, outputTypeDeclarationFunction)
+COHORT_ALIAS(Tools, requestValueFunction)
+COHORT_ALIAS(Tools, contextBeginFunction)
+COHORT_ALIAS(Tools, contextEndFunction)
+COHORT_ALIAS(Tools, optimizationGoalDeclarationFunction)
 
 }  // namespace Experimental
 }  // namespace Kokkos::Tools
@@ -79,6 +68,8 @@ namespace Kokkos::Profiling {
 
 using namespace Tools;
 using cohort::ScopedRegion;
+COHORT_ALIAS(Profiling, KokkosPDeviceInfo)
 
 }  // namespace Kokkos::Profiling
-// NOLINTEND(readability-identifier-naming)
+
+#undef COHORT_ALIAS

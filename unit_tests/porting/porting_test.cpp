@@ -35,21 +35,20 @@ namespace {
 
 static_assert(std::is_same_v<Kokkos::View<int*>, cohort::View<int*>>);
 static_assert(Kokkos::reduction_identity<int>::min() == INT_MAX);
-static_assert(KOKKOS_VERSION_GREATER_EQUAL(4, 7, 0) && KOKKOS_VERSION_LESS(5, 0, 0));
+static_assert(KOKKOS_VERSION_GREATER_EQUAL(5, 2, 0) && KOKKOS_VERSION_LESS(5, 3, 0));
 
 template <class T>
 using CountOf = decltype(T::count);
 static_assert(Kokkos::is_detected_exact<int, CountOf, Tally>::value &&
               !Kokkos::is_detected_v<CountOf, int>);
 
-// Names that programs often give to their own aliases.
-using ExecutionSpace = Kokkos::DefaultExecutionSpace;
-using MemorySpace = ExecutionSpace::memory_space;
+using Execution = Kokkos::DefaultExecutionSpace;
+using Memory = Execution::memory_space;
 
 namespace with_directive {
 using namespace Kokkos;
 static_assert(Experimental::epsilon_v<double> == DBL_EPSILON);
-static_assert(is_execution_space_v<ExecutionSpace> && is_memory_space_v<MemorySpace>);
+static_assert(Kokkos::ExecutionSpace<Execution> && Kokkos::MemorySpace<Memory>);
 }  // namespace with_directive
 
 KOKKOS_IMPL_DISABLE_UNREACHABLE_WARNINGS_PUSH()

@@ -4,6 +4,7 @@
 #include <cohort/core/backend/runtime.hpp>
 #include <cohort/core/runtime/device_choice.hpp>
 #include <cohort/core/runtime/runtime.hpp>
+#include <cohort/core/tools/listeners.hpp>
 
 #include <cstdint>
 #include <mutex>
@@ -19,11 +20,11 @@ struct Gpu : GpuDevice {
   Gpu(GpuDevice opened, CacheLimits cache_limits)
       : GpuDevice(std::move(opened)),
         cache(cache_limits),
-        default_instance(*this, vendor::create_stream(), true) {}
+        default_instance(*this, vendor::create_stream(), true, last_number) {}
 
   GpuInstance* add_instance(vendor::Stream stream, bool owns_stream) {
     const std::lock_guard lock(mutex);
-    return *instances.insert(new GpuInstance(*this, stream, owns_stream)).first;
+    return *instances.insert(new GpuInstance(*this, stream, owns_stream, ++last_number)).first;
   }
 
   void* try_allocate(MemoryKind kind, std::size_t bytes, std::string_view label) {
@@ -32,6 +33,7 @@ struct Gpu : GpuDevice {
   }
 
   MemoryCache cache;
+  std::uint32_t last_number = 1;
   GpuInstance default_instance;
   std::mutex mutex;
   std::set<GpuInstance*> instances;
@@ -105,12 +107,10 @@ class VendorRuntime final : public GpuRuntime {
     gpu->cache.deallocate(kind, pointer, bytes);
   }
 
+  int device_count() const override { return vendor::device_count(); }
+  int device_id() const override { return gpu->id; }
   std::string_view device_name() const override { return gpu->info.name; }
-  GpuProfiler profiler() const override {
-    GpuProfiler found = vendor::find_profiler();
-    found.device_id = gpu->id;
-    return found;
-  }
+  GpuProfiler profiler() const override { return vendor::find_profiler(); }
 
   std::shared_ptr<void> record_event(void* instance) override {
     const vendor::Stream stream = stream_of(static_cast<GpuInstance*>(instance));
@@ -138,11 +138,9 @@ GpuInstance& resolve(GpuInstance* instance) {
 
 void* allocate_or_fail(MemoryKind kind, std::size_t bytes, std::string_view label) {
   if (void* const pointer = gpu->try_allocate(kind, bytes, label)) return pointer;
-  throw OutOfMemoryError(format_text(
-      "cohort: out of %s memory: %s needs %zu bytes (the device has %zu free, of %zu). Free other "
-      "Views, or make the problem smaller.",
-      kind == MemoryKind::pinned ? "pinned host" : "device", in_quotes(label).c_str(), bytes,
-      vendor::free_bytes(), gpu->info.limits.memory_bytes));
+  refuse_allocation(kind, bytes, label,
+                    format_text("The device has %zu free, of %zu.", vendor::free_bytes(),
+                                gpu->info.limits.memory_bytes));
 }
 
 void give_back_cache() { gpu->cache.clear(); }
@@ -150,6 +148,12 @@ void give_back_cache() { gpu->cache.clear(); }
 const DeviceLimits& gpu_limits(GpuInstance* instance) { return gpu_of(instance).info.limits; }
 
 int gpu_id(GpuInstance* instance) { return gpu_of(instance).id; }
+
+const void* gpu_properties() { return running_gpu().info.properties; }
+
+std::uint32_t number_of(const GpuInstance* instance) noexcept {
+  return instance != nullptr ? instance->number : 1;
+}
 
 GpuInstance* create_gpu_instance() {
   return gpu_with_shared_locks().add_instance(vendor::create_stream(), true);
@@ -180,6 +184,11 @@ void release(GpuInstance* instance) noexcept {
 }
 
 vendor::Stream stream_of(GpuInstance* instance) { return resolve(instance).stream; }
+
+void fence_gpu(GpuInstance* instance, std::string_view label) {
+  const FenceEvent event(label, default_space_name, number_of(instance));
+  vendor::wait(stream_of(instance));
+}
 
 vendor::Stream lend_stream(GpuInstance* instance) {
   gpu_with_shared_locks();

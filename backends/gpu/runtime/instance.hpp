@@ -60,8 +60,9 @@ struct GpuDevice {
 
 class GpuInstance {
  public:
-  GpuInstance(const GpuDevice& its_device, vendor::Stream its_stream, bool owns_stream)
-      : device(its_device), stream(its_stream), owns_stream_(owns_stream) {
+  GpuInstance(const GpuDevice& its_device, vendor::Stream its_stream, bool owns_stream,
+              std::uint32_t its_number)
+      : device(its_device), stream(its_stream), number(its_number), owns_stream_(owns_stream) {
     if (vendor::is_per_thread(stream)) only_thread_ = std::this_thread::get_id();
   }
   GpuInstance(const GpuInstance&) = delete;
@@ -82,6 +83,7 @@ class GpuInstance {
 
   const GpuDevice& device;
   const vendor::Stream stream;  // NOLINT(misc-misplaced-const): the handle is what stays
+  const std::uint32_t number;
   LaunchBuffers buffers;
   std::atomic<int> references{1};
 

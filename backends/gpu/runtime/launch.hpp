@@ -18,13 +18,19 @@ GpuInstance* create_gpu_instance();
 GpuInstance* wrap_gpu_stream(vendor::Stream stream);
 void retain(GpuInstance* instance) noexcept;
 void release(GpuInstance* instance) noexcept;
+/// As tools know it: 1 for the default instance.
+std::uint32_t number_of(const GpuInstance* instance) noexcept;
 vendor::Stream stream_of(GpuInstance* instance);
 /// For the program, which may capture the stream's kernels and replay them on any other.
 vendor::Stream lend_stream(GpuInstance* instance);
+/// Waits for the instance's stream, and tells tools.
+void fence_gpu(GpuInstance* instance, std::string_view label);
 
 /// Of the instance's device.
 const DeviceLimits& gpu_limits(GpuInstance* instance = nullptr);
 int gpu_id(GpuInstance* instance = nullptr);
+/// The vendor's own description of the device, such as a cudaDeviceProp.
+const void* gpu_properties();
 
 /// A kernel's address, and what the runtime has said of it on each device.
 class KernelHandle {

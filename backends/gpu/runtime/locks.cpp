@@ -74,7 +74,7 @@ void share_late_atomic_locks(const GpuDevice& device) {
   const std::lock_guard lock(all.mutex);
   // A new module has launched nothing yet, and any stream but a new one may be under capture.
   vendor::outside_capture([&] {
-    const GpuInstance spare(device, vendor::create_stream(), true);
+    const GpuInstance spare(device, vendor::create_stream(), true, 0);
     point_at_common_locks(all, spare.stream);
   });
   has_late_module = false;

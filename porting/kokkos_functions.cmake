@@ -1,9 +1,15 @@
+# The CMake functions that Kokkos gives to programs.
+cmake_policy(VERSION 3.25)
+
+# kokkos_compilation([GLOBAL] [PROJECT] [DIRECTORY ...] [TARGET ...] [SOURCE ...])
+# In Kokkos, this sends the targets in a scope that link Kokkos to its compiler. Linking Cohort
+# does that in every scope, which leaves nothing to do.
+function(kokkos_compilation)
+endfunction()
+
 # kokkos_check([DEVICES ...] [ARCH ...] [OPTIONS ...] [TPLS ...] [RETURN_VALUE <variable>])
 # Tests that each name, in any letter case, is in its Kokkos_<keyword> list. A missing name stops
 # the configuration, unless RETURN_VALUE asks for the answer.
-
-cmake_policy(VERSION 3.25)
-
 function(kokkos_check)
   set(keywords DEVICES ARCH OPTIONS TPLS)
   cmake_parse_arguments(wanted "" RETURN_VALUE "${keywords}" ${ARGN})

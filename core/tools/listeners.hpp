@@ -1,0 +1,90 @@
+// Who listens to events, and how the compiled library calls them.
+#pragma once
+
+#include <cohort/core/backend/runtime.hpp>
+#include <cohort/core/runtime/profiling.hpp>
+#include <cohort/core/tools/callbacks.hpp>
+
+#include <map>
+#include <mutex>
+#include <string>
+
+namespace cohort::detail {
+
+using kokkos_tools::experimental::EventSet;
+
+struct ReportedBlock {
+  MemoryKind kind;
+  std::string label;
+  std::size_t bytes;
+};
+
+struct Listeners {
+  /// Guards the rest. Tools have no locks of their own. Recursive, since a callback may use the
+  /// library.
+  std::recursive_mutex mutex;
+  EventSet callbacks{};
+  EventSet paused{};
+  /// Timed events wait for the device, so that the tool's clock times the work.
+  bool wants_fences = true;
+  GpuProfiler gpu;
+  /// Tools match a free to its allocation, so only what was reported is reported again.
+  std::map<const void*, ReportedBlock> blocks;
+  std::size_t open_regions = 0;
+
+  bool any() const;
+  /// After a change, with the mutex held: sets what is_profiling reads.
+  void publish() const;
+};
+
+Listeners& listeners();
+
+template <auto Event>
+bool is_heard() {
+  if (!is_profiling()) return false;
+  const std::scoped_lock lock(listeners().mutex);
+  return listeners().callbacks.*Event != nullptr;
+}
+
+/// Calls the callback for `Event`, a member of EventSet, if there is one.
+template <auto Event, class... Arguments>
+void tell(Arguments... arguments) {
+  if (!is_profiling()) return;
+  const std::scoped_lock lock(listeners().mutex);
+  if (const auto callback = listeners().callbacks.*Event) callback(arguments...);
+}
+
+void wait_for_gpu_if_wanted() noexcept;
+
+/// The same, once the GPU's work is done.
+template <auto Event, class... Arguments>
+void tell_timed(Arguments... arguments) {
+  if (!is_heard<Event>()) return;
+  wait_for_gpu_if_wanted();
+  tell<Event>(arguments...);
+}
+
+/// Some tools abort on an empty name.
+std::string name_or_default(std::string_view name);
+
+/// Reports a fence for as long as it lives. `space` is an execution space's name, or null for a
+/// fence of all.
+class FenceEvent {
+ public:
+  FenceEvent(std::string_view label, const char* space, std::uint32_t instance) {
+    if (is_profiling()) open(label, space, instance);
+  }
+  FenceEvent(const FenceEvent&) = delete;
+  FenceEvent& operator=(const FenceEvent&) = delete;
+  ~FenceEvent() {
+    if (is_open_) tell<&EventSet::end_fence>(id_);
+  }
+
+ private:
+  [[gnu::cold]] void open(std::string_view label, const char* space, std::uint32_t instance);
+
+  std::uint64_t id_ = 0;
+  bool is_open_ = false;
+};
+
+}  // namespace cohort::detail
