@@ -87,6 +87,9 @@ COHORT_FORCEINLINE void atomic_decrement(T* address) {
   cohort::atomic_dec(address);
 }
 
+/// Stands for "none" in programs' own templates.
+struct InvalidType {};
+
 namespace Experimental {
 
 using namespace cohort::numeric_traits;

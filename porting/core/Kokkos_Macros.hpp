@@ -110,3 +110,11 @@
 
 // GPU compilers work out for themselves where a defaulted function can run.
 #define KOKKOS_DEFAULTED_FUNCTION inline
+
+// Kokkos before 5.2 gave a generic functor an unsigned index, which programs put in braces for an
+// array of size_t. A signed one is narrowed there. g++ only warns of that, so these do too.
+#if defined(__NVCC__)
+#pragma nv_diag_warning 2361
+#elif defined(__clang__)
+#pragma clang diagnostic warning "-Wc++11-narrowing"
+#endif
