@@ -73,5 +73,10 @@ const Group cases("Random numbers", {{"pool64_draws", pool_draws<Pool64>, draws}
                                      {"fill_random", fill, vector_inputs(1 << 25)},
                                      {"new_pool_and_fill", make_pool, vector_inputs(1 << 25)}});
 
+#if defined(BENCH_DIRECT) || KOKKOS_VERSION >= 50200
+const Group sfc64("Random numbers",
+                  {{"pool64_draws.SFC64", pool_draws<Kokkos::Random_SFC64_Pool<>>, draws}});
+#endif
+
 }  // namespace random_cases
 }  // namespace bench

@@ -1,4 +1,5 @@
-// The generators: Vigna's xorshift64* and xorshift1024*, and Salmon et al.'s Philox4x32-10.
+// The generators: Vigna's xorshift64* and xorshift1024*, Doty-Humphrey's SFC64, and Salmon et al.'s
+// Philox4x32-10.
 #pragma once
 
 #include <cohort/algorithms/random/draws.hpp>
@@ -102,6 +103,46 @@ class Random_XorShift1024 : public detail::PooledDraws<Random_XorShift1024<Devic
   unsigned place_ = 0;
   /// 15 on the first way round a ring that was seeded with one word, and 0 otherwise.
   unsigned unmade_ = 0;
+};
+
+template <class Device>
+class Random_SFC64_Pool;
+
+/// The "small fast chaotic" generator. Its counter gives it a period of at least 2^64.
+template <class Device = DefaultExecutionSpace>
+class Random_SFC64 : public detail::PooledDraws<Random_SFC64<Device>> {
+ public:
+  using device_type = Device;
+  using pool_type = Random_SFC64_Pool<Device>;
+
+  /// SplitMix64 fills the state from `seed`, so the first draws need not be thrown away.
+  COHORT_FORCEINLINE explicit Random_SFC64(std::uint64_t seed)
+      : Random_SFC64(detail::split_mix(seed, 0), detail::split_mix(seed, 1), seed, 1) {}
+
+  COHORT_FORCEINLINE Random_SFC64(std::uint64_t a, std::uint64_t b, std::uint64_t c,
+                                  std::uint64_t count)
+      : a_(a), b_(b), c_(c), count_(count) {}
+
+  /// Whether the two will give the same numbers.
+  COHORT_FORCEINLINE bool operator==(const Random_SFC64& other) const {
+    return a_ == other.a_ && b_ == other.b_ && c_ == other.c_ && count_ == other.count_;
+  }
+
+ private:
+  friend detail::RandomDraws<Random_SFC64>;
+
+  COHORT_FORCEINLINE std::uint64_t next64() {
+    const std::uint64_t result = a_ + b_ + count_++;
+    a_ = b_ ^ (b_ >> 11);
+    b_ = c_ + (c_ << 3);
+    c_ = (c_ << 24 | c_ >> 40) + result;
+    return result;
+  }
+
+  std::uint64_t a_;
+  std::uint64_t b_;
+  std::uint64_t c_;
+  std::uint64_t count_;
 };
 
 /// A stream of numbers that depends on a seed and an index alone. It costs nothing to construct and

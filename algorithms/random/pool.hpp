@@ -100,20 +100,42 @@ class RandomPool {
 
   /// The same generator, until it is given to free_state.
   COHORT_FORCEINLINE Generator get_state(int state) const {
+    // These seeds count down from the top, away from the threads' own.
+    return numbered_state(state, [&](std::uint64_t uses) {
+      return Generator(split_mix(key_, ~(uses * layout_.states + state)));
+    });
+  }
+
+  COHORT_FORCEINLINE void free_state(const Generator& generator) const {
+    if (generator.counter_ != nullptr) cohort::atomic_inc(generator.counter_);
+  }
+
+ protected:
+  /// The generator that `make` gives for the number of times that `state` has been freed.
+  template <class Make>
+  COHORT_FORCEINLINE Generator numbered_state(int state, const Make& make) const {
     if (state < 0 || static_cast<std::uint64_t>(state) >= layout_.states) {
       COHORT_STOP_KERNEL(
           "cohort: get_state(%d) on a random pool of %d states. Construct it with more.\n", state,
           static_cast<int>(layout_.states));
     }
     std::uint64_t* const counter = &counters_(layout_.place_of(state));
-    // These seeds count down from the top, away from the threads' own.
-    Generator generator(split_mix(key_, ~(cohort::atomic_load(counter) * layout_.states + state)));
+    Generator generator = make(cohort::atomic_load(counter));
     generator.counter_ = counter;
     return generator;
   }
 
-  COHORT_FORCEINLINE void free_state(const Generator& generator) const {
-    if (generator.counter_ != nullptr) cohort::atomic_inc(generator.counter_);
+  /// Whether the two have the same seed and size, and have been used alike. It waits for all work.
+  bool has_state_of(const RandomPool& other) const {
+    if (key_ != other.key_ || layout_.states != other.layout_.states) return false;
+    cohort::fence();
+    const auto a = cohort::create_mirror_view_and_copy(HostSpace(), counters_);
+    const auto b = cohort::create_mirror_view_and_copy(HostSpace(), other.counters_);
+    for (std::size_t i = 0; i < a.size() && i < b.size(); ++i) {
+      const bool is_claim = !runs_on_gpu<execution_space> && i == PoolLayout::claim;
+      if (!is_claim && a(i) != b(i)) return false;
+    }
+    return a.size() == b.size();
   }
 
  private:
@@ -134,6 +156,54 @@ template <class Device = DefaultExecutionSpace>
 class Random_XorShift1024_Pool : public detail::RandomPool<Random_XorShift1024<Device>> {
  public:
   using detail::RandomPool<Random_XorShift1024<Device>>::RandomPool;
+};
+
+/// Its numbered states can be shared out: state i of a pool with a `first_state` is state
+/// `first_state + i` of any other with the same seed, whatever their sizes and devices.
+template <class Device = DefaultExecutionSpace>
+class Random_SFC64_Pool : public detail::RandomPool<Random_SFC64<Device>> {
+  using Base = detail::RandomPool<Random_SFC64<Device>>;
+  using Instance = typename Device::execution_space;
+
+ public:
+  Random_SFC64_Pool() = default;
+  Random_SFC64_Pool(std::uint64_t seed) : Random_SFC64_Pool(seed, Instance().concurrency()) {}
+  Random_SFC64_Pool(std::uint64_t seed, std::uint64_t states)
+      : Random_SFC64_Pool(seed, 0, states) {}
+  Random_SFC64_Pool(std::uint64_t seed, std::uint64_t first_state, std::uint64_t states)
+      : Base(detail::split_mix(seed, first_state), states), seed_(seed), first_(first_state) {}
+
+  Random_SFC64_Pool(const Instance& instance, std::uint64_t seed)
+      : Random_SFC64_Pool(instance, seed, instance.concurrency()) {}
+  Random_SFC64_Pool(const Instance& instance, std::uint64_t seed, std::uint64_t states)
+      : Random_SFC64_Pool(instance, seed, 0, states) {}
+  Random_SFC64_Pool(const Instance& instance, std::uint64_t seed, std::uint64_t first_state,
+                    std::uint64_t states)
+      : Base(instance, detail::split_mix(seed, first_state), states),
+        seed_(seed),
+        first_(first_state) {}
+
+  void init(std::uint64_t seed, std::uint64_t states) { *this = Random_SFC64_Pool(seed, states); }
+
+  COHORT_FORCEINLINE Random_SFC64<Device> get_state() const { return Base::get_state(); }
+
+  COHORT_FORCEINLINE Random_SFC64<Device> get_state(int state) const {
+    return this->numbered_state(state, [&](std::uint64_t uses) {
+      // Each word depends on one more of the three numbers, so no two states are the same.
+      const std::uint64_t c = detail::split_mix(seed_, 0);
+      const std::uint64_t a = detail::split_mix(c, first_ + state);
+      return Random_SFC64<Device>(a, detail::split_mix(a, uses), c, 1);
+    });
+  }
+
+  /// Whether the two will give the same numbers. It waits for all work.
+  bool operator==(const Random_SFC64_Pool& other) const {
+    return seed_ == other.seed_ && first_ == other.first_ && this->has_state_of(other);
+  }
+
+ private:
+  std::uint64_t seed_ = 0;
+  std::uint64_t first_ = 0;
 };
 
 // Constructors that are inherited take no part in deduction.

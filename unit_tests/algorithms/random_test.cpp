@@ -108,6 +108,50 @@ TEST(Random, XorShift1024SeededLateMatchesItsWholeState) {
             first_words(Random_XorShift1024<>(state), 50));
 }
 
+// The output of NumPy's SFC64 from the same four words.
+TEST(Random, Sfc64MatchesItsKnownSequence) {
+  const Random_SFC64<> generator(0x0123456789abcdef, 0xfedcba9876543210, 0x0f1e2d3c4b5a6978, 1);
+  EXPECT_EQ(first_words(generator, 4),
+            (Words{0x0, 0x86d2f82dcb88add0, 0xa6c4c4a17e818026, 0x91493b1c4d1be112}));
+}
+
+/// The first draw of each numbered state, or of as many unnumbered ones.
+std::vector<double> first_draws(const Random_SFC64_Pool<>& pool, int count, bool numbered) {
+  const View<double*> draws("draws", count);
+  parallel_for(
+      count, COHORT_LAMBDA(int i) {
+        auto generator = numbered ? pool.get_state(i) : pool.get_state();
+        draws(i) = generator.drand();
+        pool.free_state(generator);
+      });
+  return to_vector(draws);
+}
+
+TEST(Random, Sfc64PoolsShareOutTheStatesOfOneSeed) {
+  const Random_SFC64_Pool<> whole(5, 600), tail(5, 200, 400);
+  std::vector<double> all;
+  for (int use = 0; use < 2; ++use) {
+    const auto draws = first_draws(whole, 600, true);
+    EXPECT_EQ(first_draws(tail, 400, true), std::vector(draws.begin() + 200, draws.end()));
+    all.insert(all.end(), draws.begin(), draws.end());
+  }
+  for (const auto& pool : {whole, tail}) {
+    for (const double draw : first_draws(pool, 600, false)) all.push_back(draw);
+  }
+  EXPECT_TRUE(all_differ(all));
+  expect_uniform(all, 0, 1);
+}
+
+TEST(Random, Sfc64PoolsAreEqualUntilOneIsUsed) {
+  const Random_SFC64_Pool<> a(5, 8), b(5, 8);
+  EXPECT_TRUE(a == b);
+  EXPECT_FALSE(a == Random_SFC64_Pool<>(6, 8));
+  first_draws(a, 8, true);
+  EXPECT_FALSE(a == b);
+  first_draws(b, 8, true);
+  EXPECT_TRUE(a == b);
+}
+
 struct FixedBits : detail::RandomDraws<FixedBits> {
   std::uint64_t bits = 0;
   COHORT_FUNCTION std::uint32_t next32() const { return static_cast<std::uint32_t>(bits); }

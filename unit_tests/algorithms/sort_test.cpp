@@ -262,6 +262,17 @@ TEST(BinSort, ClampsTheBinsOfAUsersOp) {
   EXPECT_THAT(to_vector(sorter.get_permute_vector()), ElementsAre(1, 3, 0, 2));
 }
 
+TEST(BinSort, TakesTheTypeOfItsValuesAsATemplateArgument) {
+  const auto keys = to_view<double>({1e9, -1e9, 1, 0});
+  const auto values = to_view<int>({3, 0, 2, 1});
+  LineSort sorter(keys, BinOp1D<Keys>(4, -1e9, 1e9), true);
+  sorter.create_permute_vector();
+  sorter.sort<View<int*, Space::device_type>>(values);
+  EXPECT_EQ(to_vector(values), (std::vector{0, 1, 2, 3}));
+  sorter.sort<View<double*, Space::device_type>>(keys, 0, 4);
+  EXPECT_EQ(to_vector(keys), (std::vector{-1e9, 0.0, 1.0, 1e9}));
+}
+
 TEST(BinSort, SortsASubrange) {
   const Keys keys = to_view<double>({9, 3, 1, 2, 0});
   LineSort sorter(keys, 1, 4, {4, 0, 4});
