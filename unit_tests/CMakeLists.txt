@@ -77,7 +77,14 @@ if(COHORT_BACKEND MATCHES "cuda|hip" OR CMAKE_CXX_FLAGS MATCHES "-fsanitize" OR 
   # It is about the code that a host's plain release build gets.
   list(REMOVE_ITEM sources standalone/host_optimiser_test.cpp)
 endif()
+if(COHORT_BACKEND MATCHES "cuda|hip" OR CMAKE_CROSSCOMPILING)
+  # It is built for this machine's processor, and these programs often run on another.
+  list(REMOVE_ITEM sources standalone/simd_native_test.cpp)
+endif()
 cohort_add_test_programs("${sources}" Kokkos::kokkos GTest::gmock GTest::gtest)
+if(TARGET simd_native_test)
+  target_compile_options(simd_native_test PRIVATE -march=native)
+endif()
 if(TARGET host_optimiser_test)
   target_compile_options(host_optimiser_test PRIVATE -O2)
 endif()
