@@ -33,16 +33,18 @@ struct Array {
 
   std::conditional_t<N == 0, detail::NoElements<T>, T[N == 0 ? 1 : N]> elements;
 
-  COHORT_FORCEINLINE static constexpr size_type size() { return N; }
-  COHORT_FORCEINLINE static constexpr size_type max_size() { return N; }
-  COHORT_FORCEINLINE static constexpr bool empty() { return N == 0; }
+  COHORT_FORCEINLINE static constexpr size_type size() noexcept { return N; }
+  COHORT_FORCEINLINE static constexpr size_type max_size() noexcept { return N; }
+  COHORT_FORCEINLINE static constexpr bool empty() noexcept { return N == 0; }
 
-  COHORT_FORCEINLINE constexpr T* data() { return elements; }
-  COHORT_FORCEINLINE constexpr const T* data() const { return elements; }
-  COHORT_FORCEINLINE constexpr T* begin() { return data(); }
-  COHORT_FORCEINLINE constexpr const T* begin() const { return data(); }
-  COHORT_FORCEINLINE constexpr T* end() { return data() + N; }
-  COHORT_FORCEINLINE constexpr const T* end() const { return data() + N; }
+  COHORT_FORCEINLINE constexpr T* data() noexcept { return elements; }
+  COHORT_FORCEINLINE constexpr const T* data() const noexcept { return elements; }
+  COHORT_FORCEINLINE constexpr T* begin() noexcept { return data(); }
+  COHORT_FORCEINLINE constexpr const T* begin() const noexcept { return data(); }
+  COHORT_FORCEINLINE constexpr T* end() noexcept { return data() + N; }
+  COHORT_FORCEINLINE constexpr const T* end() const noexcept { return data() + N; }
+  COHORT_FORCEINLINE constexpr const T* cbegin() const noexcept { return begin(); }
+  COHORT_FORCEINLINE constexpr const T* cend() const noexcept { return end(); }
 
   template <class Index>
   COHORT_FORCEINLINE constexpr T& operator[](Index i) {
@@ -72,11 +74,42 @@ struct Array {
 template <class First, class... Rest>
 COHORT_DEDUCTION_GUIDE Array(First, Rest...) -> Array<First, 1 + sizeof...(Rest)>;
 
+namespace detail {
+
+template <class T, class Values, std::size_t... I>
+COHORT_FORCEINLINE constexpr Array<T, sizeof...(I)> array_of(Values&& values,
+                                                             std::index_sequence<I...> /*all*/) {
+  using Element = std::conditional_t<std::is_reference_v<Values>, const T&, T&&>;
+  return {{static_cast<Element>(values[I])...}};
+}
+
+}  // namespace detail
+
+/// Copies the elements of a C array, or moves those of a temporary one.
 template <class T, std::size_t N>
 COHORT_INLINE constexpr Array<T, N> to_array(const T (&values)[N]) {
-  Array<T, N> result{};
-  for (std::size_t i = 0; i < N; ++i) result[i] = values[i];
-  return result;
+  return detail::array_of<T>(values, std::make_index_sequence<N>());
+}
+template <class T, std::size_t N>
+COHORT_INLINE constexpr Array<T, N> to_array(T (&&values)[N]) {
+  return detail::array_of<T>(static_cast<T(&&)[N]>(values), std::make_index_sequence<N>());
+}
+
+template <class T, std::size_t N>
+COHORT_FORCEINLINE constexpr T* begin(Array<T, N>& array) noexcept {
+  return array.begin();
+}
+template <class T, std::size_t N>
+COHORT_FORCEINLINE constexpr const T* begin(const Array<T, N>& array) noexcept {
+  return array.begin();
+}
+template <class T, std::size_t N>
+COHORT_FORCEINLINE constexpr T* end(Array<T, N>& array) noexcept {
+  return array.end();
+}
+template <class T, std::size_t N>
+COHORT_FORCEINLINE constexpr const T* end(const Array<T, N>& array) noexcept {
+  return array.end();
 }
 
 COHORT_ANY_CALLEE
@@ -101,6 +134,10 @@ COHORT_FORCEINLINE constexpr T& get(Array<T, N>& array) noexcept {
 template <std::size_t I, class T, std::size_t N>
 COHORT_FORCEINLINE constexpr T&& get(Array<T, N>&& array) noexcept {
   return static_cast<T&&>(cohort::get<I>(array));
+}
+template <std::size_t I, class T, std::size_t N>
+COHORT_FORCEINLINE constexpr const T&& get(const Array<T, N>&& array) noexcept {
+  return static_cast<const T&&>(cohort::get<I>(array));
 }
 
 }  // namespace cohort

@@ -84,6 +84,11 @@ COHORT_INLINE complex<T> exp(const complex<T>& z) {
   if (z.real() > detail::large_exponent<T>) return detail::large_exp(T(1), z.real(), z.imag());
   return cohort::polar(std::exp(z.real()), z.imag());
 }
+/// Of a std::complex, on the host. Where a program sees std::exp too, that one wins.
+template <detail::ForeignComplex Z>
+complex<typename Z::value_type> exp(const Z& z) {
+  return cohort::exp(complex<typename Z::value_type>(z));
+}
 template <class T>
 COHORT_INLINE complex<T> log(const complex<T>& z) {
   const T scale = detail::safe_scale(z.real(), z.imag());

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <limits>
 #include <type_traits>
 
 /// Applies `X` to each function that also has C's spellings, such as sqrtf and sqrtl.
@@ -21,7 +22,8 @@
   X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(atan2)                                       \
   X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(erf) X(erfc) X(tgamma) X(lgamma)       \
   X(ceil) X(floor) X(trunc) X(round) X(lround) X(llround) X(nearbyint) X(rint) X(lrint)       \
-  X(llrint) X(frexp) X(ldexp) X(modf) X(scalbn) X(ilogb) X(logb) X(nextafter) X(copysign)
+  X(llrint) X(frexp) X(ldexp) X(modf) X(scalbn) X(scalbln) X(ilogb) X(logb) X(nextafter)   \
+  X(nexttoward) X(copysign)
 // clang-format on
 
 namespace cohort {
@@ -68,5 +70,65 @@ COHORT_FORCEINLINE detail::Promoted<X> rsqrt(X x) {
   return 1 / std::sqrt(static_cast<T>(x));
 #endif
 }
+
+/// 1 / x.
+template <detail::Arithmetic X>
+COHORT_FORCEINLINE constexpr detail::Promoted<X> rcp(X x) {
+  return 1 / static_cast<detail::Computed<X>>(x);
+}
+
+// C's spellings. As templates, they yield to a C library's or a program's own of the same name.
+#define COHORT_C_SPELLINGS(suffix, Real)                                                   \
+  template <class T = Real>                                                                \
+  COHORT_FORCEINLINE T rsqrt##suffix(std::type_identity_t<T> x) {                          \
+    return cohort::rsqrt(x);                                                               \
+  }                                                                                        \
+  template <class T = Real>                                                                \
+  COHORT_FORCEINLINE T rcp##suffix(std::type_identity_t<T> x) {                            \
+    return cohort::rcp(x);                                                                 \
+  }                                                                                        \
+  template <class T = Real>                                                                \
+  COHORT_FORCEINLINE T hypot##suffix(std::type_identity_t<T> x, std::type_identity_t<T> y, \
+                                     std::type_identity_t<T> z) {                          \
+    return cohort::hypot(x, y, z);                                                         \
+  }
+COHORT_C_SPELLINGS(f, float)
+COHORT_C_SPELLINGS(l, long double)
+#undef COHORT_C_SPELLINGS
+
+// nvcc has none of the standard's functions below for the device.
+
+/// FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL or FP_ZERO.
+template <detail::Arithmetic X>
+COHORT_FORCEINLINE int fpclassify(X x) {
+  using T = detail::Promoted<X>;
+  const T size = cohort::fabs(static_cast<T>(x));
+  if (cohort::isnan(size)) return FP_NAN;
+  if (cohort::isinf(size)) return FP_INFINITE;
+  if (size >= std::numeric_limits<T>::min()) return FP_NORMAL;
+  return size == 0 ? FP_ZERO : FP_SUBNORMAL;
+}
+
+template <detail::Arithmetic X>
+COHORT_FORCEINLINE bool isnormal(X x) {
+  return cohort::fpclassify(x) == FP_NORMAL;
+}
+
+// Comparisons that raise no floating-point exception for a NaN. A GPU raises none anyway.
+#define COHORT_QUIET_COMPARISON(name, on_device)           \
+  template <detail::Arithmetic X, detail::Arithmetic Y>    \
+  COHORT_FORCEINLINE bool name(X x, Y y) {                 \
+    const auto a = static_cast<detail::Computed<X, Y>>(x); \
+    const auto b = static_cast<detail::Computed<X, Y>>(y); \
+    COHORT_IF_ON_DEVICE((return on_device;))               \
+    COHORT_IF_ON_HOST((return std::name(a, b);))           \
+  }
+COHORT_QUIET_COMPARISON(isgreater, a > b)
+COHORT_QUIET_COMPARISON(isgreaterequal, a >= b)
+COHORT_QUIET_COMPARISON(isless, a < b)
+COHORT_QUIET_COMPARISON(islessequal, a <= b)
+COHORT_QUIET_COMPARISON(islessgreater, (a < b) || (a > b))
+COHORT_QUIET_COMPARISON(isunordered, std::isnan(a) || std::isnan(b))
+#undef COHORT_QUIET_COMPARISON
 
 }  // namespace cohort

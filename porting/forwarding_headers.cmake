@@ -17,7 +17,7 @@ cohort_forward_headers(Kokkos_Core.hpp Kokkos_
   View WorkGraphPolicy)
 cohort_forward_headers(Kokkos_Core.hpp KokkosExp_ MDRangePolicy)
 cohort_forward_headers(Kokkos_Core.hpp impl/Kokkos_
-  Half_FloatingPointWrapper InitializationSettings QuadPrecisionMath)
+  Half_FloatingPointWrapper InitializationSettings)
 
 cohort_forward_headers(Kokkos_Profiling.hpp Kokkos_
   Profiling_ProfileSection Profiling_ScopedRegion Tuners)

@@ -146,6 +146,10 @@ struct IteratorAccess {
 
 }  // namespace detail
 
+// Apart, so that Kokkos_Core.hpp can offer them without taking a name such as `distance` from every
+// program that says `using namespace Kokkos`.
+namespace iterators {
+
 template <AnyStridedView V>
 COHORT_FORCEINLINE detail::IteratorOf<V> begin(const V& view) {
   return detail::IteratorOf<V>(detail::base_of(view));
@@ -153,7 +157,7 @@ COHORT_FORCEINLINE detail::IteratorOf<V> begin(const V& view) {
 
 template <AnyStridedView V>
 COHORT_FORCEINLINE detail::IteratorOf<V> end(const V& view) {
-  const auto first = cohort::begin(view);
+  const auto first = iterators::begin(view);
   return first + detail::IteratorAccess::view_size(first);
 }
 
@@ -164,7 +168,7 @@ COHORT_FORCEINLINE auto cbegin(const V& view) {
 
 template <AnyStridedView V>
 COHORT_FORCEINLINE auto cend(const V& view) {
-  return decltype(cohort::cbegin(view))(cohort::end(view));
+  return decltype(iterators::cbegin(view))(iterators::end(view));
 }
 
 template <class T, class Memory, bool Strided, bool IsAtomic>
@@ -173,4 +177,5 @@ COHORT_FORCEINLINE std::ptrdiff_t distance(ViewIterator<T, Memory, Strided, IsAt
   return last - first;
 }
 
+}  // namespace iterators
 }  // namespace cohort

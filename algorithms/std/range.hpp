@@ -6,6 +6,10 @@
 
 #include <cstdint>
 
+namespace cohort {
+using iterators::begin, iterators::end, iterators::cbegin, iterators::cend, iterators::distance;
+}  // namespace cohort
+
 namespace cohort::detail::algorithm {
 
 /// Lies within its View, in memory that the algorithm can reach.

@@ -108,6 +108,15 @@ COHORT_FORCEINLINE detail::Promoted<X, Y> nextafter(X from, Y to) {
   }
 }
 
+/// For the host alone, since a GPU has no long double.
+template <int E>
+BasicHalf<E> nexttoward(BasicHalf<E> from, long double to) {
+  const auto wide = static_cast<double>(from);
+  if (wide == to || std::isnan(to)) return static_cast<double>(to);
+  const BasicHalf<E> beyond = std::numeric_limits<BasicHalf<E>>::infinity();
+  return cohort::nextafter(from, to > wide ? beyond : -beyond);
+}
+
 template <class X, class Y, class Z>
   requires detail::NumbersWithAHalf<X, Y, Z>
 COHORT_FORCEINLINE detail::Promoted<X, Y, Z> fma(X x, Y y, Z z) {
@@ -133,6 +142,10 @@ COHORT_FORCEINLINE BasicHalf<E> ldexp(BasicHalf<E> x, int exponent) {
 template <int E>
 COHORT_FORCEINLINE BasicHalf<E> scalbn(BasicHalf<E> x, int exponent) {
   return cohort::ldexp(x, exponent);
+}
+template <int E>
+COHORT_FORCEINLINE BasicHalf<E> scalbln(BasicHalf<E> x, long exponent) {
+  return std::scalbln(static_cast<float>(x), exponent);
 }
 template <int E>
 COHORT_FORCEINLINE BasicHalf<E> modf(BasicHalf<E> x, BasicHalf<E>* whole) {

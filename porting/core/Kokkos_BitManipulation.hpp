@@ -1,66 +1,47 @@
-// The functions of <bit>, for kernels too: nvcc compiles most of the standard's to a constant.
+// The functions of <bit> under Kokkos's names.
 #pragma once
 
-#include <cohort/core/macros.hpp>
-
-#include <bit>
-#include <concepts>
-#include <limits>
-#include <type_traits>
+#include <cohort/core/bit.hpp>
+#include <cohort/core/numbers.hpp>
 
 namespace Kokkos {
 
-using std::bit_cast, std::rotl, std::rotr;
+using cohort::bit_cast;
 
-template <std::unsigned_integral T>
-COHORT_INLINE constexpr int popcount(T x) noexcept {
-#if COHORT_DEVICE_PASS
-  if (!std::is_constant_evaluated()) return __popcll(x);
-#endif
-  return std::popcount(x);
+// Cohort's functions already use the processor's instructions outside constant expressions.
+#define COHORT_BIT_FUNCTION(name)                                      \
+  using cohort::name;                                                  \
+  namespace Experimental {                                             \
+  template <class T, class... Shift>                                   \
+  COHORT_FORCEINLINE auto name##_builtin(T x, Shift... shift) noexcept \
+      -> decltype(cohort::name(x, shift...)) {                         \
+    return cohort::name(x, shift...);                                  \
+  }                                                                    \
+  }
+COHORT_BIT_FUNCTION(byteswap)
+COHORT_BIT_FUNCTION(popcount)
+COHORT_BIT_FUNCTION(countl_zero)
+COHORT_BIT_FUNCTION(countl_one)
+COHORT_BIT_FUNCTION(countr_zero)
+COHORT_BIT_FUNCTION(countr_one)
+COHORT_BIT_FUNCTION(has_single_bit)
+COHORT_BIT_FUNCTION(bit_width)
+COHORT_BIT_FUNCTION(bit_floor)
+COHORT_BIT_FUNCTION(bit_ceil)
+COHORT_BIT_FUNCTION(rotl)
+COHORT_BIT_FUNCTION(rotr)
+#undef COHORT_BIT_FUNCTION
+
+namespace Experimental {
+
+// Kokkos's header brings these too.
+using namespace cohort::numeric_traits;
+
+template <class To, class From>
+COHORT_FORCEINLINE auto bit_cast_builtin(const From& from) noexcept
+    -> decltype(cohort::bit_cast<To>(from)) {
+  return cohort::bit_cast<To>(from);
 }
 
-template <std::unsigned_integral T>
-COHORT_INLINE constexpr int countl_zero(T x) noexcept {
-#if COHORT_DEVICE_PASS
-  if (!std::is_constant_evaluated()) return __clzll(x) - (64 - std::numeric_limits<T>::digits);
-#endif
-  return std::countl_zero(x);
-}
-
-template <std::unsigned_integral T>
-COHORT_INLINE constexpr int countr_zero(T x) noexcept {
-  return Kokkos::popcount(static_cast<T>(~x & (x - 1)));
-}
-
-template <std::unsigned_integral T>
-COHORT_INLINE constexpr int countl_one(T x) noexcept {
-  return Kokkos::countl_zero(static_cast<T>(~x));
-}
-
-template <std::unsigned_integral T>
-COHORT_INLINE constexpr int countr_one(T x) noexcept {
-  return Kokkos::countr_zero(static_cast<T>(~x));
-}
-
-template <std::unsigned_integral T>
-COHORT_INLINE constexpr bool has_single_bit(T x) noexcept {
-  return Kokkos::popcount(x) == 1;
-}
-
-template <std::unsigned_integral T>
-COHORT_INLINE constexpr int bit_width(T x) noexcept {
-  return std::numeric_limits<T>::digits - Kokkos::countl_zero(x);
-}
-
-template <std::unsigned_integral T>
-COHORT_INLINE constexpr T bit_floor(T x) noexcept {
-  return x == 0 ? T{0} : static_cast<T>(T{1} << (Kokkos::bit_width(x) - 1));
-}
-
-template <std::unsigned_integral T>
-COHORT_INLINE constexpr T bit_ceil(T x) noexcept {
-  return x <= 1 ? T{1} : static_cast<T>(T{1} << Kokkos::bit_width(static_cast<T>(x - 1)));
-}
-
+}  // namespace Experimental
 }  // namespace Kokkos

@@ -9,6 +9,7 @@
 #include <Kokkos_Profiling.hpp>
 #include <Kokkos_TypeInfo.hpp>
 #include <Kokkos_hwloc.hpp>
+#include <cohort/algorithms/std/iterator.hpp>
 #include <cohort/cohort.hpp>
 #include <cohort/containers/partition_space.hpp>
 #include <cohort/containers/unique_token.hpp>
@@ -19,6 +20,7 @@
 #include <cohort/core/malloc.hpp>
 #include <cohort/core/math.hpp>
 #include <cohort/core/numbers.hpp>
+#include <cohort/core/special_functions.hpp>
 #include <cohort/core/timer.hpp>
 #include <impl/Kokkos_Error.hpp>
 
@@ -76,7 +78,14 @@ COHORT_C_MATH_FUNCTIONS(COHORT_OVERLOADABLE)
 #undef COHORT_OVERLOADABLE
 using cohort::abs, cohort::hypot, cohort::rsqrt, cohort::conj, cohort::real, cohort::imag;
 using cohort::clamp, cohort::max, cohort::min, cohort::minmax, cohort::kokkos_swap;
+using cohort::fpclassify, cohort::isnormal, cohort::isunordered, cohort::rcp, cohort::norm;
 using cohort::isfinite, cohort::isinf, cohort::isnan, cohort::signbit;
+using cohort::isgreater, cohort::isgreaterequal, cohort::isless, cohort::islessequal;
+using cohort::islessgreater;
+
+#if KOKKOS_VERSION >= 50200
+using namespace cohort::numeric_traits;
+#endif
 
 template <class T>
 COHORT_FORCEINLINE void atomic_increment(T* address) {
@@ -85,6 +94,16 @@ COHORT_FORCEINLINE void atomic_increment(T* address) {
 template <class T>
 COHORT_FORCEINLINE void atomic_decrement(T* address) {
   cohort::atomic_dec(address);
+}
+template <class T>
+COHORT_FORCEINLINE void atomic_assign(T* address, cohort::detail::AtomicValue<T> value) {
+  cohort::atomic_store(address, value);
+}
+template <class T>
+COHORT_FORCEINLINE bool atomic_compare_exchange_strong(T* address,
+                                                       cohort::detail::AtomicValue<T> expected,
+                                                       cohort::detail::AtomicValue<T> desired) {
+  return cohort::atomic_compare_exchange(address, expected, desired) == expected;
 }
 
 /// Stands for "none" in programs' own templates.
@@ -95,9 +114,15 @@ namespace Experimental {
 using namespace cohort::numeric_traits;
 
 using cohort::AcquireTeamUniqueToken, cohort::AcquireUniqueToken;
+using cohort::cyl_bessel_h10, cohort::cyl_bessel_h11, cohort::cyl_bessel_h20;
+using cohort::cyl_bessel_h21, cohort::erf, cohort::erfcx, cohort::expint1;
+using cohort::cyl_bessel_i0, cohort::cyl_bessel_i1, cohort::cyl_bessel_j0, cohort::cyl_bessel_j1;
+using cohort::cyl_bessel_k0, cohort::cyl_bessel_k1, cohort::cyl_bessel_y0, cohort::cyl_bessel_y1;
 using cohort::DesiredOccupancy, cohort::MaximizeOccupancy, cohort::prefer, cohort::StaticBatchSize;
 using cohort::local_deep_copy;
 using cohort::partition_space, cohort::UniqueToken, cohort::UniqueTokenScope;
+using cohort::iterators::begin, cohort::iterators::cbegin, cohort::iterators::distance;
+using cohort::iterators::cend, cohort::iterators::end;
 COHORT_KOKKOS_OLD_SPACE_NAMES
 
 /// Hints on how to pass a functor to a GPU, which Cohort decides from the functor's size.
