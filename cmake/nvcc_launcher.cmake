@@ -43,6 +43,15 @@ endfunction()
 
 # Innermost scopes first: one with no launcher of its own reads its parent's.
 function(cohort_prepend_launcher_below directory)
+  # CMake finds a directory by its source or its build folder. So a child whose sources are in a
+  # build folder is taken for the owner of that folder, which may be its own parent.
+  get_property(build_folder DIRECTORY "${directory}" PROPERTY BINARY_DIR)
+  get_property(visited GLOBAL PROPERTY COHORT_LAUNCHER_VISITED)
+  if(build_folder IN_LIST visited)
+    return()
+  endif()
+  set_property(GLOBAL APPEND PROPERTY COHORT_LAUNCHER_VISITED "${build_folder}")
+
   get_property(targets DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     cohort_prepend_launcher(TARGET ${target})

@@ -10,6 +10,9 @@ set -euo pipefail
 step=$1 nvcc=$2 cxx=$3
 shift 3
 
+# CXX may be the installed nvcc_wrapper, which must not call this script again.
+export COHORT_UNDER_LAUNCHER=1
+
 targets=
 for argument; do
   [[ $argument == -DCOHORT_NVCC_TARGETS=* ]] && targets=${argument#*=}

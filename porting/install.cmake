@@ -8,7 +8,19 @@ install(TARGETS cohort_porting EXPORT kokkos_targets)
 install(EXPORT kokkos_targets NAMESPACE Kokkos:: FILE KokkosTargets.cmake
   DESTINATION "${cohort_package_dir}")
 if(COHORT_ENABLE_CUDA)
-  install(PROGRAMS porting/bin/nvcc_wrapper TYPE BIN)
+  file(RELATIVE_PATH bin_to_package "${CMAKE_INSTALL_FULL_BINDIR}"
+    "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/cohort")
+  list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE wrapper_compile_flags)
+  set(wrapper_link_flags "-L${CUDAToolkit_LIBRARY_DIR}" -lcudart_static -ldl -lrt -pthread)
+  if(BUILD_SHARED_LIBS)
+    set(wrapper_link_flags "-L${CUDAToolkit_LIBRARY_DIR}" -lcudart)
+  endif()
+  if(COHORT_ENABLE_OPENMP)
+    list(APPEND wrapper_compile_flags ${OpenMP_CXX_FLAGS})
+    list(APPEND wrapper_link_flags ${OpenMP_CXX_FLAGS})
+  endif()
+  configure_file(porting/nvcc_wrapper.sh porting/nvcc_wrapper @ONLY)
+  install(PROGRAMS "${PROJECT_BINARY_DIR}/porting/nvcc_wrapper" TYPE BIN)
 endif()
 
 # For builds without CMake, each of Kokkos's libraries is a link to Cohort's.

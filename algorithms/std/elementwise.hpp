@@ -19,10 +19,10 @@ struct Generated {
   COHORT_FORCEINLINE auto operator[](Index /*i*/) const { return generator(); }
 };
 
-template <class Elements, class Function>
+template <class Elements, class Callable>
 struct Visit {
   Elements elements;
-  Function function;
+  Callable function;
 
   COHORT_FORCEINLINE Nothing load(Index /*i*/) const { return {}; }
   COHORT_FORCEINLINE void store(Index i, Nothing /*loaded*/) const { function(elements[i]); }
@@ -80,15 +80,15 @@ COHORT_FUNCTION auto generate_n(const On& on, const P& place, Count count, Gener
   return to.last();
 }
 
-template <class On, class I, class Function>
-COHORT_FUNCTION void for_each(const On& on, Range<I> range, Function function) {
+template <class On, class I, class Callable>
+COHORT_FUNCTION void for_each(const On& on, Range<I> range, Callable function) {
   on.expect_costly_elements();
   algorithm::run_update(on, range.size,
-                        Visit<decltype(range.elements()), Function>{range.elements(), function});
+                        Visit<decltype(range.elements()), Callable>{range.elements(), function});
 }
 
-template <class On, Place P, class Count, class Function>
-COHORT_FUNCTION auto for_each_n(const On& on, const P& place, Count count, Function function) {
+template <class On, Place P, class Count, class Callable>
+COHORT_FUNCTION auto for_each_n(const On& on, const P& place, Count count, Callable function) {
   const auto range = algorithm::counted(on, place, count);
   algorithm::for_each(on, range, function);
   return range.last();

@@ -19,9 +19,9 @@ template <class T>
 concept Reducer = requires { typename std::remove_cvref_t<T>::reducer; };
 
 template <class T>
-struct is_reducer : std::bool_constant<Reducer<T>> {};
+inline constexpr bool is_reducer_v = Reducer<T> && !std::is_reference_v<T>;
 template <class T>
-inline constexpr bool is_reducer_v = Reducer<T>;
+struct is_reducer : std::bool_constant<is_reducer_v<T>> {};
 
 template <class Scalar, class Space>
 struct Sum;

@@ -12,9 +12,9 @@
 namespace cohort {
 
 template <class T>
-struct is_team_handle : std::bool_constant<TeamMember<T>> {};
+inline constexpr bool is_team_handle_v = TeamMember<T> && !std::is_reference_v<T>;
 template <class T>
-inline constexpr bool is_team_handle_v = TeamMember<T>;
+struct is_team_handle : std::bool_constant<is_team_handle_v<T>> {};
 
 namespace detail {
 

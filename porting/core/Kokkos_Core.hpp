@@ -1,6 +1,12 @@
 // Cohort under Kokkos's name, for programs that were written for Kokkos.
 #pragma once
 
+// Some programs define these first.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+
 #include <Kokkos_BitManipulation.hpp>
 #include <Kokkos_Concepts.hpp>
 #include <Kokkos_DetectionIdiom.hpp>
@@ -174,3 +180,6 @@ inline constexpr Trait trait_of<Kokkos::Experimental::WorkItemProperty::Hint<Fla
 namespace cohort::detail {
 inline const bool reads_kokkos_settings = accept_prefixes("--kokkos-", "KOKKOS_");
 }  // namespace cohort::detail
+
+#pragma pop_macro("max")
+#pragma pop_macro("min")

@@ -1,6 +1,16 @@
 // What programs written for Kokkos do with its namespace and macros.
+#define Function KOKKOS_FUNCTION
+#define max(a, b) the program has its own
 #include <Kokkos_Core.hpp>
+#ifndef max
+#error "Kokkos_Core.hpp must give the macro back."
+#endif
+#undef max
+
 #include <Kokkos_Core_fwd.hpp>
+#include <Kokkos_Profiling_ProfileSection.hpp>
+#include <std_algorithms/Kokkos_ForEach.hpp>
+#undef Function
 
 #include "support.hpp"
 
@@ -139,8 +149,38 @@ TEST(Porting, HostCodeRunsOnlyTheHostBranch) {
   int host = 0, device = 0;
   KOKKOS_IF_ON_HOST((const int one = 1, two = 2; host = one + two;))
   KOKKOS_IF_ON_DEVICE((device = 1;))
-  EXPECT_EQ(host, 3);
+  KOKKOS_IF_ON_HOST(host *= 2;)
+  KOKKOS_IF_ON_DEVICE(device = 2;)
+  EXPECT_EQ(host, 6);
   EXPECT_EQ(device, 0);
 }
+
+TEST(Porting, TypesAreNamedAtCompileTime) {
+  constexpr std::string_view name = Kokkos::Impl::TypeInfo<testing::Test>::name();
+  EXPECT_EQ(name, "testing::Test");
+}
+
+TEST(Porting, BytesAreCopiedToTheDefaultMemoryAndBack) {
+  const Kokkos::View<int> middle("middle");
+  const int sent = 42;
+  int received = 0;
+  Kokkos::Impl::DeepCopy<Memory, Kokkos::HostSpace>(middle.data(), &sent, sizeof(int));
+  Kokkos::Impl::DeepCopy<Kokkos::HostSpace, Memory>(&received, middle.data(), sizeof(int));
+  EXPECT_EQ(received, 42);
+}
+
+#ifdef KOKKOS_IMPL_CUDA_SAFE_CALL
+TEST(Porting, AFailedCallOfCudaIsNamed) {
+  EXPECT_THAT([] { KOKKOS_IMPL_CUDA_SAFE_CALL(cudaErrorInvalidValue); },
+              cohort::test::throws_error_with("cudaErrorInvalidValue failed: invalid argument"));
+  EXPECT_GE(Kokkos::Cuda::device_arch(), 700U);
+}
+#elif defined(KOKKOS_IMPL_HIP_SAFE_CALL)
+TEST(Porting, AFailedCallOfHipIsNamed) {
+  EXPECT_THAT([] { KOKKOS_IMPL_HIP_SAFE_CALL(hipErrorInvalidValue); },
+              cohort::test::throws_error_with("hipErrorInvalidValue failed"));
+  EXPECT_GE(Kokkos::HIP::hip_device_prop().warpSize, 32);
+}
+#endif
 
 }  // namespace

@@ -10,15 +10,24 @@ elseif(WAY STREQUAL "fetched")
   FetchContent_Declare(Kokkos SOURCE_DIR "${CMAKE_SOURCE_DIR}/kokkos")
   FetchContent_MakeAvailable(Kokkos)
 else()
-  find_package(Kokkos 4.1 REQUIRED)
+  find_package(Kokkos ${REQUEST} REQUIRED)
+  include("${Kokkos_DIR}/KokkosConfigCommon.cmake")
+  kokkos_compilation(PROJECT)
 endif()
+
+# A child whose sources are in this project's build folder.
+file(WRITE "${PROJECT_BINARY_DIR}/CMakeLists.txt" "")
+add_subdirectory("${PROJECT_BINARY_DIR}" generated)
 
 kokkos_check(DEVICES Serial)
 kokkos_check(DEVICES OpenMP RETURN_VALUE has_openmp)
 message(STATUS "Kokkos ${Kokkos_VERSION} [${Kokkos_DEVICES}] [${Kokkos_ARCH}] OpenMP ${has_openmp}")
 
 add_executable(app app.cpp)
-target_link_libraries(app Kokkos::kokkos)
+target_link_libraries(app Kokkos::kokkoscore Kokkos::kokkoscontainers)
+if(WAY STREQUAL "subdirectory")
+  target_link_libraries(app kokkos)
+endif()
 
 # CMake refuses to export this unless Kokkos::kokkos is exported too.
 add_library(kernels INTERFACE)

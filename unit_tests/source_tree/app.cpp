@@ -21,6 +21,7 @@ int main(int argc, char** argv) {
   Kokkos::parallel_reduce(101, AddIndex(), narrowed);
   if (narrowed != sum) return 1;
   std::ostringstream text;
-  text << Kokkos::DefaultExecutionSpace::name() << ": " << sum;
+  text << Kokkos::DefaultExecutionSpace::name() << ": " << sum << ", version " << KOKKOS_VERSION
+       << ", complex aligned to " << alignof(Kokkos::complex<double>);
   std::cout << text.str() << '\n';
 }

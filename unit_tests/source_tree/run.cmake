@@ -1,5 +1,6 @@
-# Checks that porting/, through a link, stands in for a Kokkos source tree. Only the Serial build
-# compiles anything: for the other backends, the compile commands show what was chosen.
+# Checks that porting/, through a link, stands in for a Kokkos source tree. The Serial build also
+# checks an install, and the CUDA build its nvcc_wrapper. Elsewhere the compile commands, or the
+# generated header, show what was chosen.
 #
 #   cmake -DBACKEND=serial|openmp|cuda -DSETTINGS=<file> -P run.cmake
 cmake_minimum_required(VERSION 3.25)
@@ -20,6 +21,20 @@ function(expect_flags behaviour pattern)
   expect("${behaviour}" "${command}" "${pattern}")
 endfunction()
 
+function(expect_macro name)
+  file(GLOB_RECURSE header "${build}/*/KokkosCore_config.h")
+  file(READ "${header}" text)
+  expect("${name} is defined" "${text}" "#define ${name}\n")
+endfunction()
+
+function(install_and_move)
+  run("${CMAKE_COMMAND}" --install "${build}" --prefix "${work}/prefix")
+  file(RENAME "${work}/prefix" "${work}/moved")
+endfunction()
+set(package "-DKokkos_DIR=${work}/moved/lib64/cmake/Kokkos")
+set(plain_flags "-I${work}/moved/include" "-L${work}/moved/lib" -lkokkoscontainers -lkokkoscore)
+list(APPEND configure -DCMAKE_INSTALL_LIBDIR=lib)
+
 function(expect_refusal pattern)
   file(REMOVE_RECURSE "${work}/refused")
   execute_process(COMMAND ${configure} -B "${work}/refused" ${ARGN}
@@ -33,23 +48,37 @@ if(BACKEND STREQUAL "serial")
   expect("with no backend named, it is Serial" "${output}" "Kokkos 5.2.2 .SERIAL. .. OpenMP FALSE")
   run("${CMAKE_COMMAND}" --build "${build}")
   run("${build}/app")
-  expect("the program runs" "${output}" "Serial: 5050")
+  expect("the program runs" "${output}" "Serial: 5050, version 50202, complex aligned to 16")
 
-  run("${CMAKE_COMMAND}" --install "${build}" --prefix "${work}/prefix")
-  file(RENAME "${work}/prefix" "${work}/moved")
-  run(${configure} -B "${work}/found" -DWAY=found "-DKokkos_DIR=${work}/moved/lib64/cmake/Kokkos")
-  expect("the package says what it is" "${output}" "provided by Cohort.*Kokkos 5.2.2 .SERIAL.")
+  install_and_move()
+  foreach(request IN ITEMS 4.1 "4.7.01\;EXACT" "4.0...<5" 5.1 5.9)
+    run(${configure} -B "${work}/found" -DWAY=found ${package} "-DREQUEST=${request}")
+    expect("it answers for ${request}" "${output}" "provided by Cohort.*Kokkos 5.2.2 .SERIAL.")
+  endforeach()
+  expect_refusal("version \"6.0\"" -DWAY=found ${package} -DREQUEST=6.0)
   run("${CMAKE_COMMAND}" --build "${work}/found")
   run("${work}/found/app")
   expect("the program runs with the package" "${output}" "Serial: 5050")
 
+  run("${compiler}" "${work}/app/probe.cpp" ${plain_flags} -o "${work}/probe")
+  run("${work}/probe" --kokkos-print-configuration)
+  expect("a probe links and starts the library" "${output}" "Serial: 1 thread")
+
+  run(${configure} -B "${build}" -DCOHORT_KOKKOS_VERSION=4.7 -DKokkos_ENABLE_COMPLEX_ALIGN=OFF)
+  expect("it can report 4.7" "${output}" "Kokkos 4.7.1 .SERIAL.")
+  run("${CMAKE_COMMAND}" --build "${build}")
+  run("${build}/app")
+  expect("the options reach the program" "${output}" "version 40701, complex aligned to 8")
+
+  expect_refusal("Choose 5.2 or 4.7" -DCOHORT_KOKKOS_VERSION=4.6)
   expect_refusal("Kokkos_ENABLE_SYCL is ON, but Cohort has no such" -DKokkos_ENABLE_SYCL=ON)
   expect_refusal("Kokkos_ENABLE_CUDA is ON, but this Cohort has only SERIAL"
     -DKokkos_ENABLE_CUDA=ON -DCOHORT_BACKEND=serial)
 elseif(BACKEND STREQUAL "openmp")
   run(${configure} -B "${build}" -DWAY=fetched)
   run(${configure} -B "${build}" -DWAY=fetched -DKokkos_ENABLE_OPENMP=ON -DKokkos_ARCH_ZEN3=ON)
-  expect("a changed option is followed" "${output}" "Kokkos 5.2.2 .OPENMP.SERIAL. .. OpenMP TRUE")
+  expect("a changed option is followed" "${output}" "Kokkos 5.2.2 .OPENMP.SERIAL. .ZEN3. OpenMP TRUE")
+  expect_macro(KOKKOS_ARCH_AMD_ZEN3)
   expect_flags("the CPU's name becomes a flag" "-march=znver3")
 else()
   # Without the link: nvcc's launcher walks the project's folders, and must not meet one twice.
@@ -60,8 +89,20 @@ else()
     "-DCMAKE_CXX_COMPILER=${work}/app/kokkos/bin/nvcc_wrapper")
   expect("the host is Serial unless asked" "${output}" ".CUDA.SERIAL. .AMPERE86. OpenMP FALSE")
   expect_flags("the GPU's name reaches nvcc" "-DCOHORT_NVCC_TARGETS=86 ")
-  expect_flags("the GPU's name reaches the program" "-DKOKKOS_ARCH_AMPERE86 ")
+  expect_macro(KOKKOS_ARCH_AMPERE86)
   expect_flags("device code is relocatable" "-rdc=true")
+
+  run("${CMAKE_COMMAND}" --build "${build}" --target cohort)
+  install_and_move()
+  set(wrapper "${work}/moved/bin/nvcc_wrapper")
+  run("${wrapper}" -std=c++17 -expt-extended-lambda "${work}/app/app.cpp" ${plain_flags}
+    -o "${work}/plain")
+  file(STRINGS "${work}/plain" device_code REGEX "sm_86" LIMIT_COUNT 1)
+  expect("nvcc_wrapper compiles for the GPU" "${device_code}" "sm_86")
+  set(build "${work}/found")
+  run(${configure} -B "${build}" -DWAY=found ${package} "-DCMAKE_CXX_COMPILER=${wrapper}")
+  expect_flags("an install keeps relocatable device code" "-rdc=true")
+
   expect_refusal("SharedSpace" -DKokkos_ENABLE_CUDA=ON -DKokkos_ENABLE_CUDA_UVM=ON)
   expect_refusal("capability 7.0.*architecture 60" -DKokkos_ENABLE_CUDA=ON -DKokkos_ARCH_PASCAL60=ON)
   expect_refusal("capability 7.0.*architecture 52-real"

@@ -188,8 +188,10 @@ TEST_F(Profiling, AllocationsComeAndGoWithLabelSizeAndSpace) {
     const View<int*> empty("empty", 0);
     kokkos_free<HostSpace>(kokkos_malloc<HostSpace>("raw", 3));
   }
-  EXPECT_THAT(heard(), ElementsAre("allocate view 40 " + space, "allocate raw 3 Host",
-                                   "free raw 3 Host", "free view 40 " + space));
+  const Events zeroing = kernel("for", "Kokkos::View::initialization [view] via memset");
+  EXPECT_THAT(heard(),
+              ElementsAre("allocate view 40 " + space, zeroing[0], zeroing[1],
+                          "allocate raw 3 Host", "free raw 3 Host", "free view 40 " + space));
 }
 
 #ifdef NVTX_RECORDER
