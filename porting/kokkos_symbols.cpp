@@ -4,7 +4,11 @@
 
 namespace Kokkos {
 
-void initialize(int& argc, char** argv) { cohort::initialize(argc, argv); }
+void initialize(int& argc, char** argv) {
+  cohort::detail::accept_prefixes("--kokkos-", "KOKKOS_");
+  cohort::initialize(argc, argv);
+}
+
 void finalize() { cohort::finalize(); }
 
 }  // namespace Kokkos

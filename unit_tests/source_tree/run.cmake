@@ -85,7 +85,7 @@ else()
   run(${configure} -B "${build}" -DWAY=fetched
     "-DFETCHCONTENT_SOURCE_DIR_KOKKOS=${cohort_source}/porting"
     -DKokkos_ENABLE_CUDA=ON -DKokkos_ARCH_AMPERE86=ON
-    -DKokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE=ON
+    -DKokkos_ENABLE_CUDA_RELOCATABLE_DEVICE_CODE=ON -DCOHORT_ENABLE_RTC=OFF
     "-DCMAKE_CXX_COMPILER=${work}/app/kokkos/bin/nvcc_wrapper")
   expect("the host is Serial unless asked" "${output}" ".CUDA.SERIAL. .AMPERE86. OpenMP FALSE")
   expect_flags("the GPU's name reaches nvcc" "-DCOHORT_NVCC_TARGETS=86 ")
