@@ -152,7 +152,7 @@ bool detail::accept_prefixes(const char* flags, const char* variables) noexcept 
 }
 
 void detail::require_initialized(const char* action, std::string_view label) {
-  if (is_initialized()) return;
+  if (stage == Stage::running) return;
   fail("cohort: %s%s%s came %s. Use Cohort between cohort::initialize and cohort::finalize.",
        action, label.empty() ? "" : " ", label.empty() ? "" : in_quotes(label).c_str(),
        is_finalized() ? "after finalize" : "before initialize");
