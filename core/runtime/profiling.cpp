@@ -60,12 +60,16 @@ std::uint64_t KernelEvent::open(KernelKind kind, std::string_view label, const c
 }
 
 // Tools and their users' filters know this event, and the unnamed fences, by Kokkos's names.
-std::uint64_t KernelEvent::open_initialization(const void* data, bool by_memset, const char* space,
-                                               std::uint32_t instance) {
+InitializationEvent::InitializationEvent(const void* data, bool by_memset, const char* space,
+                                         std::uint32_t instance) {
+  if (!is_profiling() || KernelEvent::is_nested() || data == nullptr) return;
   const std::string name =
       "Kokkos::View::initialization [" + label_of_block(data) + (by_memset ? "] via memset" : "]");
-  return open(KernelKind::parallel_for, name, space, instance, "", nullptr);
+  event_.id_ = KernelEvent::open(KernelKind::parallel_for, name, space, instance, "", nullptr);
+  event_.open_ = true;
 }
+
+InitializationEvent::~InitializationEvent() = default;
 
 void KernelEvent::close(KernelKind kind, std::uint64_t id) noexcept {
   using namespace kokkos_tools;

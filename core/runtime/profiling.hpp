@@ -62,28 +62,31 @@ class KernelEvent {
     open_ = true;
   }
 
-  /// For giving the elements of the new allocation at `data` their first values.
-  template <class Space>
-  void begin_initialization(const void* data, bool by_memset, const Space& instance) {
-    if (!is_profiling() || is_nested() || data == nullptr) return;
-    id_ = open_initialization(data, by_memset, Space::name(), instance.impl_instance_id());
-    open_ = true;
-  }
-
   [[gnu::cold]] static bool is_nested() noexcept;
 
  private:
+  friend class InitializationEvent;
+
   // Static, so that the event's address does not escape and it stays in registers.
   [[gnu::cold]] static std::uint64_t open(KernelKind kind, std::string_view label,
                                           const char* space, std::uint32_t instance,
                                           const char* functor, const char* tag);
-  [[gnu::cold]] static std::uint64_t open_initialization(const void* data, bool by_memset,
-                                                         const char* space, std::uint32_t instance);
   [[gnu::cold]] static void close(KernelKind kind, std::uint64_t id) noexcept;
 
   std::uint64_t id_ = 0;
   KernelKind kind_ = KernelKind::parallel_for;
   bool open_ = false;
+};
+
+/// Reports, as a kernel, that the elements of the new allocation at `data` get their first values.
+/// It is all out of line, since every View type would otherwise compile it.
+class InitializationEvent {
+ public:
+  InitializationEvent(const void* data, bool by_memset, const char* space, std::uint32_t instance);
+  ~InitializationEvent();
+
+ private:
+  KernelEvent event_;
 };
 
 /// One end of a deep_copy, for tools.

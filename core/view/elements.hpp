@@ -97,15 +97,15 @@ void construct_elements(const Instance& instance, const NewAllocation& made) {
     construct_elements<T, Device, How>(space, made);
     space.fence("Kokkos::View::initialization");
   } else if constexpr (std::is_trivially_default_constructible_v<T>) {
-    KernelEvent event;
-    event.begin_initialization(made.data, /*by_memset=*/true, instance);
+    const InitializationEvent event(made.data, /*by_memset=*/true, Instance::name(),
+                                    instance.impl_instance_id());
     zero_initialize<T>(instance, static_cast<char*>(made.data), made.span * sizeof(T));
   } else if constexpr (!runs_on_gpu<Instance> && !std::is_trivially_destructible_v<T>) {
     // Such elements own things, and may not be safe to make or free on several threads.
     construct_on_host<T>(made);
   } else {
-    KernelEvent event;
-    event.begin_initialization(made.data, /*by_memset=*/false, instance);
+    const InitializationEvent event(made.data, /*by_memset=*/false, Instance::name(),
+                                    instance.impl_instance_id());
     for_each_index("cohort::View::initialize", instance, made.span,
                    ElementLifetime<T>{static_cast<T*>(made.data), true});
     if constexpr (!std::is_trivially_destructible_v<T>) {

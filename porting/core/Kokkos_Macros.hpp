@@ -25,6 +25,10 @@
 #define KOKKOS_COMPILER_GNU (__GNUC__ * 100 + __GNUC_MINOR__ * 10 + __GNUC_PATCHLEVEL__)
 #endif
 
+#ifdef __CUDA_ARCH__
+#define KOKKOS_ENABLE_PRAGMA_UNROLL 1
+#endif
+
 // The widest vector instructions that the compiler may use.
 #if defined(__AVX512F__)
 #define KOKKOS_ARCH_AVX512XEON
