@@ -145,7 +145,8 @@ template <class Reducer, bool Adds = false, class Use, class... Before>
 COHORT_FORCEINLINE void unpack_value(typename Reducer::value_type& value, const Use& use,
                                      Before&&... before) {
   if constexpr (is_reducer_pair<Reducer>) {
-    using First = decltype(Reducer::first);
+    // Through a class, since nvcc 12.0 garbles the members of an alias of a decltype.
+    using First = typename std::type_identity<decltype(Reducer::first)>::type;
     using Rest = decltype(Reducer::rest);
     if constexpr (is_wide_sum<First>) {
       unpack_value<First, Adds>(value.first, [&](typename First::half_type& part) {
