@@ -1,8 +1,9 @@
-// Conversions between a View and any class with the interface of std::mdspan.
+// The mdspan family, View's mdspan members, and conversions between a View and the mdspan of any
+// other library.
 #pragma once
 
 #include <cohort/core/base/error.hpp>
-#include <cohort/core/view/view.hpp>
+#include <cohort/core/mdspan/view_bridge.hpp>
 
 #include <cstddef>
 #include <utility>

@@ -17,13 +17,13 @@ class LocalCopy {
       static_assert(To::traits::rank == From::traits::rank,
                     "local_deep_copy needs Views of the same rank: take a subview of one.");
       for (std::size_t r = 0; r != To::traits::rank; ++r) {
-        if (to.extent(r) != from.extent(r)) [[unlikely]] {
+        if (to_size(to.extent(r)) != to_size(from.extent(r))) [[unlikely]] {
           COHORT_STOP_KERNEL(
               "cohort: local_deep_copy needs Views of the same extents, but extent %d differs.\n",
               static_cast<int>(r));
         }
         if constexpr (HasStrides<To> && HasStrides<From>) {
-          flat_ = flat_ && to.stride(r) == from.stride(r);
+          flat_ = flat_ && to_size(to.stride(r)) == to_size(from.stride(r));
         } else {
           flat_ = false;
         }

@@ -8,10 +8,9 @@ namespace detail {
 
 /// `Memory` is void for the host mirror.
 template <class V, class Memory>
-using Mirror = View<
-    typename V::non_const_data_type, typename V::array_layout,
-    std::conditional_t<std::is_void_v<Memory>,
-                       Device<DefaultHostExecutionSpace, typename V::host_mirror_space>, Memory>>;
+using Mirror =
+    std::conditional_t<std::is_void_v<Memory>, typename V::traits::host_mirror_type,
+                       View<typename V::non_const_data_type, typename V::array_layout, Memory>>;
 
 /// A host mirror is always writable, while one in a named space may stay const.
 template <class V, class Memory>
@@ -111,6 +110,12 @@ auto create_mirror_view(detail::WithoutInitializingTag tag, const Space& /*space
 template <class How, AnyView V>
 auto create_mirror_view_and_copy(const How& how, const V& view, std::string_view label = {}) {
   return detail::filled_mirror(detail::mirror_options(how), detail::base_of(view), label);
+}
+
+/// The same, into memory that the host can reach.
+template <AnyView V>
+auto create_mirror_view_and_copy(const V& view) {
+  return cohort::create_mirror_view_and_copy(typename V::traits::host_mirror_space(), view);
 }
 
 }  // namespace cohort

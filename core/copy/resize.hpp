@@ -14,7 +14,7 @@ Shape checked_shape(std::string_view label, const Sizes&... sizes) {
   if constexpr ((... && Extent<Sizes>)) {
     check_static_extents<Traits>(label, sizes...);
   } else {
-    for (std::size_t r = Traits::rank_dynamic; r != Traits::rank; ++r) {
+    for (std::size_t r = Traits::dimension::rank_dynamic; r != Traits::rank; ++r) {
       check_static_extent(label, r, sizes.dimension[r]..., Traits::dimension::static_extent(r));
     }
   }

@@ -66,28 +66,42 @@ std::string describe_extents(const Shape& shape) {
   return text + ")";
 }
 
-std::size_t checked_span(std::string_view label, const Shape& shape, std::size_t element_bytes) {
+namespace {
+
+struct Measured {
+  std::size_t span = 0;
+  std::string fault;  ///< empty unless no memory can have the shape
+};
+
+Measured measure(std::string_view label, const Shape& shape, std::size_t element_bytes) {
   constexpr std::size_t limit = std::numeric_limits<std::ptrdiff_t>::max();
   std::size_t size = 1;
   std::size_t span = 1;
   for (std::size_t r = 0; r < shape.rank; ++r) {
     if (shape.extent[r] > limit) {
-      fail(
-          "cohort: View \"%s\" cannot have the extents %s: extent %zu is negative. Check the "
-          "arithmetic that gave it for overflow.",
-          std::string(label).c_str(), describe_extents(shape).c_str(), r);
+      return {0, format_text("View \"%s\" cannot have the extents %s: extent %zu is negative. "
+                             "Check the arithmetic that gave it for overflow.",
+                             std::string(label).c_str(), describe_extents(shape).c_str(), r)};
     }
     size = multiply_sizes(size, shape.extent[r]);
     span = add_sizes(span, multiply_sizes(shape.extent[r] - 1, shape.stride[r]));
   }
-  if (size == 0) return 0;
+  if (size == 0) return {};
   if (multiply_sizes(std::max(size, span), element_bytes) > limit) {
-    fail(
-        "cohort: View \"%s\" with extents %s and elements of %zu bytes overflows the limit of %zu "
-        "bytes. Use smaller extents or strides.",
-        std::string(label).c_str(), describe_extents(shape).c_str(), element_bytes, limit);
+    return {0, format_text("View \"%s\" with extents %s and elements of %zu bytes overflows the "
+                           "limit of %zu bytes. Use smaller extents or strides.",
+                           std::string(label).c_str(), describe_extents(shape).c_str(),
+                           element_bytes, limit)};
   }
-  return span;
+  return {span, {}};
+}
+
+}  // namespace
+
+std::size_t checked_span(std::string_view label, const Shape& shape, std::size_t element_bytes) {
+  const Measured measured = measure(label, shape, element_bytes);
+  if (!measured.fault.empty()) fail("cohort: %s", measured.fault.c_str());
+  return measured.span;
 }
 
 void check_static_extent(std::string_view label, std::size_t dimension, std::size_t given,
@@ -101,7 +115,8 @@ void check_static_extent(std::string_view label, std::size_t dimension, std::siz
 
 NewAllocation allocate_record(MemoryKind kind, std::string_view label, const Shape& shape,
                               std::size_t element_bytes, std::size_t alignment) {
-  const std::size_t span = checked_span(label, shape, element_bytes);
+  const auto [span, fault] = measure(label, shape, element_bytes);
+  if (!fault.empty()) refuse_allocation(kind, too_large, label, fault);
   const std::size_t bytes = span * element_bytes;
   auto made = std::make_unique<Allocation>();
   made->label = label;

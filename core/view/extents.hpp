@@ -1,9 +1,10 @@
 // A View's extents: those that its type fixes, and the storage for the others.
 #pragma once
 
+#include <cohort/core/base/arithmetic.hpp>
 #include <cohort/core/base/error.hpp>
 #include <cohort/core/numerics/number_traits.hpp>
-#include <cohort/core/view/layout.hpp>
+#include <cohort/core/view/mdspan_names.hpp>
 
 #include <utility>
 
@@ -14,10 +15,12 @@ template <std::size_t... N>
 struct Dimensions {
   static constexpr unsigned rank = sizeof...(N);
   static constexpr unsigned rank_dynamic = (0U + ... + (N == 0 ? 1U : 0U));
+  using extents_type = extents<std::size_t, (N == 0 ? dynamic_extent : N)...>;
+  using all_dynamic = Dimensions<(N * 0)...>;
 
   COHORT_FUNCTION static constexpr std::size_t static_extent(std::size_t r) {
     const std::size_t all[] = {N..., 1};
-    return all[r < rank ? r : rank];
+    return all[smaller(r, rank)];
   }
 };
 
@@ -38,20 +41,20 @@ COHORT_FORCEINLINE constexpr std::size_t to_size(const T& n) {
 }
 
 /// A base class that takes no room when `Count` is 0. The tag lets a class have two of them.
-template <class Tag, std::size_t Count>
+template <class Tag, std::size_t Count, class T = std::size_t>
 struct Stored {
-  std::size_t stored[Count] = {};
+  T stored[Count] = {};
 };
-template <class Tag>
-struct Stored<Tag, 0> {};
+template <class Tag, class T>
+struct Stored<Tag, 0, T> {};
 
-/// Stops a conversion between View types that would change an extent or a stride.
-COHORT_FORCEINLINE void expect_same(const char* what, int dimension, unsigned long long ours,
-                                    unsigned long long theirs) {
+/// Stops a conversion between View or mdspan types that would change an extent or a stride.
+COHORT_FORCEINLINE constexpr void expect_same(const char* what, int dimension,
+                                              unsigned long long ours, unsigned long long theirs) {
   if (ours != theirs) [[unlikely]] {
     COHORT_STOP_KERNEL(
-        "cohort: cannot assign a View whose %s %d is %llu to a View type that needs %llu there. "
-        "Use a type with run-time extents and LayoutStride, or deep_copy.",
+        "cohort: cannot assign an array whose %s %d is %llu to a type that needs %llu there. "
+        "Use a type with run-time extents and a strided layout, or deep_copy.",
         what, dimension, theirs, ours);
   }
 }

@@ -27,8 +27,8 @@ struct DenseLayout {
   static constexpr bool is_extent_constructible = true;
 
   std::size_t dimension[max_rank];
-  /// The leading dimension of a block cut from a larger array: the stride of index 1 in
-  /// LayoutLeft, and of index 0 in LayoutRight.
+  /// The leading dimension of a block cut from a larger array: the stride of the second index in
+  /// LayoutLeft, and of the last but one in LayoutRight. One too small for the extents is ignored.
   std::size_t stride = unspecified;
 
   COHORT_FUNCTION explicit constexpr DenseLayout(

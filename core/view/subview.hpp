@@ -2,26 +2,11 @@
 #pragma once
 
 #include <cohort/core/base/pair.hpp>
+#include <cohort/core/view/slices.hpp>
 #include <cohort/core/view/view.hpp>
 
 namespace cohort {
-
-struct ALL_t {
-  COHORT_FORCEINLINE constexpr ALL_t operator()() const { return {}; }
-  COHORT_FORCEINLINE constexpr bool operator==(const ALL_t& /*other*/) const { return true; }
-};
-
-/// Keeps the whole of a dimension. `ALL()` means the same.
-inline constexpr ALL_t ALL{};
-
 namespace detail {
-
-enum class SliceKind : std::uint8_t { index, range, all };
-
-template <class Slice>
-inline constexpr SliceKind slice_kind = std::is_same_v<Slice, ALL_t> ? SliceKind::all
-                                        : Extent<Slice>              ? SliceKind::index
-                                                                     : SliceKind::range;
 
 /// What the types of the slices say about a subview.
 struct SubviewPlan {
@@ -87,11 +72,28 @@ COHORT_FORCEINLINE Interval to_interval([[maybe_unused]] const Slice& slice,
 [[noreturn, gnu::cold]] void fail_subview(Record record, std::size_t dimension, Interval interval,
                                           std::size_t extent, SliceKind kind);
 
-COHORT_FORCEINLINE void check_slice(const ShortLabel& label, int dimension, Interval slice,
-                                    std::size_t extent) {
+/// Outside kernels, and everywhere in a checked build, refuses a slice that is out of range.
+template <class State>
+COHORT_FORCEINLINE void check_slice([[maybe_unused]] const State& whole,
+                                    [[maybe_unused]] int dimension, Interval slice,
+                                    std::size_t extent, [[maybe_unused]] SliceKind kind) {
   if (slice.begin <= slice.end && slice.end <= extent) return;
+#if !COHORT_DEVICE_PASS
+  if (!inside_kernel) fail_subview(whole.record(), dimension, slice, extent, kind);
+#endif
+#if COHORT_CHECKS
   const std::size_t outside = slice.begin > slice.end ? slice.begin : slice.end - 1;
-  stop_for_index(label, dimension, static_cast<long long>(outside), extent);
+  stop_for_index(whole.label, dimension, static_cast<long long>(outside), extent);
+#endif
+}
+
+/// Spares the kernels of a plain build the comparisons.
+COHORT_FORCEINLINE bool slices_are_checked() {
+#if COHORT_DEVICE_PASS || COHORT_CHECKS
+  return COHORT_CHECKS;
+#else
+  return !inside_kernel;
+#endif
 }
 
 template <class Traits, SliceKind... Kinds>
@@ -115,17 +117,7 @@ struct Slicer {
                                      std::index_sequence<K...> /*kept*/, const Slices&... slices) {
     const auto& map = ViewAccess::state(whole);
     [[maybe_unused]] const Interval part[] = {to_interval(slices, map.template extent<R>())..., {}};
-#if !COHORT_DEVICE_PASS
-    if (!inside_kernel) {
-      ((part[R].begin > part[R].end || part[R].end > map.template extent<R>()
-            ? fail_subview(map.record(), R, part[R], map.template extent<R>(), Kinds)
-            : void()),
-       ...);
-    }
-#endif
-#if COHORT_CHECKS
-    (check_slice(map.label, R, part[R], map.template extent<R>()), ...);
-#endif
+    if (slices_are_checked()) (check_slice(map, R, part[R], map.template extent<R>(), Kinds), ...);
     const std::size_t extents[] = {(part[source<K>].end - part[source<K>].begin)..., 0};
     const std::size_t strides[] = {map.stride(source<K>)..., 0};
     return ViewAccess::part_of<type>(whole,
@@ -136,11 +128,6 @@ struct Slicer {
 
 }  // namespace detail
 
-/// The type that `subview` returns.
-template <class Whole, class... Slices>
-using Subview = typename detail::Slicer<typename Whole::traits,
-                                        detail::slice_kind<std::remove_cvref_t<Slices>>...>::type;
-
 /// Each slice is an index, which drops its dimension, a half-open pair, or ALL. Outside kernels, a
 /// slice that is out of range throws. The result shares the allocation only if `whole` is a View.
 template <AnyStridedView Whole, class... Slices>
@@ -148,11 +135,17 @@ COHORT_FORCEINLINE auto subview(const Whole& whole, Slices... slices) {
   using Traits = typename Whole::traits;
   static_assert(sizeof...(Slices) == Traits::rank,
                 "Give subview one index, pair or ALL for each dimension of the View.");
-  if constexpr (sizeof...(Slices) == Traits::rank) {
+  if constexpr (detail::MdspanStyle<Traits>) {
+    return detail::MdspanBridge<Traits>::cut(detail::as_view(whole), slices...);
+  } else if constexpr (sizeof...(Slices) == Traits::rank) {
     using Slicer = detail::Slicer<Traits, detail::slice_kind<Slices>...>;
     return Slicer::cut(detail::as_view(whole), std::index_sequence_for<Slices...>{},
                        typename Slicer::Kept{}, slices...);
   }
 }
+
+/// The type that `subview` returns.
+template <class Whole, class... Slices>
+using Subview = decltype(cohort::subview(std::declval<Whole>(), std::declval<Slices>()...));
 
 }  // namespace cohort

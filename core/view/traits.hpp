@@ -1,46 +1,10 @@
 // What a View's template arguments mean.
 #pragma once
 
-#include <cohort/core/base/spaces.hpp>
+#include <cohort/core/view/accessor.hpp>
 #include <cohort/core/view/mapping.hpp>
 
 namespace cohort {
-
-enum MemoryTraitsFlags : unsigned {
-  Unmanaged = 0x01,
-  RandomAccess = 0x02,
-  Atomic = 0x04,
-  Restrict = 0x08,
-  Aligned = 0x10,
-};
-
-template <unsigned Flags = 0>
-struct MemoryTraits {
-  using memory_traits = MemoryTraits;
-  static constexpr unsigned flags = Flags;
-  static constexpr bool is_unmanaged = (Flags & Unmanaged) != 0;
-  static constexpr bool is_random_access = (Flags & RandomAccess) != 0;
-  static constexpr bool is_atomic = (Flags & Atomic) != 0;
-  static constexpr bool is_restrict = (Flags & Restrict) != 0;
-  static constexpr bool is_aligned = (Flags & Aligned) != 0;
-};
-
-using MemoryManaged = MemoryTraits<>;
-using MemoryUnmanaged = MemoryTraits<Unmanaged>;
-using MemoryRandomAccess = MemoryTraits<Unmanaged | RandomAccess>;
-
-template <class T>
-inline constexpr bool is_memory_traits_v = false;
-template <unsigned Flags>
-inline constexpr bool is_memory_traits_v<MemoryTraits<Flags>> = true;
-template <class T>
-struct is_memory_traits : std::bool_constant<is_memory_traits_v<T>> {};
-
-/// A View in this space can be assigned to and from a View in any other.
-struct AnonymousSpace
-    : detail::MemorySpaceBase<AnonymousSpace, DefaultExecutionSpace, detail::MemoryKind::managed> {
-  static constexpr const char* name() { return "Anonymous"; }
-};
 
 namespace detail {
 
@@ -52,6 +16,8 @@ struct ParseDataType {
 };
 template <class T, std::size_t Next, std::size_t... N>
 struct ParseDataType<T[Next], N...> : ParseDataType<T, N..., Next> {};
+template <class T, std::size_t... N>
+struct ParseDataType<T[], N...> : ParseDataType<T, N..., 0> {};
 template <class T, std::size_t... N>
 struct ParseDataType<T*, N...> : ParseDataType<T, 0, N...> {};
 
@@ -72,21 +38,39 @@ template <class T>
 concept AnySpace =
     AnyExecutionSpace<T> || AnyMemorySpace<T> || std::same_as<T, typename T::device_type>;
 
+template <class T>
+concept HooksPolicy = std::same_as<T, typename T::hooks_policy>;
+
 /// Sorts the optional arguments. A layout of `void` stands for the space's own.
-template <class Layout, class Space, class Access, class... Arguments>
+template <class Layout, class Space, class Hooks, class Access, class... Arguments>
 struct ViewArguments {
   using layout = Layout;
   using space = Space;
+  using hooks = Hooks;
   using access = Access;
 };
-template <class Layout, class Space, class Access, class Next, class... Rest>
-struct ViewArguments<Layout, Space, Access, Next, Rest...>
+template <class Layout, class Space, class Hooks, class Access, class Next, class... Rest>
+struct ViewArguments<Layout, Space, Hooks, Access, Next, Rest...>
     : ViewArguments<std::conditional_t<ArrayLayout<Next>, Next, Layout>,
                     std::conditional_t<AnySpace<Next>, Next, Space>,
+                    std::conditional_t<HooksPolicy<Next>, Next, Hooks>,
                     std::conditional_t<is_memory_traits_v<Next>, Next, Access>, Rest...> {
   static_assert(
-      ArrayLayout<Next> || AnySpace<Next> || is_memory_traits_v<Next> || std::is_void_v<Next>,
+      ArrayLayout<Next> || AnySpace<Next> || is_memory_traits_v<Next> || HooksPolicy<Next> ||
+          std::is_void_v<Next>,
       "Write View<DataType, Layout, Space, MemoryTraits<...>>; the last three are optional.");
+};
+
+/// Spells the relatives of a View, which name its hooks only if it has some.
+template <class Hooks>
+struct Relatives {
+  template <class Data, class Layout, class Space, class... Access>
+  using type = View<Data, Layout, Space, Hooks, Access...>;
+};
+template <>
+struct Relatives<void> {
+  template <class Data, class Layout, class Space, class... Access>
+  using type = View<Data, Layout, Space, Access...>;
 };
 
 template <class Memory>
@@ -99,7 +83,9 @@ template <class DataType, class... Properties>
 struct ViewTraits {
  private:
   using Parsed = detail::ParseDataType<DataType>;
-  using Given = detail::ViewArguments<void, DefaultExecutionSpace, MemoryTraits<>, Properties...>;
+  using Given =
+      detail::ViewArguments<void, DefaultExecutionSpace, void, MemoryTraits<>, Properties...>;
+  using Relatives = detail::Relatives<typename Given::hooks>;
 
  public:
   using value_type = typename Parsed::value_type;
@@ -124,7 +110,23 @@ struct ViewTraits {
                          typename execution_space::array_layout, typename Given::layout>;
   using memory_traits = typename Given::access;
   using size_type = typename memory_space::size_type;
+  using hooks_policy = typename Given::hooks;
   using specialize = void;
+
+  using extents_type = typename dimension::extents_type;
+  using layout_type = detail::MdspanLayoutOf<array_layout>;
+  using accessor_type = ViewAccessor<value_type, memory_space, memory_traits>;
+  using index_type = std::size_t;
+
+  using type =
+      typename Relatives::template type<DataType, array_layout, device_type, memory_traits>;
+  using const_type =
+      typename Relatives::template type<const_data_type, array_layout, device_type, memory_traits>;
+  using non_const_type = typename Relatives::template type<non_const_data_type, array_layout,
+                                                           device_type, memory_traits>;
+  using host_mirror_type =
+      typename Relatives::template type<non_const_data_type, array_layout,
+                                        Device<DefaultHostExecutionSpace, host_mirror_space>>;
 
   static constexpr unsigned rank = dimension::rank;
   static constexpr unsigned rank_dynamic = dimension::rank_dynamic;
@@ -153,11 +155,11 @@ concept Assignable =
     OneOf<typename To::value_type, typename From::value_type, typename From::const_value_type> &&
     extents_can_agree(typename To::dimension{}, typename From::dimension{}) &&
     (std::is_same_v<typename To::array_layout, typename From::array_layout> ||
+     (std::is_same_v<typename To::array_layout, LayoutStride> && HasStrides<MappingOf<From>>) ||
      (BuiltInLayout<typename To::array_layout> && BuiltInLayout<typename From::array_layout> &&
       (To::rank <= 1 ||
        OneOf<LayoutStride, typename To::array_layout, typename From::array_layout>))) &&
-    (OneOf<AnonymousSpace, typename To::memory_space, typename From::memory_space> ||
-     SpaceAccessibility<typename To::memory_space, typename From::memory_space>::assignable);
+    AssignableTo<typename From::memory_space, typename To::memory_space>;
 
 }  // namespace detail
 }  // namespace cohort

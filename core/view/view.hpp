@@ -2,93 +2,60 @@
 // extents, a layout's mapping and an accessor, as std::mdspan does, and adds ownership.
 #pragma once
 
+#include <cohort/core/base/swap.hpp>
 #include <cohort/core/scratch/scratch_space.hpp>
-#include <cohort/core/view/accessor.hpp>
 #include <cohort/core/view/elements.hpp>
+#include <cohort/core/view/view_access.hpp>
 
 namespace cohort {
 
-template <class T>
-inline constexpr bool is_view_v = false;
-template <class DataType, class... Properties>
-inline constexpr bool is_view_v<View<DataType, Properties...>> = true;
-template <class DataType, class... Properties>
-inline constexpr bool is_view_v<const View<DataType, Properties...>> = true;
-template <class T>
-struct is_view : std::bool_constant<is_view_v<T>> {};
-
-namespace detail {
-
-/// The arguments that give a View its shape: extents, or one layout object.
-template <class Layout, class... Arguments>
-concept ShapeArguments =
-    (... && Extent<Arguments>) || (sizeof...(Arguments) == 1 && OneOf<Layout, Arguments...>);
-
-/// Throws if these extents ask for more than the type fixes.
-template <class Traits, class... Sizes>
-void check_static_extents(std::string_view label, const Sizes&... sizes) {
-  const std::size_t given[] = {to_size(sizes)..., 0};
-  for (std::size_t r = Traits::rank_dynamic; r < smaller(sizeof...(Sizes), Traits::rank); ++r) {
-    check_static_extent(label, r, given[r], Traits::dimension::static_extent(r));
-  }
-}
-
-/// The way into a View for the functions that share its allocation or need its mapping.
-struct ViewAccess {
-  template <class V>
-  COHORT_FORCEINLINE static const auto& state(const V& view) {
-    return view.state_;
-  }
-
-  /// A View of part of `whole`, which shares its allocation.
-  template <class V, class Whole>
-  COHORT_FORCEINLINE static V part_of(const Whole& whole, std::ptrdiff_t offset,
-                                      const MappingOf<V>& map) {
-    return V(ViewAccess{}, whole.data() + offset, map, whole.state_);
-  }
-};
-
-/// `view` as a View, which owns nothing if `view` is of another class.
-COHORT_ANY_CALLEE
-template <class V>
-COHORT_FORCEINLINE decltype(auto) as_view(const V& view) {
-  if constexpr (is_view_v<ViewBase<V>>) {
-    return static_cast<const ViewBase<V>&>(view);
-  } else {
-    return View<typename V::data_type, typename V::array_layout, typename V::device_type,
-                typename V::memory_traits>(view.data(), view.layout());
-  }
-}
-
-}  // namespace detail
-
-/// `Properties` are a layout, a space and MemoryTraits, each optional. Copies share the elements,
-/// and the last one frees them. The constructors that allocate throw Error for a negative extent or
-/// a size that overflows, and OutOfMemoryError.
+/// `Properties` are a layout, a space and MemoryTraits, each optional; or the arguments are all
+/// four of an mdspan's. Copies share the elements, and the last one frees them. The constructors
+/// that allocate throw OutOfMemoryError, also for a negative extent or a size that overflows.
 template <class DataType, class... Properties>
 class View : public ViewTraits<DataType, Properties...> {
+  using Traits = ViewTraits<DataType, Properties...>;
+  using Anywhere = Device<typename Traits::execution_space, AnonymousSpace>;
+  template <class Data, class Space>
+  using Uniform = View<Data, detail::UniformLayout<Traits>, Space, MemoryTraits<>>;
+  template <class T>
+  using Dynamic = typename detail::MakeDataType<T, typename Traits::dimension::all_dynamic>::type;
+
  public:
-  using traits = ViewTraits<DataType, Properties...>;
+  using traits = Traits;
+  using typename traits::accessor_type;
   using typename traits::array_layout;
   using typename traits::device_type;
+  using typename traits::extents_type;
+  using typename traits::index_type;
+  using typename traits::layout_type;
   using typename traits::memory_space;
   using typename traits::memory_traits;
   using typename traits::value_type;
 
   using element_type = value_type;
-  using index_type = typename traits::size_type;
   using pointer_type = value_type*;
-  using reference_type = typename detail::Accessor<value_type, memory_traits>::reference;
+  using reference = typename accessor_type::reference;
+  using reference_type = reference;
+  using rank_type = std::size_t;
+  using data_handle_type = typename accessor_type::data_handle_type;
+  using mapping_type = typename layout_type::template mapping<extents_type>;
+  using mdspan_type = mdspan<value_type, extents_type, layout_type, accessor_type>;
 
-  using array_type = View<DataType, array_layout, device_type, memory_traits>;
-  using const_type =
-      View<typename traits::const_data_type, array_layout, device_type, memory_traits>;
-  using non_const_type =
-      View<typename traits::non_const_data_type, array_layout, device_type, memory_traits>;
-  using host_mirror_type =
-      View<typename traits::non_const_data_type, array_layout,
-           Device<DefaultHostExecutionSpace, typename traits::host_mirror_space>>;
-  using HostMirror = host_mirror_type;
+  using array_type = typename traits::type;
+  using HostMirror = typename traits::host_mirror_type;
+
+  // One spelling for the Views that are alike, so that a function is compiled once for them all.
+  using uniform_type = Uniform<typename traits::data_type, device_type>;
+  using uniform_const_type = Uniform<typename traits::const_data_type, device_type>;
+  using uniform_runtime_type = Uniform<Dynamic<value_type>, device_type>;
+  using uniform_runtime_const_type = Uniform<Dynamic<const value_type>, device_type>;
+  using uniform_nomemspace_type = Uniform<typename traits::data_type, Anywhere>;
+  using uniform_const_nomemspace_type = Uniform<typename traits::const_data_type, Anywhere>;
+  using uniform_runtime_nomemspace_type = Uniform<Dynamic<value_type>, Anywhere>;
+  using uniform_runtime_const_nomemspace_type = Uniform<Dynamic<const value_type>, Anywhere>;
+
+  static constexpr bool reference_type_is_lvalue_reference = std::is_lvalue_reference_v<reference>;
 
   // Programs write both `rank` and `rank()`.
   static constexpr std::integral_constant<std::size_t, traits::rank> rank = {};
@@ -117,7 +84,31 @@ class View : public ViewTraits<DataType, Properties...> {
   template <class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   COHORT_FORCEINLINE explicit View(pointer_type pointer, Sizes... sizes)
-      : state_(pointer, detail::make_mapping<traits>(sizes...)) {}
+      : state_(pointer, detail::make_mapping<traits>(sizes...)) {
+    if constexpr (detail::BuiltInLayout<array_layout> && detail::OneOf<array_layout, Sizes...>) {
+      state_.expect_room_for(sizes...);
+    }
+  }
+
+  /// Shares the allocation that `handle` came from, under another shape.
+  template <detail::SameElements<value_type> T, class... Sizes>
+    requires detail::ShapeArguments<array_layout, Sizes...>
+  COHORT_FORCEINLINE explicit View(const detail::SharingPointer<T>& handle, Sizes... sizes)
+      : View(handle.get(), sizes...) {
+    if constexpr (owning) state_.owner = handle.owner();
+  }
+
+  template <class Handle, detail::MdspanShape Mapping>
+  COHORT_FORCEINLINE View(const Handle& handle, const Mapping& map,
+                          const accessor_type& /*accessor*/)
+      : View(handle, map) {}
+
+  /// Refers to the elements of `other`. It shares their allocation only if `other` does.
+  template <class T, class E, class L, class A>
+    requires std::is_constructible_v<mdspan_type, mdspan<T, E, L, A>>
+  COHORT_FORCEINLINE explicit(!std::is_convertible_v<mdspan<T, E, L, A>, mdspan_type>)
+      View(const mdspan<T, E, L, A>& other)
+      : View(other.data_handle(), other.mapping()) {}
 
   /// Takes the next free scratch memory. The kernel stops if there is too little.
   template <class Execution, class... Sizes>
@@ -135,7 +126,7 @@ class View : public ViewTraits<DataType, Properties...> {
   template <class D, class... P>
     requires detail::Assignable<traits, ViewTraits<D, P...>>
   COHORT_FORCEINLINE View(const View<D, P...>& other)
-      : state_(other.data(), converted(other.state_.mapping()), other.state_) {}
+      : state_(other.data(), detail::ViewAccess::converted<traits>(other), other.state_) {}
 
   /// The same as `subview(whole, slices...)`.
   template <class D, class... P, class Slice, class... Slices>
@@ -155,7 +146,7 @@ class View : public ViewTraits<DataType, Properties...> {
 #endif
       offset = state_.offset(static_cast<std::ptrdiff_t>(indices)...);
     }
-    return detail::Accessor<value_type, memory_traits>::access(state_.data, offset);
+    return accessor_type().access(state_.data, offset);
   }
 
   template <class Index>
@@ -176,19 +167,23 @@ class View : public ViewTraits<DataType, Properties...> {
   }
 
   /// 1 beyond the rank.
-  COHORT_FORCEINLINE std::size_t extent(std::size_t r) const { return state_.extent(r); }
+  COHORT_FORCEINLINE index_type extent(std::size_t r) const { return state_.extent(r); }
   COHORT_FORCEINLINE int extent_int(std::size_t r) const { return static_cast<int>(extent(r)); }
   /// 0 for an extent that is given at run time.
   COHORT_FORCEINLINE static constexpr std::size_t static_extent(std::size_t r) {
-    return traits::dimension::static_extent(r);
+    if constexpr (detail::MdspanStyle<traits>) {
+      return extents_type::static_extent(r) == dynamic_extent ? 0 : extents_type::static_extent(r);
+    } else {
+      return traits::dimension::static_extent(r);
+    }
   }
 
   /// The span beyond the rank. Only for layouts that have strides.
   template <detail::Extent Index>
     requires detail::HasStrides<detail::MappingOf<traits>>
-  COHORT_FORCEINLINE std::size_t stride(Index r) const {
+  COHORT_FORCEINLINE index_type stride(Index r) const {
     const std::size_t at = detail::smaller(detail::to_size(r), traits::rank);
-    return at == traits::rank ? span() : state_.stride(at);
+    return at == traits::rank ? static_cast<index_type>(span()) : state_.stride(at);
   }
   /// Writes `rank` strides, and then the span.
   template <class Integer>
@@ -211,6 +206,48 @@ class View : public ViewTraits<DataType, Properties...> {
   COHORT_FORCEINLINE bool span_is_contiguous() const { return span() == size(); }
   COHORT_FORCEINLINE pointer_type data() const { return state_.data; }
 
+  /// Also true without memory.
+  [[nodiscard]] COHORT_FORCEINLINE bool empty() const { return data() == nullptr || size() == 0; }
+
+  // The members of an mdspan. They need <cohort/core/mdspan.hpp>, and a layout that has strides.
+
+  COHORT_FORCEINLINE extents_type extents() const { return mapping().extents(); }
+  COHORT_FORCEINLINE mapping_type mapping() const {
+    return detail::MdspanBridge<traits>::to_mdspan(state_.mapping());
+  }
+  COHORT_FORCEINLINE accessor_type accessor() const { return {}; }
+  /// A managed View's handle converts to a pointer, and keeps the allocation alive.
+  COHORT_FORCEINLINE data_handle_type data_handle() const {
+    if constexpr (std::is_pointer_v<data_handle_type>) {
+      return data();
+    } else {
+      return {data(), state_.share()};
+    }
+  }
+
+  COHORT_FORCEINLINE static constexpr bool is_always_unique() { return true; }
+  COHORT_FORCEINLINE static constexpr bool is_always_exhaustive() {
+    return detail::AlwaysContiguous<traits>;
+  }
+  COHORT_FORCEINLINE static constexpr bool is_always_strided() { return detail::HasStrides<Map>; }
+  COHORT_FORCEINLINE bool is_unique() const { return is_always_unique(); }
+  COHORT_FORCEINLINE bool is_exhaustive() const { return span_is_contiguous(); }
+  COHORT_FORCEINLINE bool is_strided() const { return is_always_strided(); }
+
+  template <class Accessor = accessor_type>
+  COHORT_FORCEINLINE mdspan<value_type, extents_type, layout_type, Accessor> to_mdspan(
+      const Accessor& accessor = Accessor()) const {
+    return {static_cast<typename Accessor::data_handle_type>(data_handle()), mapping(), accessor};
+  }
+
+  template <class T, class E, class L, class A>
+    requires std::is_convertible_v<mdspan_type, mdspan<T, E, L, A>>
+  COHORT_FORCEINLINE operator mdspan<T, E, L, A>() const {
+    return to_mdspan();
+  }
+
+  COHORT_FORCEINLINE friend void swap(View& a, View& b) noexcept { kokkos_swap(a, b); }
+
   /// Also true for an allocation of no elements.
   COHORT_FORCEINLINE bool is_allocated() const {
     return data() != nullptr || state_.record() != detail::Record::none;
@@ -226,7 +263,7 @@ class View : public ViewTraits<DataType, Properties...> {
 
   /// Lets go of the allocation and keeps the shape.
   COHORT_FUNCTION void assign_data(pointer_type pointer) {
-    state_ = State(pointer, state_.mapping());
+    static_cast<State&>(state_) = State(pointer, state_.mapping());
   }
 
   template <class... Sizes>
@@ -263,15 +300,6 @@ class View : public ViewTraits<DataType, Properties...> {
                           const Source& source)
       : state_(pointer, map, source) {}
 
-  template <class Other>
-  COHORT_FORCEINLINE static Map converted(const Other& other) {
-    if constexpr (detail::BuiltInLayout<array_layout>) {
-      return Map(other);
-    } else {
-      return Map(detail::ExtentsOf<traits>(other), other.layout());
-    }
-  }
-
   template <detail::Initialize How, class Instance, class... Sizes>
   void allocate(std::string_view label, const Instance& instance, const Sizes&... sizes) {
     static_assert(owning,
@@ -290,7 +318,7 @@ class View : public ViewTraits<DataType, Properties...> {
       }
       const detail::NewAllocation made =
           detail::allocate_record(memory_space::kind, label, shape, sizeof(T), alignof(T));
-      state_ = State(static_cast<T*>(made.data), map, made.record);
+      static_cast<State&>(state_) = State(static_cast<T*>(made.data), map, made.record);
 #if COHORT_CHECKS
       state_.label = detail::ShortLabel(label);
 #endif
@@ -309,27 +337,9 @@ class View : public ViewTraits<DataType, Properties...> {
     return (*this)(indices[R]...);
   }
 
-  State state_;
+  std::conditional_t<std::is_void_v<typename traits::hooks_policy>, State,
+                     detail::HookedState<View, State>>
+      state_;
 };
-
-/// Whether both refer to the same elements in the same way.
-template <class D, class... P, class E, class... Q>
-COHORT_FUNCTION bool operator==(const View<D, P...>& a, const View<E, Q...>& b) {
-  using A = ViewTraits<D, P...>;
-  using B = ViewTraits<E, Q...>;
-  if constexpr (A::rank == B::rank &&
-                std::is_same_v<typename A::const_value_type, typename B::const_value_type> &&
-                std::is_same_v<typename A::array_layout, typename B::array_layout> &&
-                std::is_same_v<typename A::memory_space, typename B::memory_space>) {
-    return a.data() == b.data() && a.span() == b.span() && a.layout() == b.layout();
-  } else {
-    return false;
-  }
-}
-
-template <class D, class... P>
-COHORT_FORCEINLINE constexpr unsigned rank(const View<D, P...>& /*view*/) {
-  return ViewTraits<D, P...>::rank;
-}
 
 }  // namespace cohort

@@ -13,7 +13,8 @@ namespace detail {
 
 struct WithoutInitializingTag {};
 struct SequentialHostInitTag {};
-struct AllowPaddingTag {};
+struct IgnoredOption {};
+struct AllowPaddingTag : IgnoredOption {};
 
 /// Stands where a call was given no execution space instance, and so has to block.
 struct NoInstance {};
@@ -52,7 +53,7 @@ auto add_options(const AllocOptions<Instance, Memory, How>& options,
                                : std::is_same_v<Next, SequentialHostInitTag>
                                    ? Initialize::on_host_in_order
                                    : How;
-    static_assert(how != How || AnyMemorySpace<Next> || std::is_same_v<Next, AllowPaddingTag>,
+    static_assert(how != How || AnyMemorySpace<Next> || std::is_base_of_v<IgnoredOption, Next>,
                   "view_alloc takes a label, an execution space, a memory space, AllowPadding, and "
                   "WithoutInitializing or SequentialHostInit.");
     using Options =

@@ -14,6 +14,7 @@
 #include <Kokkos_Macros.hpp>
 #include <Kokkos_Profiling.hpp>
 #include <Kokkos_TypeInfo.hpp>
+#include <Kokkos_ViewNames.hpp>
 #include <Kokkos_hwloc.hpp>
 #include <cohort/algorithms/std/iterator.hpp>
 #include <cohort/cohort.hpp>

@@ -7,6 +7,7 @@
 #endif
 #undef max
 
+#include <KokkosExp_InterOp.hpp>
 #include <Kokkos_Core_fwd.hpp>
 #include <Kokkos_Profiling_ProfileSection.hpp>
 #include <std_algorithms/Kokkos_ForEach.hpp>
@@ -44,6 +45,9 @@ inline void deep_copy(Tally& tally, const View<int>& count) {
 namespace {
 
 static_assert(std::is_same_v<Kokkos::View<int*>, cohort::View<int*>>);
+static_assert(
+    std::is_same_v<Kokkos::Experimental::python_view_type_t<Kokkos::View<int*, Kokkos::Serial>>,
+                   Kokkos::View<int*, Kokkos::LayoutRight, Kokkos::HostSpace>>);
 static_assert(Kokkos::reduction_identity<int>::min() == INT_MAX);
 static_assert(KOKKOS_VERSION_GREATER_EQUAL(5, 2, 0) && KOKKOS_VERSION_LESS(5, 3, 0));
 
