@@ -2,15 +2,15 @@
 
 #include <chrono>
 
-namespace cohort {
+namespace cohort::detail {
 
 using Clock = std::chrono::steady_clock;
 
-void Timer::reset() { start_ = Clock::now().time_since_epoch().count(); }
+void Stopwatch::reset() { start_ = Clock::now().time_since_epoch().count(); }
 
-double Timer::seconds() const {
+double Stopwatch::seconds() const {
   const auto passed = Clock::now().time_since_epoch() - Clock::duration(start_);
   return std::chrono::duration<double>(passed).count();
 }
 
-}  // namespace cohort
+}  // namespace cohort::detail

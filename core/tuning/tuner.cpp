@@ -30,7 +30,7 @@ struct Trial::Timing {
   /// Events in a GPU's stream.
   std::shared_ptr<void> begin = nullptr;
   std::shared_ptr<void> end = nullptr;
-  Timer timer{};
+  Stopwatch timer{};
 };
 
 using Timing = Trial::Timing;
