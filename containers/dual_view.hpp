@@ -33,11 +33,11 @@ class DualView : public ViewTraits<DataType, Properties...> {
  public:
   using traits = ViewTraits<DataType, Properties...>;
   using t_dev = View<DataType, Properties...>;
-  using t_host = Like<DataType, typename t_dev::host_mirror_type, 0>;
+  using t_host = Like<typename traits::non_const_data_type, typename t_dev::host_mirror_type, 0>;
   using t_dev_const = View<typename traits::const_data_type, Properties...>;
   using t_host_const = typename t_host::const_type;
   using t_dev_um = Like<DataType, t_dev, Unmanaged>;
-  using t_host_um = Like<DataType, t_host, Unmanaged>;
+  using t_host_um = Like<typename traits::non_const_data_type, t_host, Unmanaged>;
   using t_dev_const_um = typename t_dev_um::const_type;
   using t_host_const_um = typename t_host_um::const_type;
   using t_dev_const_randomread = Like<typename traits::const_data_type, t_dev, RandomAccess>;
@@ -45,6 +45,10 @@ class DualView : public ViewTraits<DataType, Properties...> {
   using t_dev_const_randomread_um =
       Like<typename traits::const_data_type, t_dev, Unmanaged | RandomAccess>;
   using t_host_const_randomread_um = t_host_const_um;
+
+  /// Both sides are one View for one execution space, so marks and syncs do nothing.
+  static constexpr bool impl_dualview_is_single_device =
+      std::is_same_v<typename t_dev::device_type, typename t_host::device_type>;
 
   t_dev d_view;
   t_host h_view;
@@ -60,8 +64,10 @@ class DualView : public ViewTraits<DataType, Properties...> {
       h_view = t_host(options, sizes...);
       d_view = cohort::create_mirror_view_and_copy(typename traits::memory_space(), h_view);
     } else {
-      d_view = t_dev(options, sizes...);
-      h_view = other_side_of<t_host>(options, d_view);
+      // The host's side is never const, and may be this same memory.
+      const typename t_dev::non_const_type allocated(options, sizes...);
+      d_view = allocated;
+      h_view = other_side_of<t_host>(options, allocated);
     }
     make_state();
   }
@@ -103,6 +109,12 @@ class DualView : public ViewTraits<DataType, Properties...> {
     } else {
       return h_view;
     }
+  }
+
+  /// 1 for the device's side and 0 for the host's, or -1 if there is only one.
+  template <class Space>
+  static constexpr int get_device_side() {
+    return !two_sides ? -1 : side_of<Space> == Side::device ? 1 : 0;
   }
 
   /// Throws, and changes nothing, if the other side has changes too.

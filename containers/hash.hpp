@@ -26,11 +26,11 @@ COHORT_FORCEINLINE std::uint64_t word_of_key(const T& key, std::size_t index) {
 
 template <class T>
 struct pod_hash {
-  COHORT_FORCEINLINE std::uint32_t operator()(const T& key) const {
+  COHORT_FORCEINLINE std::uint32_t operator()(const T& key, std::uint32_t seed = 0) const {
     constexpr std::uint64_t odd = 0xD6E8FEB86659FD93;
     // A copy in registers, which a GPU need not read byte by byte.
     const T local = key;
-    std::uint64_t hash = 0;
+    std::uint64_t hash = seed * odd;
     for (std::size_t i = 0; 8 * i < sizeof(T); ++i) {
       hash ^= detail::word_of_key(local, i);
       hash = (hash ^ hash >> 32) * odd;

@@ -4,7 +4,7 @@
 #include <cohort/backends/services/services.hpp>
 #include <cohort/containers/errors.hpp>
 #include <cohort/containers/resize.hpp>
-#include <cohort/containers/scatter_ops.hpp>
+#include <cohort/containers/scatter/scatter_ops.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -213,10 +213,18 @@ class ScatterView {
     resize(view_alloc(), sizes...);
   }
 
+  /// Forgets the updates. With the same shape it keeps the memory, which WithoutInitializing then
+  /// leaves as it is.
   template <class How, detail::Extent... Sizes>
     requires(!detail::Extent<How>)
   void realloc(const How& how, Sizes... sizes) {
-    *this = ScatterView(detail::options_for(how, first_), sizes...);
+    const auto options = detail::options_for(how, first_);
+    const auto wanted = detail::checked_shape<original_view_type>(options.label, sizes...);
+    if (!is_allocated() || !detail::has_shape(first_, wanted)) {
+      *this = ScatterView(options, sizes...);
+    } else if constexpr (detail::initializes<std::remove_const_t<decltype(options)>>) {
+      reset_from(options.instance, 0);
+    }
   }
   template <detail::Extent... Sizes>
   void realloc(Sizes... sizes) {
@@ -283,6 +291,15 @@ class ScatterView {
   /// Says which host launch is using the copies.
   std::uint64_t* claim_ = nullptr;
 };
+
+template <class T>
+inline constexpr bool is_scatter_view_v = false;
+template <class... Arguments>
+inline constexpr bool is_scatter_view_v<ScatterView<Arguments...>> = true;
+template <class... Arguments>
+inline constexpr bool is_scatter_view_v<const ScatterView<Arguments...>> = true;
+template <class T>
+struct is_scatter_view : std::bool_constant<is_scatter_view_v<T>> {};
 
 /// A ScatterView with the shape and the space of `original`. `void` chooses that space's default.
 template <class Op = ScatterSum, class Duplication = void, class Contribution = void, class D,

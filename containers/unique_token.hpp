@@ -3,7 +3,7 @@
 
 #include <cohort/backends/services/services.hpp>
 #include <cohort/containers/errors.hpp>
-#include <cohort/containers/token_flags.hpp>
+#include <cohort/containers/token/token_flags.hpp>
 
 #include <climits>
 #include <cstddef>

@@ -4,7 +4,8 @@
 #include <cohort/cohort.hpp>
 #include <cohort/containers/bitset.hpp>
 #include <cohort/containers/hash.hpp>
-#include <cohort/containers/hash_table.hpp>
+#include <cohort/containers/map/hash_table.hpp>
+#include <cohort/containers/map/histogram.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -71,6 +72,9 @@ class UnorderedMap {
   using With = UnorderedMap<K, V, S, Hasher, EqualTo>;
 
  public:
+  using declared_key_type = Key;
+  using declared_value_type = Value;
+  using declared_map_type = UnorderedMap;
   using key_type = std::remove_const_t<Key>;
   using value_type = std::remove_const_t<Value>;
   using const_key_type = const Key;
@@ -102,6 +106,7 @@ class UnorderedMap {
 
  public:
   using default_op_type = typename UnorderedMapInsertOpTypes<Values, size_type>::NoOp;
+  using histogram_type = detail::ChainHistogram<typename Table::Slot, Space>;
 
   /// Has room for at least `entries`. Throws if that is near INT_MAX or above.
   UnorderedMap(std::size_t entries = 0, Hasher hasher = {}, EqualTo equal = {})
@@ -188,6 +193,9 @@ class UnorderedMap {
   bool failed_insert() const { return status().overflowed != 0; }
   void reset_failed_insert_flag() { set_flag(&Status::overflowed, false); }
   bool erasable() const { return status().erasing != 0; }
+
+  /// Its counts are 0 until its `calculate()`.
+  histogram_type get_histogram() const { return histogram_type(slots_); }
 
   // These two return whether the call changed the phase.
 

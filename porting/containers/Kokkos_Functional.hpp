@@ -1,5 +1,5 @@
-// The hash functors, under Kokkos's name.
+// The hash and comparison functors, under Kokkos's name.
 #pragma once
 
 #include <Kokkos_Core.hpp>
-#include <cohort/containers/hash.hpp>
+#include <cohort/containers/functional.hpp>

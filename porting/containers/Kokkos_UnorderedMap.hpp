@@ -1,7 +1,8 @@
 // UnorderedMap, under Kokkos's name.
 #pragma once
 
-#include <Kokkos_Core.hpp>
+#include <Kokkos_Bitset.hpp>
+#include <Kokkos_Functional.hpp>
 #include <cohort/containers/unordered_map.hpp>
 
 namespace Kokkos {

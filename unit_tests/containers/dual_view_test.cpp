@@ -96,5 +96,15 @@ TEST(DualView, InSharedMemoryBothSidesAreOneView) {
   EXPECT_EQ(dual.h_view(1), -1);
 }
 
+TEST(DualView, OfConstHasAHostSideThatCanBeWritten) {
+  Dual dual = on_host({1, 2});
+  const DualView<const int*> reader = dual;
+  reader.view_host()(1) = 5;
+  dual.sync_device();
+  EXPECT_THAT(to_vector(reader.view_device()), ElementsAre(1, 5));
+  EXPECT_EQ(DualView<const int*>("own", 2).view_host()(1), 0);
+  EXPECT_EQ(Dual::get_device_side<HostSpace>(), on_gpu ? 0 : -1);
+}
+
 }  // namespace dual_view_test
 }  // namespace cohort::test

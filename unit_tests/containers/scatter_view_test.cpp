@@ -109,5 +109,16 @@ TEST(ScatterView, LosesNoUpdateAmongHostThreadsAndNestedLaunches) {
   expect_no_lost_updates<Serial>();
 }
 
+TEST(ScatterView, ReallocKeepsMemoryOfTheSameShape) {
+  ScatterView<int*, LayoutRight, Host> scatter("scatter", 2);
+  static_assert(Kokkos::Experimental::is_scatter_view_v<decltype(scatter)>);
+  const auto first = scatter.subview();
+  scatter.access()(1) += 3;
+  realloc(WithoutInitializing, scatter, 2);
+  EXPECT_EQ(scatter.subview()(1), 3);
+  realloc(scatter, 2);
+  EXPECT_EQ(first(1), 0);
+}
+
 }  // namespace scatter_view_test
 }  // namespace cohort::test

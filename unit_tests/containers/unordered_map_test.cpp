@@ -6,6 +6,7 @@
 
 #include <map>
 #include <set>
+#include <sstream>
 
 namespace cohort::test {
 namespace unordered_map_test {
@@ -188,6 +189,23 @@ KERNEL_TEST(Bitset, EachBitHasOneWinnerAndCountsOnce) {
       bits.set();
     }
   }
+}
+
+struct HashOfParity {
+  COHORT_FUNCTION unsigned operator()(int key) const { return key % 2; }
+};
+
+KERNEL_TEST(UnorderedMap, ItsHistogramCountsTheChainsOfEachLength) {
+  const UnorderedMap<int, void, Space, HashOfParity, Kokkos::equal_to<int>> set(100);
+  int positions = 0;
+  parallel_reduce(
+      7, COHORT_LAMBDA(int i, int& sum) { sum += set.insert(i).list_position(); }, positions);
+  EXPECT_EQ(positions, sum_below(4) + sum_below(3));
+  auto histogram = set.get_histogram();
+  histogram.calculate();
+  std::ostringstream lengths;
+  histogram.print_length(lengths);
+  EXPECT_THAT(lengths.str(), testing::StartsWith("0 , 0 , 0 , 1 , 1 , 0 , "));
 }
 
 TEST(Bitset, SearchesWrapAroundAndStayInsideTheSize) {

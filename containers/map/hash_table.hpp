@@ -15,17 +15,22 @@ enum : unsigned { UnorderedMapInvalidIndex = ~0U };
 class UnorderedMapInsertResult {
  public:
   UnorderedMapInsertResult() = default;
-  COHORT_FORCEINLINE UnorderedMapInsertResult(std::uint32_t at, bool is_new)
-      : index_(at), is_new_(is_new) {}
+  COHORT_FORCEINLINE UnorderedMapInsertResult(std::uint32_t at, bool is_new, std::uint32_t position)
+      : index_(at), position_(position), is_new_(is_new) {}
 
   /// This call added the key.
   COHORT_FORCEINLINE bool success() const { return is_new_; }
   COHORT_FORCEINLINE bool existing() const { return !is_new_ && !failed(); }
   COHORT_FORCEINLINE bool failed() const { return index_ == UnorderedMapInvalidIndex; }
   COHORT_FORCEINLINE std::uint32_t index() const { return index_; }
+  /// The entries ahead of this one in its chain.
+  COHORT_FORCEINLINE std::uint32_t list_position() const { return position_; }
+  /// Never, since no slot is taken for a key that is there already.
+  COHORT_FORCEINLINE bool freed_existing() const { return false; }
 
  private:
   std::uint32_t index_ = UnorderedMapInvalidIndex;
+  std::uint32_t position_ = 0;
   bool is_new_ = false;
 };
 
@@ -94,6 +99,7 @@ struct HashTable {
     const std::uint32_t chain = scaled(hash);
     std::uint32_t* tail = &slots[chain].head;
     UnorderedMapInsertResult result;
+    std::uint32_t position = 0;
     bool searching = true;
     do {
       // A loop of its own, so that the lanes of a warp come to the costly part together.
@@ -103,11 +109,12 @@ struct HashTable {
         link = coherent_load(slots[at].next);
         if (link < HashLink::chain_end) break;
         if (equal(coherent_key(slots[at]), key)) {
-          result = {at, false};
+          result = {at, false, position};
           searching = false;
           break;
         }
         tail = &slots[at].next;
+        ++position;
       }
       // Half of all keys start a chain whose own slot is free, and take both in one step.
       bool at_head = false;
@@ -131,7 +138,7 @@ struct HashTable {
           cohort::store_fence();
           publish(slots[at].next, HashLink::chain_end);
           link = HashLink::to_slot + at;
-          result = {at, true};
+          result = {at, true, position};
         }
         publish(*tail, link);
         searching = false;

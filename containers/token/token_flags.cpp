@@ -1,4 +1,4 @@
-#include <cohort/containers/token_flags.hpp>
+#include <cohort/containers/token/token_flags.hpp>
 
 #include <map>
 #include <mutex>
