@@ -30,4 +30,24 @@ void refuse_second_side(const std::string& label, bool device) {
       in_quotes(label).c_str(), side, device ? "host" : "device", side);
 }
 
+void refuse_entry_count(const std::string& label, std::int64_t total) {
+  fail(
+      "cohort: the row map %s cannot hold %lld, the sum of the rows' lengths. Give the Crs a wider "
+      "size type, and check that no length is negative.",
+      in_quotes(label).c_str(), static_cast<long long>(total));
+}
+
+void refuse_stray_entries(const std::string& label, std::int64_t strays, std::uint64_t rows) {
+  fail("cohort: %lld of the entries in %s name no row of their graph. Each must be below %llu.",
+       static_cast<long long>(strays), in_quotes(label).c_str(),
+       static_cast<unsigned long long>(rows));
+}
+
+void refuse_cycle(std::string_view label, unsigned nodes_run, unsigned nodes) {
+  fail(
+      "cohort: the kernel %s ran only %u of its work graph's %u nodes. The others lie on a cycle, "
+      "or wait for one.",
+      in_quotes(label).c_str(), nodes_run, nodes);
+}
+
 }  // namespace cohort::detail

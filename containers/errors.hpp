@@ -4,7 +4,9 @@
 #include <cohort/core/view/mapping.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace cohort::detail {
 
@@ -16,5 +18,10 @@ void require_same_extents(const char* action, const std::string& label, const Sh
 unsigned checked_count(const char* what, std::size_t count, unsigned least, unsigned most);
 
 [[noreturn]] void refuse_second_side(const std::string& label, bool device);
+
+[[noreturn]] void refuse_entry_count(const std::string& label, std::int64_t total);
+[[noreturn]] void refuse_stray_entries(const std::string& label, std::int64_t strays,
+                                       std::uint64_t rows);
+[[noreturn]] void refuse_cycle(std::string_view label, unsigned nodes_run, unsigned nodes);
 
 }  // namespace cohort::detail

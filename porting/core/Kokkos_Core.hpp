@@ -18,8 +18,11 @@
 #include <Kokkos_hwloc.hpp>
 #include <cohort/algorithms/std/iterator.hpp>
 #include <cohort/cohort.hpp>
+#include <cohort/containers/crs.hpp>
+#include <cohort/containers/memory_pool.hpp>
 #include <cohort/containers/partition_space.hpp>
 #include <cohort/containers/unique_token.hpp>
+#include <cohort/containers/work_graph_policy.hpp>
 #include <cohort/core/abort.hpp>
 #include <cohort/core/array.hpp>
 #include <cohort/core/complex.hpp>
