@@ -115,6 +115,8 @@ class OffsetView : public View<DataType, Properties...> {
                 typename traits::memory_traits>(static_cast<const Base&>(*this));
   }
 
+  COHORT_FORCEINLINE friend void swap(OffsetView& a, OffsetView& b) noexcept { kokkos_swap(a, b); }
+
  private:
   template <class Instance, class Memory, detail::Initialize How, class Traits>
   OffsetView(const detail::AllocOptions<Instance, Memory, How>& options,

@@ -91,6 +91,8 @@ class DynRankView {
   using data_handle_type = T*;
   using reference_type = typename view_type::reference_type;
   using reference = reference_type;
+  using accessor_type = typename view_type::accessor_type;
+  using mapping_type = typename view_type::mapping_type;
 
   using type = DynRankView<T, array_layout, device_type, memory_traits>;
   using array_type = type;
@@ -114,24 +116,20 @@ class DynRankView {
   template <class Instance, class Memory, detail::Initialize How, class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   explicit DynRankView(const detail::AllocOptions<Instance, Memory, How>& options, Sizes... sizes)
-      : rank_(detail::rank_of_layout(layout_of(sizes...))), view_(options, layout_of(sizes...)) {
-    check_shape();
-  }
+      : rank_(detail::rank_of_layout(layout_of(sizes...))), view_(options, layout_of(sizes...)) {}
 
   template <class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   COHORT_FORCEINLINE explicit DynRankView(pointer_type pointer, Sizes... sizes)
       : rank_(detail::rank_of_layout(layout_of(sizes...))), view_(pointer, layout_of(sizes...)) {
-    check_shape();
+    check_leading(layout_of(sizes...));
   }
 
   template <class Execution, class... Sizes>
     requires detail::ShapeArguments<array_layout, Sizes...>
   COHORT_FORCEINLINE explicit DynRankView(const ScratchMemorySpace<Execution>& scratch,
                                           Sizes... sizes)
-      : rank_(detail::rank_of_layout(layout_of(sizes...))), view_(scratch, layout_of(sizes...)) {
-    check_shape();
-  }
+      : rank_(detail::rank_of_layout(layout_of(sizes...))), view_(scratch, layout_of(sizes...)) {}
 
   // These share the elements.
 
@@ -167,14 +165,12 @@ class DynRankView {
   COHORT_FORCEINLINE reference_type operator()(Indices... indices) const {
     // With the last of few indices known to be contiguous, a host loop over it vectorises. Kokkos
     // counts missing indices as 0 everywhere else, so programs may leave them out there.
-    constexpr bool is_whole = std::is_same_v<array_layout, LayoutRight> &&
-                              sizeof...(Indices) <= 3 &&
-                              !detail::runs_on_gpu<DefaultExecutionSpace>;
+    constexpr bool is_whole =
+        is_right && sizeof...(Indices) <= 3 && !detail::runs_on_gpu<DefaultExecutionSpace>;
     if constexpr (is_whole && COHORT_CHECKS) {
       if (rank_ > sizeof...(Indices)) stop_for_rank(sizeof...(Indices));
     } else if constexpr (is_whole) {
-      return detail::Accessor<T, memory_traits>::access(
-          data(), right_offset(static_cast<std::ptrdiff_t>(indices)...));
+      return accessor().access(data(), right_offset(static_cast<std::ptrdiff_t>(indices)...));
     }
     return view_.access(indices...);
   }
@@ -191,8 +187,7 @@ class DynRankView {
   COHORT_FORCEINLINE reference_type operator[](Index index) const {
     const bool strided = std::is_same_v<array_layout, LayoutStride> && rank_ == 1;
     const auto step = static_cast<std::ptrdiff_t>(strided ? stride(0) : 1);
-    return detail::Accessor<T, memory_traits>::access(data(),
-                                                      static_cast<std::ptrdiff_t>(index) * step);
+    return accessor().access(data(), static_cast<std::ptrdiff_t>(index) * step);
   }
 
   COHORT_FORCEINLINE unsigned rank() const { return rank_; }
@@ -228,10 +223,16 @@ class DynRankView {
     for (unsigned r = 0; r < detail::max_dynamic_rank; ++r) {
       if (r >= rank_) result.dimension[r] = detail::unspecified;
     }
+    if constexpr (array_layout::is_extent_constructible) {
+      result.stride = rank_ < 2 ? detail::unspecified : stride(is_right ? rank_ - 2 : 1);
+    }
     return result;
   }
 
-  // The View of rank 7.
+  // The View of rank 7, and its mdspan members.
+  COHORT_FORCEINLINE auto extents() const { return view_.extents(); }
+  COHORT_FORCEINLINE mapping_type mapping() const { return view_.mapping(); }
+  COHORT_FORCEINLINE accessor_type accessor() const { return {}; }
   COHORT_FORCEINLINE view_type& DownCast() const { return const_cast<view_type&>(view_); }
   COHORT_FORCEINLINE const view_type& ConstDownCast() const { return view_; }
 
@@ -245,6 +246,7 @@ class DynRankView {
   }
 
  private:
+  static constexpr bool is_right = std::is_same_v<array_layout, LayoutRight>;
   using AllDimensions = std::make_index_sequence<detail::max_dynamic_rank>;
 
   template <class... Sizes>
@@ -268,10 +270,19 @@ class DynRankView {
     (detail::expect_same("extent", R, R < rank_ ? extent(R) : 1, extent(R)), ...);
   }
 
-  /// A View of rank 7 could have gaps between its rows where a vector cannot.
+  /// LayoutRight can pad only the last of the seven extents, so a lower rank has no gaps.
   COHORT_FORCEINLINE void check_shape() const {
-    if constexpr (std::is_same_v<array_layout, LayoutRight>) {
-      if (rank_ == 1 && extent(0) > 1) detail::expect_same("stride", 0, 1, stride(0));
+    if constexpr (is_right) {
+      if (rank_ == 0 || rank_ == detail::max_dynamic_rank || size() <= 1) return;
+      detail::expect_same("stride", rank_ - 1, 1, stride(detail::max_dynamic_rank - 2));
+    }
+  }
+
+  COHORT_FORCEINLINE void check_leading([[maybe_unused]] const array_layout& given) const {
+    if constexpr (is_right) {
+      if (rank_ < 2 || given.stride == detail::unspecified || size() == 0) return;
+      const std::size_t leading = stride(rank_ - 2);
+      detail::expect_same("stride", rank_ - 2, leading, detail::larger(leading, given.stride));
     }
   }
 

@@ -10,12 +10,13 @@ template <class Layout>
 void expect_the_addresses_of_views() {
   using Dynamic = DynRankView<int, Layout, HostSpace>;
   const View<int**, Layout, HostSpace> matrix("matrix", 5, 7);
-  const auto block = subview(matrix, pair(1, 4), pair(2, 6));
+  const int first = std::is_same_v<Layout, LayoutLeft> ? 2 : 0;  // Only there may it have gaps.
+  const auto block = subview(matrix, pair(1, 4), pair(first, 7));
   const Dynamic two = block;
   EXPECT_EQ(two.rank(), 2U);
-  EXPECT_EQ(&two(2, 3), &matrix(3, 5));
-  EXPECT_EQ(&two(2, 3, 0), &matrix(3, 5));
-  EXPECT_EQ(&two.access(2), &matrix(3, 2));
+  EXPECT_EQ(&two(2, 3), &matrix(3, first + 3));
+  EXPECT_EQ(&two(2, 3, 0), &matrix(3, first + 3));
+  EXPECT_EQ(&two.access(2), &matrix(3, first));
   EXPECT_EQ(two.template as_view<2>(), block);
   EXPECT_EQ(Dynamic(two.data(), two.layout()), two);
   EXPECT_EQ(two.use_count(), 3);
@@ -33,8 +34,8 @@ void expect_the_addresses_of_views() {
   EXPECT_EQ(part.rank(), 2U);
   EXPECT_EQ(part.size(), 6U);
   EXPECT_EQ(&part(2, 1), &same_five(1, 2, 2, 1, 2));
-  EXPECT_EQ(&subdynrankview(two, 1, ALL)[2], &matrix(2, 4));
-  EXPECT_EQ(&subdynrankview(two, 1, 1)(), &matrix(2, 3));
+  EXPECT_EQ(&subdynrankview(two, 1, ALL)[2], &matrix(2, first + 2));
+  EXPECT_EQ(&subdynrankview(two, 1, 1)(), &matrix(2, first + 1));
 }
 
 TEST(DynRankView, HasTheAddressesOfAViewOfItsRank) {
@@ -50,6 +51,9 @@ TEST(DynRankView, RefusesShapesThatItCannotHave) {
   EXPECT_THAT([&] { realloc(matrix, -2); }, throws_error_with("negative"));
   EXPECT_EQ(matrix.size(), 12U);
   EXPECT_THAT([&] { Right(subview(matrix, ALL, 0)).rank(); }, throws_error_with("stride 0"));
+  const auto block = subview(matrix.as_view<2>(), ALL, pair(0, 2));
+  EXPECT_THAT([&] { Right(block).rank(); }, throws_error_with("stride 0 is 4"));
+  EXPECT_THAT([&] { Right(block.data(), block.layout()); }, throws_error_with("stride 0 is 4"));
   EXPECT_THAT([&] { Right(matrix.ConstDownCast(), 1).rank(); }, throws_error_with("extent 1"));
   EXPECT_THAT([&] { deep_copy(matrix, Right("cube", 3, 4, 1)); },
               throws_error_with("ranks differ"));

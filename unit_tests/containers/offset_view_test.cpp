@@ -39,6 +39,9 @@ TEST(OffsetView, WrapsMemoryAndRefusesWrongBounds) {
   int memory[6] = {};
   EXPECT_EQ(&Matrix(memory, {-2, 5}, {0, 8})(-1, 6), memory + 4);
   EXPECT_EQ(&Matrix(view_wrap(&memory[0]), LayoutRight(2, 3), {1, 1})(2, 3), memory + 5);
+  Matrix a(memory, {1, 1}, {2, 2}), b(memory + 1, {5, 5}, {6, 6});
+  swap(a, b);
+  EXPECT_EQ(&a(5, 5), memory + 1);
   EXPECT_EQ(Matrix("empty", {0, -1}, {0, 4}).size(), 0U);
   EXPECT_THAT([&] { Matrix(memory, {0}, {1, 1}); }, throws_error_with("rank 2", "for 1"));
   EXPECT_THAT([&] { Matrix("a", {0, 3}); }, throws_error_with("rank 2", "for 1"));
