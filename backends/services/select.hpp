@@ -4,7 +4,11 @@
 #include <cohort/backends/services/services.hpp>
 
 #ifdef COHORT_VENDOR_SELECT_HEADER
+// The vendors use this name, which some programs define for KOKKOS_FUNCTION.
+#pragma push_macro("Function")
+#undef Function
 #include COHORT_VENDOR_SELECT_HEADER
+#pragma pop_macro("Function")
 #endif
 
 namespace cohort::detail {

@@ -4,7 +4,11 @@
 #include <cohort/core/sort/items.hpp>
 #include <cohort/core/view/elements.hpp>
 
+// The vendors use this name, which some programs define for KOKKOS_FUNCTION.
+#pragma push_macro("Function")
+#undef Function
 #include COHORT_VENDOR_SORT_HEADER
+#pragma pop_macro("Function")
 
 namespace cohort::detail {
 
