@@ -11,4 +11,12 @@ namespace Kokkos::Experimental {
 using cohort::bhalf_t, cohort::cast_from_bhalf, cohort::cast_to_bhalf;
 using cohort::half_t, cohort::cast_from_half, cohort::cast_to_half;
 
+namespace Impl {
+
+template <class T>
+using is_float16 = std::is_same<T, half_t>;
+template <class T>
+using is_bfloat16 = std::is_same<T, bhalf_t>;
+
+}  // namespace Impl
 }  // namespace Kokkos::Experimental

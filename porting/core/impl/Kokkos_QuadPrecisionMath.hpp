@@ -51,4 +51,11 @@ using ::nanq;
 
 }  // namespace Kokkos
 
+// The standard library may have no numeric_limits for it.
+template <>
+struct cohort::reduction_identity<__float128> : cohort::detail::NumericIdentity<__float128> {
+  static constexpr __float128 min() { return detail::infinities_work ? HUGE_VAL : FLT128_MAX; }
+  static constexpr __float128 max() { return -min(); }
+};
+
 #endif
