@@ -46,8 +46,16 @@ void sort(const Execution& instance, const V& array, std::size_t begin, std::siz
                        detail::sort_column<Execution>(view, begin));
 }
 
-/// Either of the above, without an instance.
-template <AnyStridedView V, class... Rest>
+/// A DynamicView is sorted through a copy.
+template <AnyExecutionSpace Execution, detail::IndexedArray V>
+void sort(const Execution& instance, const V& array, std::size_t begin, std::size_t end) {
+  detail::check_sort_range("sort", array.label(), begin, end, array.extent(0));
+  detail::change_as_view(instance, array, begin, end,
+                         [&](const auto& copy) { cohort::sort(instance, copy); });
+}
+
+/// Any of the above, without an instance.
+template <detail::SortableArray V, class... Rest>
 void sort(const V& view, const Rest&... rest) {
   using Execution = typename detail::ViewBase<V>::execution_space;
   detail::run_fenced<Execution>(

@@ -3,6 +3,7 @@
 
 #include <cohort/algorithms/fenced.hpp>
 #include <cohort/algorithms/sort/bin_ops.hpp>
+#include <cohort/algorithms/sort/staging.hpp>
 #include <cohort/backends/services/sort.hpp>
 
 #include <algorithm>
@@ -171,13 +172,22 @@ class BinSort {
     });
   }
 
-  template <AnyExecutionSpace Execution, AnyStridedView V>
+  /// A DynamicView is reordered through a copy.
+  template <AnyExecutionSpace Execution, detail::IndexedArray V>
+  void sort(const Execution& instance, const V& array, int begin, int end) const {
+    if (array.extent(0) == 0) return;
+    check_rows(array.label(), begin, end, array.extent(0));
+    detail::change_as_view(instance, array, begin, end,
+                           [&](const auto& copy) { this->sort(instance, copy); });
+  }
+
+  template <AnyExecutionSpace Execution, detail::SortableArray V>
   void sort(const Execution& instance, const V& values) const {
     sort(instance, values, 0, order_.extent_int(0));
   }
 
-  /// Either of the above, without an instance.
-  template <AnyStridedView V, class... Bounds>
+  /// Any of the above, without an instance.
+  template <detail::SortableArray V, class... Bounds>
   void sort(const V& values, Bounds... bounds) const {
     detail::run_fenced<exec_space>(
         [&](const exec_space& instance) { sort(instance, values, bounds...); });

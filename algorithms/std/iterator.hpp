@@ -53,10 +53,19 @@ class ViewIterator {
                   "subview, or wrap data() and size() in a new View");
   }
 
-  template <class U>
-    requires std::is_same_v<const U, T>
-  COHORT_FORCEINLINE ViewIterator(const ViewIterator<U, Memory, Strided, IsAtomic>& other)
-      : data_(other.data_), stride_(other.stride_), size_(other.size_), index_(other.index_) {}
+  /// Adds const, or changes the layout. An iterator without strides refuses a stride other than 1.
+  template <class U, bool OtherStrided>
+    requires(std::is_same_v<const U, T> || std::is_same_v<U, T>)
+  COHORT_FORCEINLINE explicit(OtherStrided && !Strided)
+      ViewIterator(const ViewIterator<U, Memory, OtherStrided, IsAtomic>& other)
+      : data_(other.data_), stride_(other.stride()), size_(other.size_), index_(other.index_) {
+    if constexpr (OtherStrided && !Strided) {
+      if (stride_ != 1 && size_ > 1) {
+        COHORT_STOP_KERNEL("cohort: an iterator of stride %lld cannot become a contiguous one.\n",
+                           static_cast<long long>(stride_));
+      }
+    }
+  }
 
   COHORT_FORCEINLINE reference operator*() const { return (*this)[0]; }
   COHORT_FORCEINLINE pointer operator->() const { return data_ + index_ * stride(); }

@@ -16,7 +16,12 @@ struct Shape {
 /// Of a View or a mapping. The strides stay 0 if it has none.
 template <class Array>
 Shape shape_of(const Array& array) {
-  Shape shape{Array::rank};
+  Shape shape;
+  if constexpr (requires { array.rank(); }) {
+    shape.rank = array.rank();
+  } else {
+    shape.rank = Array::rank;
+  }
   for (std::size_t r = 0; r < shape.rank; ++r) {
     shape.extent[r] = array.extent(r);
     if constexpr (HasStrides<Array>) shape.stride[r] = array.stride(r);

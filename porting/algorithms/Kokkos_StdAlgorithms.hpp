@@ -24,4 +24,10 @@ using cohort::shift_right, cohort::swap_ranges, cohort::transform;
 using cohort::transform_exclusive_scan, cohort::transform_inclusive_scan;
 using cohort::transform_reduce, cohort::unique, cohort::unique_copy;
 
+namespace Impl {
+
+template <class View>
+using RandomAccessIterator = cohort::detail::IteratorOf<View>;
+
+}  // namespace Impl
 }  // namespace Kokkos::Experimental

@@ -1,5 +1,6 @@
 // The generators against known sequences, their draws, pools and fill_random.
 #include <Kokkos_Random.hpp>
+#include <cohort/containers/dyn_rank_view.hpp>
 #include <cohort/core/complex.hpp>
 
 #include <climits>
@@ -150,6 +151,13 @@ TEST(Random, Sfc64PoolsAreEqualUntilOneIsUsed) {
   EXPECT_FALSE(a == b);
   first_draws(b, 8, true);
   EXPECT_TRUE(a == b);
+}
+
+TEST(Random, ADynRankViewIsFilledAsAViewOfItsRankIs) {
+  const View<double**> fixed("fixed", 3, 5), memory("memory", 3, 5);
+  fill_random(fixed, Random_Philox4x32(1), 1.0, 2.0);
+  fill_random(DynRankView<double>(memory), Random_Philox4x32(1), 1.0, 2.0);
+  EXPECT_EQ(to_vector(memory), to_vector(fixed));
 }
 
 struct FixedBits : detail::RandomDraws<FixedBits> {

@@ -3,6 +3,7 @@
 #include <cohort/algorithms/random.hpp>
 #include <cohort/algorithms/sort.hpp>
 #include <cohort/algorithms/std_algorithms.hpp>
+#include <cohort/containers/dynamic_view.hpp>
 
 #include <array>
 #include <cmath>
@@ -271,6 +272,24 @@ TEST(BinSort, TakesTheTypeOfItsValuesAsATemplateArgument) {
   EXPECT_EQ(to_vector(values), (std::vector{0, 1, 2, 3}));
   sorter.sort<View<double*, Space::device_type>>(keys, 0, 4);
   EXPECT_EQ(to_vector(keys), (std::vector{-1e9, 0.0, 1.0, 1e9}));
+}
+
+TEST(BinSort, ADynamicViewIsSortedAcrossItsChunks) {
+  using Chunked = DynamicView<double*>;
+  const Keys flat = to_view<double>({9, 3, 1, 4, 2, 0});
+  const Chunked keys("keys", 2, 8);
+  keys.resize_serial(flat.size());
+  deep_copy(keys, flat);
+  EXPECT_THAT([&] { cohort::sort(keys, 1, 7); }, throws_error_with("keys"));
+  cohort::sort(keys, 1, 5);
+  deep_copy(flat, keys);
+  EXPECT_THAT(to_vector(flat), ElementsAre(9, 1, 2, 3, 4, 0));
+
+  BinSort<Chunked, BinOp1D<Chunked>> sorter(keys, {9, 0, 9}, true);
+  sorter.create_permute_vector();
+  sorter.sort(keys);
+  deep_copy(flat, keys);
+  EXPECT_THAT(to_vector(flat), ElementsAre(0, 1, 2, 3, 4, 9));
 }
 
 TEST(BinSort, SortsASubrange) {

@@ -135,6 +135,18 @@ ALGORITHM_CASE(PartitionCopy,
                both(std::partition_copy(x, x + n / 2, y, y + n / 2, Below{90}), y, y));
 // clang-format on
 
+TEST(ViewIterator, ChangesItsLayoutOnlyIfTheStrideAllows) {
+  const View<int**, LayoutRight, HostSpace> matrix("matrix", 3, 2);
+  matrix(1, 1) = 7;
+  const auto row = cohort::begin(subview(matrix, 1, ALL));
+  auto column = cohort::begin(subview(matrix, ALL, 1));
+  const decltype(column) strided_row = row;
+  EXPECT_EQ(strided_row[1], 7);
+  using Contiguous = decltype(row);
+  EXPECT_EQ(Contiguous(strided_row)[1], 7);
+  EXPECT_THAT([&] { return *Contiguous(column); }, throws_error_with("stride 2"));
+}
+
 TEST(StdAlgorithms, ElementwiseOnesMatchStd) {
   expect_as_std<Strided, Fill, Generate, ForEach, Transform, TransformTwo, Replace, ReplaceCopy,
                 ReplaceCopyIf, Difference>();
