@@ -15,21 +15,13 @@ class SharingPointer;
 template <class From, class To>
 concept SameElements = std::is_convertible_v<From (*)[], To (*)[]>;
 
-template <class T, class Traits>
-struct Accessor {
-  using reference = std::conditional_t<Traits::is_atomic, AtomicReference<T>, T&>;
-
-  COHORT_FORCEINLINE static constexpr reference access(T* data, std::ptrdiff_t offset) {
-    return static_cast<reference>(data[offset]);
-  }
-};
-
 /// A View's accessor, in mdspan's sense. `Flags` are those of Unmanaged and Atomic.
 template <class T, class Memory, unsigned Flags>
-struct SpaceAccessor : Accessor<T, MemoryTraits<Flags>> {
+struct SpaceAccessor {
   using element_type = T;
   using memory_space = Memory;
   using memory_traits = MemoryTraits<Flags>;
+  using reference = std::conditional_t<memory_traits::is_atomic, AtomicReference<T>, T&>;
   using data_handle_type = std::conditional_t<memory_traits::is_unmanaged, T*, SharingPointer<T>>;
   using offset_policy = SpaceAccessor;
 
@@ -40,6 +32,10 @@ struct SpaceAccessor : Accessor<T, MemoryTraits<Flags>> {
   template <SameElements<T> U>
   COHORT_FORCEINLINE constexpr explicit(!memory_traits::is_unmanaged)
       SpaceAccessor(default_accessor<U> /*other*/) {}
+
+  COHORT_FORCEINLINE static constexpr reference access(T* data, std::ptrdiff_t offset) {
+    return static_cast<reference>(data[offset]);
+  }
 
   COHORT_FORCEINLINE static constexpr data_handle_type offset(const data_handle_type& data,
                                                               std::size_t offset) {

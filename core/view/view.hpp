@@ -98,6 +98,8 @@ class View : public ViewTraits<DataType, Properties...> {
     if constexpr (owning) state_.owner = handle.owner();
   }
 
+  /// `handle` is what the other constructors take first.
+  COHORT_ANY_CALLEE
   template <class Handle, detail::MdspanShape Mapping>
   COHORT_FORCEINLINE View(const Handle& handle, const Mapping& map,
                           const accessor_type& /*accessor*/)
