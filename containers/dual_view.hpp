@@ -148,11 +148,19 @@ class DualView : public ViewTraits<DataType, Properties...> {
   }
 
   /// Keeps the values of the modified side, or else the device's, and marks that side modified.
+  /// Given an execution space instance, it syncs and keeps that instance's side.
   template <class How, class... Sizes>
     requires(!detail::Extent<How>)
   void resize(const How& how, Sizes... sizes) {
     const auto options = detail::options_for(how, d_view);
-    if (detail::has_shape(d_view, detail::checked_shape<t_dev>(options.label, sizes...))) return;
+    const detail::Shape wanted = detail::checked_shape<t_dev>(options.label, sizes...);
+    using Instance = std::remove_const_t<decltype(options.instance)>;
+    bool keeps_host = need_sync_device();
+    if constexpr (AnyExecutionSpace<Instance> && !one_memory) {
+      sync<Instance>(options.instance);
+      keeps_host = side_of<Instance> == Side::host;
+    }
+    if (detail::has_shape(d_view, wanted)) return;
     DualView resized = *this;
     resized.unshare_state();
     if constexpr (detail::in_host_order<decltype(options)>) {
@@ -160,9 +168,10 @@ class DualView : public ViewTraits<DataType, Properties...> {
       cohort::resize(options, resized.h_view, sizes...);
       resized.d_view =
           cohort::create_mirror_view_and_copy(typename traits::memory_space(), resized.h_view);
-    } else if (need_sync_device()) {
+    } else if (keeps_host) {
       cohort::resize(options, resized.h_view, sizes...);
       resized.d_view = other_side_of<t_dev>(options, resized.h_view);
+      resized.modify_host();
     } else {
       cohort::resize(options, resized.d_view, sizes...);
       resized.h_view = other_side_of<t_host>(options, resized.d_view);
@@ -257,7 +266,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
     return two_sides && newer_.data() != nullptr && newer_() != Side::neither && newer_() != side;
   }
   void mark(Side side) {
-    make_state();
+    if (d_view.is_allocated()) make_state();  // A program may have assigned the Views itself.
     if (!one_memory && is_stale(side)) {
       detail::refuse_second_side(d_view.label(), side == Side::device);
     }

@@ -127,6 +127,9 @@ class vector : public DualView<T*, LayoutLeft, Space> {
     this->sync_host();
     this->modify_host();
     resize(detail::add_sizes(before, count));
+    // A vector that had no arrays could not be marked, so growing has marked its device's side.
+    this->clear_sync_state();
+    this->modify_host();
     std::copy_backward(begin() + at, begin() + before, end());
     return begin() + at;
   }

@@ -96,6 +96,22 @@ TEST(DualView, InSharedMemoryBothSidesAreOneView) {
   EXPECT_EQ(dual.h_view(1), -1);
 }
 
+TEST(DualView, WithoutArraysHasNoNewerSide) {
+  Dual dual;
+  dual.modify_host();
+  dual.modify_device();
+  EXPECT_FALSE(dual.need_sync_host() || dual.need_sync_device());
+}
+
+TEST(DualView, ResizeOnAnInstanceLeavesThatSideCurrent) {
+  Dual dual = on_host({1, 2});
+  dual.resize(view_alloc(Space()), 3);
+  EXPECT_THAT(to_vector(dual.d_view), ElementsAre(1, 2, 0));
+  dual.resize(view_alloc(DefaultHostExecutionSpace()), 4);
+  EXPECT_THAT(to_vector(dual.h_view), ElementsAre(1, 2, 0, 0));
+  EXPECT_EQ(dual.need_sync_device(), on_gpu);
+}
+
 TEST(DualView, OfConstHasAHostSideThatCanBeWritten) {
   Dual dual = on_host({1, 2});
   const DualView<const int*> reader = dual;

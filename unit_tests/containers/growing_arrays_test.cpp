@@ -59,8 +59,9 @@ TEST(DynamicView, CopiesTheElementsThatBothEndsHave) {
 }
 
 KERNEL_TEST(Vector, KeepsWhatEitherSideWroteAsItGrows) {
-  vector<int> numbers(2, 1);
-  numbers.push_back(3);
+  EXPECT_EQ(vector<int>(2, 7).back(), 7);
+  vector<int> numbers;
+  for (const int number : {1, 1, 3}) numbers.push_back(number);
   numbers.sync_device();
   const auto on_device = numbers.view_device();
   parallel_for(3, COHORT_LAMBDA(int i) { on_device(i) += i; });
