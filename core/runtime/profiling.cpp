@@ -24,9 +24,6 @@ std::string label_of_block(const void* address) {
 
 }  // namespace
 
-void report_push(std::string_view name) { kokkos_tools::pushRegion(name); }
-void report_pop() noexcept { kokkos_tools::popRegion(); }
-
 void report_allocation(MemoryKind kind, const void* pointer, std::size_t bytes,
                        std::string_view label) {
   const std::scoped_lock lock(listeners().mutex);

@@ -61,21 +61,6 @@ void beginFence(std::string_view name, std::uint32_t device, std::uint64_t* id) 
 }
 void endFence(std::uint64_t id) { tell<&EventSet::end_fence>(id); }
 
-void pushRegion(std::string_view name) {
-  if (!is_profiling()) return;
-  const std::scoped_lock lock(listeners().mutex);
-  ++listeners().open_regions;
-  open_range<&EventSet::push_region>(name);
-}
-
-void popRegion() {
-  if (!is_profiling()) return;
-  const std::scoped_lock lock(listeners().mutex);
-  if (listeners().open_regions == 0) return;
-  --listeners().open_regions;
-  close_range<&EventSet::pop_region>();
-}
-
 void createProfileSection(std::string_view name, std::uint32_t* id) {
   tell_named<&EventSet::create_profile_section>(name, id);
 }
@@ -118,3 +103,20 @@ void modifyDualView(std::string_view label, const void* data, bool on_device) {
 }
 
 }  // namespace cohort::kokkos_tools
+
+namespace cohort::detail {
+
+void report_push(std::string_view name) {
+  const std::scoped_lock lock(listeners().mutex);
+  ++listeners().open_regions;
+  kokkos_tools::open_range<&EventSet::push_region>(name);
+}
+
+void report_pop() noexcept {
+  const std::scoped_lock lock(listeners().mutex);
+  if (listeners().open_regions == 0) return;
+  --listeners().open_regions;
+  kokkos_tools::close_range<&EventSet::pop_region>();
+}
+
+}  // namespace cohort::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cohort/core/tools/interface.h>
+#include <cohort/core/runtime/profiling.hpp>
 
 #include <cstdint>
 #include <string_view>
@@ -28,8 +29,8 @@ void beginFence(std::string_view name, std::uint32_t device, std::uint64_t* id);
 void endFence(std::uint64_t id);
 
 /// As push_region and pop_region.
-void pushRegion(std::string_view name);
-void popRegion();
+inline void pushRegion(std::string_view name) { push_region(name); }
+inline void popRegion() { pop_region(); }
 
 /// A section may be started and stopped many times, and may overlap others.
 void createProfileSection(std::string_view name, std::uint32_t* id);
