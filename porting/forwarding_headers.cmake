@@ -10,11 +10,11 @@ function(cohort_forward_headers whole prefix)
 endfunction()
 
 cohort_forward_headers(Kokkos_Core.hpp Kokkos_
-  Abort AcquireUniqueTokenImpl AnonymousSpace Array Assert Atomic Clamp Complex CopyViews Core_fwd
-  Crs ExecPolicy Extents HostSpace Iterator Layout MathematicalConstants MathematicalFunctions
-  MathematicalSpecialFunctions MemoryPool MemoryTraits MinMax NumericTraits Pair Parallel
-  Parallel_Reduce Printf Rank ReductionIdentity ScratchSpace Swap Timer UniqueToken Vectorization
-  View WorkGraphPolicy)
+  Abort AcquireUniqueTokenImpl AnonymousSpace Array Assert Atomic Atomics_Desul_Wrapper Clamp
+  Complex CopyViews Core_fwd Crs ExecPolicy Extents HostSpace Iterator Layout MathematicalConstants
+  MathematicalFunctions MathematicalSpecialFunctions MemoryPool MemoryTraits MinMax NumericTraits
+  Pair Parallel Parallel_Reduce Printf Rank ReductionIdentity ScratchSpace Swap Timer UniqueToken
+  Vectorization View WorkGraphPolicy)
 cohort_forward_headers(Kokkos_Core.hpp KokkosExp_ MDRangePolicy)
 cohort_forward_headers(Kokkos_Core.hpp impl/Kokkos_
   Half_FloatingPointWrapper InitializationSettings)
@@ -24,6 +24,9 @@ cohort_forward_headers(Kokkos_Profiling.hpp Kokkos_
 cohort_forward_headers(Kokkos_Profiling.hpp impl/Kokkos_
   Profiling Profiling_DeviceInfo Profiling_Interface Tools)
 cohort_forward_headers(cohort/core/tools/interface.h impl/Kokkos_ Profiling_C_Interface)
+
+cohort_forward_headers(Kokkos_SIMD.hpp Kokkos_SIMD_
+  AVX2 AVX512 Common Common_Math NEON SVE Scalar)
 
 cohort_forward_headers(Kokkos_Sort.hpp sorting/Kokkos_
   BinOpsPublicAPI BinSortPublicAPI NestedSortPublicAPI SortByKeyPublicAPI SortPublicAPI)
