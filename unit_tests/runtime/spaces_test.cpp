@@ -13,9 +13,9 @@ using Memory = Space::memory_space;
 
 static_assert(is_device_v<const Space::device_type> && !is_device_v<Space::device_type&>);
 static_assert(!is_device_v<Space> && !is_device_v<Memory> && !is_device_v<View<int>>);
-static_assert(is_space<Space>::value && is_space<const Memory>::value &&
-              is_space<Space::device_type>::value);
-static_assert(!is_space<Space&>::value && !is_space<View<int>>::value && !is_space<int>::value);
+static_assert(
+    std::conjunction_v<is_space<Space>, is_space<const Memory>, is_space<Space::device_type>>);
+static_assert(!std::disjunction_v<is_space<Space&>, is_space<View<int>>, is_space<int>>);
 static_assert(std::is_same_v<is_space<Memory>::execution_space, Memory::execution_space>);
 static_assert(std::is_void_v<is_space<int>::memory_space>);
 
