@@ -121,15 +121,15 @@ inline constexpr bool fixes_more = count_unmatched<To, From>(true) != 0;
 template <class Index>
 inline constexpr int index_digits = 8 * sizeof(Index) - (std::is_signed_v<Index> ? 1 : 0);
 
+template <class>
+inline constexpr std::size_t always_dynamic = dynamic_extent;
+
 template <class Index, class Dimensions>
 struct DynamicExtents;
 template <class Index, std::size_t... R>
 struct DynamicExtents<Index, std::index_sequence<R...>> {
-  using type = extents<Index, (R | dynamic_extent)...>;
+  using type = extents<Index, always_dynamic<std::index_sequence<R>>...>;
 };
-
-template <class>
-inline constexpr std::size_t always_dynamic = dynamic_extent;
 
 }  // namespace detail
 

@@ -117,7 +117,8 @@ class View : public ViewTraits<DataType, Properties...> {
     requires detail::ShapeArguments<array_layout, Sizes...>
   COHORT_FORCEINLINE explicit View(const ScratchMemorySpace<Execution>& scratch, Sizes... sizes)
       : state_(nullptr, detail::make_mapping<traits>(sizes...)) {
-    constexpr bool dense = detail::BuiltInLayout<array_layout> && (... && detail::Extent<Sizes>);
+    constexpr bool dense = detail::BuiltInLayout<array_layout> && !detail::MdspanStyle<traits> &&
+                           (... && detail::Extent<Sizes>);
     const std::size_t elements = dense ? size() : span();
     state_.data = static_cast<pointer_type>(
         carve_or_stop(scratch, elements * sizeof(value_type),

@@ -31,6 +31,13 @@ TEST(Resize, AViewIsUnchangedByExtentsThatItCannotHave) {
   EXPECT_EQ(to_vector(rows), std::vector(60, 0));
 }
 
+TEST(Resize, KeepsValuesWhenAMiddleExtentChanges) {
+  const View<int*> values = to_view<int>({1, 2, 3, 4});
+  View<int** [2], LayoutRight> cells(values.data(), 2, 1);
+  resize(cells, 2, 2);
+  EXPECT_THAT(to_vector(cells), testing::ElementsAre(1, 2, 0, 0, 3, 4, 0, 0));
+}
+
 TEST(Resize, ADualViewKeepsItsValuesAndStillSharesItsState) {
   DualView<int* [3]> rows("rows", 10);
   auto copy = rows;

@@ -93,16 +93,26 @@ KERNEL_TEST(ViewMdspan, AViewWithAnIndexTypeWorksAsAnyOther) {
   EXPECT_THAT([&] { return subview(host, 1, pair(2, 8)); }, throws_error_with("[2, 8)"));
 }
 
-KERNEL_TEST(ViewMdspan, AViewWithAnIndexTypeLivesInScratch) {
+TEST(ViewMdspan, ResizeKeepsValuesWhenTheContiguousExtentChanges) {
+  const View<int*> values = to_view<int>({1, 2, 3, 4});
+  Narrow<Matrix> cells(values.data(), 2, 2);
+  resize(cells, 2, 3);
+  EXPECT_THAT(to_vector(cells), testing::ElementsAre(1, 2, 0, 3, 4, 0));
+}
+
+KERNEL_TEST(ViewMdspan, APaddedViewTakesItsWholeSpanOfScratch) {
   const Checks checks;
-  using Tile = View<int, Matrix, layout_right,
+  using Tile = View<int, Matrix, layout_right_padded<8>,
                     ViewAccessor<int, Space::scratch_memory_space, MemoryUnmanaged>>;
   parallel_for(
-      Teams(2, 1).set_scratch_size(0, PerTeam(Tile::shmem_size(3, 4))),
+      Teams(2, 1).set_scratch_size(0, PerTeam(2 * Tile::shmem_size(3, 4))),
       COHORT_LAMBDA(const Member& team) {
-        const Tile tile(team.team_scratch(0), 3, 4);
-        local_deep_copy(team, tile, 5);
-        checks.equal(tile(2, 3) + tile.data()[0], 10);
+        const Tile first(team.team_scratch(0), 3, 4);
+        const Tile second(team.team_scratch(0), 3, 4);
+        local_deep_copy(team, first, 5);
+        local_deep_copy(team, second, 6);
+        checks.equal(first(2, 3), 5);
+        checks.that(second.data() > &first(2, 3));
       });
   EXPECT_TRUE(checks.passed());
 }

@@ -99,10 +99,11 @@ TEST(ViewTypes, HooksHearOfEachCopyAndMoveAndOfNothingElse) {
   Recorder::Watched a("a", 3);
   Recorder::Watched b(a);
   Recorder::Watched c(std::move(b));
+  const void* const third = &c;
   b = a;
   a = std::move(c);
-  EXPECT_THAT(Recorder::calls, testing::ElementsAre(Call('c', &b, &a), Call('m', &c, &b),
-                                                    Call('C', &b, &a), Call('M', &a, &c)));
+  EXPECT_THAT(Recorder::calls, testing::ElementsAre(Call('c', &b, &a), Call('m', third, &b),
+                                                    Call('C', &b, &a), Call('M', &a, third)));
   EXPECT_EQ(a.use_count(), 2);
 }
 
