@@ -15,9 +15,32 @@ using Mask = Simd::mask_type;
 constexpr int width = static_cast<int>(Simd::size());
 
 KOKKOS_INLINE_FUNCTION Simd load(const Real* from) { return Simd(from, KE::element_aligned_tag()); }
+
+// Kokkos 4 and 5 have no spelling of these in common.
+#if defined(BENCH_DIRECT) || KOKKOS_VERSION >= 50000
 KOKKOS_INLINE_FUNCTION Simd load(const Real* from, const Mask& mask) {
   return KE::simd_partial_load(from, mask, KE::element_aligned_tag());
 }
+KOKKOS_INLINE_FUNCTION void store(const Simd& x, Real* to) {
+  KE::simd_unchecked_store(x, to, KE::element_aligned_tag());
+}
+KOKKOS_INLINE_FUNCTION void store(const Simd& x, Real* to, const Mask& mask) {
+  KE::simd_partial_store(x, to, mask, KE::element_aligned_tag());
+}
+#else
+KOKKOS_INLINE_FUNCTION Simd load(const Real* from, const Mask& mask) {
+  Simd x(0);
+  KE::where(mask, x).copy_from(from, KE::element_aligned_tag());
+  return x;
+}
+KOKKOS_INLINE_FUNCTION void store(const Simd& x, Real* to) {
+  x.copy_to(to, KE::element_aligned_tag());
+}
+KOKKOS_INLINE_FUNCTION void store(const Simd& x, Real* to, const Mask& mask) {
+  KE::where(mask, x).copy_to(to, KE::element_aligned_tag());
+}
+#endif
+
 KOKKOS_INLINE_FUNCTION Mask first_lanes(int count) {
   return Simd([](int lane) { return static_cast<Real>(lane); }) < Simd(static_cast<Real>(count));
 }
@@ -26,12 +49,9 @@ struct Triad {
   KOKKOS_FUNCTION Real operator()(const Real* x, const Real* y, Real* z, int count) const {
     const Simd scale(3);
     int i = 0;
-    for (; i + width <= count; i += width) {
-      KE::simd_unchecked_store(load(x + i) + scale * load(y + i), z + i, KE::element_aligned_tag());
-    }
+    for (; i + width <= count; i += width) store(load(x + i) + scale * load(y + i), z + i);
     const Mask rest = first_lanes(count - i);
-    KE::simd_partial_store(load(x + i, rest) + scale * load(y + i, rest), z + i, rest,
-                           KE::element_aligned_tag());
+    store(load(x + i, rest) + scale * load(y + i, rest), z + i, rest);
     return 0;
   }
 };

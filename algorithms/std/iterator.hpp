@@ -4,7 +4,7 @@
 #include <cohort/core/view/view.hpp>
 
 #include <cstddef>
-#include <iterator>
+#include <string>  // For the iterator tags. <iterator> would bring the streams into Kokkos_Core.hpp.
 #include <type_traits>
 
 namespace cohort {

@@ -27,6 +27,7 @@ namespace detail {
 
 template <class From, class To>
 inline constexpr bool widens =
+    // NOLINTNEXTLINE(misc-redundant-expression): the two types may be the same.
     std::is_integral_v<From> == std::is_integral_v<To> && sizeof(From) <= sizeof(To);
 
 /// The lanes of a simd of T combined with a number, which are what C++ gives. As in Kokkos, a simd
