@@ -26,7 +26,6 @@ inline constexpr bool
 /// side that you will read: it copies only if the other is newer. Copies share arrays and state.
 template <class DataType, class... Properties>
 class DualView : public ViewTraits<DataType, Properties...> {
-  using Side = detail::Side;
   template <class Data, class V, unsigned Flags>
   using Like = View<Data, typename V::array_layout, typename V::device_type, MemoryTraits<Flags>>;
 
@@ -104,7 +103,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
 
   template <class Space>
   COHORT_FORCEINLINE auto view() const {
-    if constexpr (side_of<Space> == Side::device) {
+    if constexpr (side_of<Space> == detail::Side::device) {
       return d_view;
     } else {
       return h_view;
@@ -114,7 +113,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
   /// 1 for the device's side and 0 for the host's, or -1 if there is only one.
   template <class Space>
   static constexpr int get_device_side() {
-    return !two_sides ? -1 : side_of<Space> == Side::device ? 1 : 0;
+    return !two_sides ? -1 : side_of<Space> == detail::Side::device ? 1 : 0;
   }
 
   /// Throws, and changes nothing, if the other side has changes too.
@@ -122,16 +121,16 @@ class DualView : public ViewTraits<DataType, Properties...> {
   void modify() {
     mark(side_of<Space>);
   }
-  void modify_host() { mark(Side::host); }
-  void modify_device() { mark(Side::device); }
-  void clear_sync_state() { set_newer(Side::neither); }
+  void modify_host() { mark(detail::Side::host); }
+  void modify_device() { mark(detail::Side::device); }
+  void clear_sync_state() { set_newer(detail::Side::neither); }
 
   template <class Space>
   bool need_sync() const {
     return is_stale(side_of<Space>);
   }
-  bool need_sync_host() const { return is_stale(Side::host); }
-  bool need_sync_device() const { return is_stale(Side::device); }
+  bool need_sync_host() const { return is_stale(detail::Side::host); }
+  bool need_sync_device() const { return is_stale(detail::Side::device); }
 
   /// Blocks, unless it is given an execution space instance.
   template <class Space, class... Instance>
@@ -140,11 +139,11 @@ class DualView : public ViewTraits<DataType, Properties...> {
   }
   template <class... Instance>
   void sync_host(const Instance&... instance) {
-    sync_side<Side::host>(instance...);
+    sync_side<detail::Side::host>(instance...);
   }
   template <class... Instance>
   void sync_device(const Instance&... instance) {
-    sync_side<Side::device>(instance...);
+    sync_side<detail::Side::device>(instance...);
   }
 
   /// Keeps the values of the modified side, or else the device's, and marks that side modified.
@@ -158,7 +157,7 @@ class DualView : public ViewTraits<DataType, Properties...> {
     bool keeps_host = need_sync_device();
     if constexpr (AnyExecutionSpace<Instance> && !one_memory) {
       sync<Instance>(options.instance);
-      keeps_host = side_of<Instance> == Side::host;
+      keeps_host = side_of<Instance> == detail::Side::host;
     }
     if (detail::has_shape(d_view, wanted)) return;
     DualView resized = *this;
@@ -231,8 +230,9 @@ class DualView : public ViewTraits<DataType, Properties...> {
       !one_memory || detail::runs_on_gpu<typename traits::execution_space>;
 
   template <class Space>
-  static constexpr Side side_of =
-      detail::runs_on_gpu<typename Space::execution_space> == two_sides ? Side::device : Side::host;
+  static constexpr detail::Side side_of =
+      detail::runs_on_gpu<typename Space::execution_space> == two_sides ? detail::Side::device
+                                                                        : detail::Side::host;
 
   /// The spaces in `options` are for one side alone.
   template <class Instance, class Memory, detail::Initialize How>
@@ -250,37 +250,39 @@ class DualView : public ViewTraits<DataType, Properties...> {
   }
 
   void make_state() {
-    if (two_sides && newer_.data() == nullptr) newer_ = View<Side, HostSpace>("cohort::DualView");
+    if (two_sides && newer_.data() == nullptr)
+      newer_ = View<detail::Side, HostSpace>("cohort::DualView");
   }
   /// For new arrays, whose state must not reach the copies that keep the old ones.
   void unshare_state() {
-    const Side state = newer_.data() != nullptr ? newer_() : Side::neither;
+    const detail::Side state = newer_.data() != nullptr ? newer_() : detail::Side::neither;
     newer_ = {};
     make_state();
     set_newer(state);
   }
-  void set_newer(Side newer) {
+  void set_newer(detail::Side newer) {
     if (newer_.data() != nullptr) newer_() = newer;
   }
-  bool is_stale(Side side) const {
-    return two_sides && newer_.data() != nullptr && newer_() != Side::neither && newer_() != side;
+  bool is_stale(detail::Side side) const {
+    return two_sides && newer_.data() != nullptr && newer_() != detail::Side::neither &&
+           newer_() != side;
   }
-  void mark(Side side) {
+  void mark(detail::Side side) {
     if (d_view.is_allocated()) make_state();  // A program may have assigned the Views itself.
     if (!one_memory && is_stale(side)) {
-      detail::refuse_second_side(d_view.label(), side == Side::device);
+      detail::refuse_second_side(d_view.label(), side == detail::Side::device);
     }
     set_newer(side);
     report(kokkos_tools::modifyDualView, side);
   }
 
-  void report(decltype(kokkos_tools::syncDualView)& event, Side side) const {
+  void report(decltype(kokkos_tools::syncDualView)& event, detail::Side side) const {
     if (!two_sides || !detail::is_profiling()) return;
-    if (side == Side::device) return event(d_view.label(), d_view.data(), true);
+    if (side == detail::Side::device) return event(d_view.label(), d_view.data(), true);
     event(h_view.label(), h_view.data(), false);
   }
 
-  template <Side To, class... Instance>
+  template <detail::Side To, class... Instance>
   void sync_side([[maybe_unused]] const Instance&... instance) {
     // Nothing to copy, but the host must not meet a running kernel in the shared memory.
     if constexpr (two_sides && one_memory) cohort::fence();
@@ -290,14 +292,16 @@ class DualView : public ViewTraits<DataType, Properties...> {
       detail::fail("cohort: the DualView %s is of const, and cannot sync. Sync a non-const one.",
                    detail::in_quotes(d_view.label()).c_str());
     } else {
-      if constexpr (!one_memory && To == Side::host) cohort::deep_copy(instance..., h_view, d_view);
-      if constexpr (!one_memory && To != Side::host) cohort::deep_copy(instance..., d_view, h_view);
+      if constexpr (!one_memory && To == detail::Side::host)
+        cohort::deep_copy(instance..., h_view, d_view);
+      if constexpr (!one_memory && To != detail::Side::host)
+        cohort::deep_copy(instance..., d_view, h_view);
       clear_sync_state();
     }
   }
 
   /// Shared by all copies. Absent where there is only one side.
-  View<Side, HostSpace> newer_;
+  View<detail::Side, HostSpace> newer_;
 };
 
 template <class T>
