@@ -114,6 +114,7 @@ constexpr std::size_t count_unmatched(bool open) {
 
 template <class To, class From>
 inline constexpr bool extents_convert =
+    // NOLINTNEXTLINE(misc-redundant-expression): the two types may be the same
     To::rank() == From::rank() && count_unmatched<To, From>(false) == 0;
 template <class To, class From>
 inline constexpr bool fixes_more = count_unmatched<To, From>(true) != 0;
