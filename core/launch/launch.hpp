@@ -14,24 +14,31 @@ template <class T>
 concept Policy = requires { typename T::execution_policy; };
 
 template <class T>
-concept IterationCount = std::is_convertible_v<T, std::size_t> || std::is_enum_v<T>;
+concept IterationCount = std::is_convertible_v<const T&, std::size_t> || std::is_enum_v<T>;
 
-/// The first argument of a launch after its label.
-template <class T>
-concept PolicyOrCount = Policy<T> || IterationCount<T>;
+/// A number of iterations, in place of a policy. A number is taken by value, since it may be a
+/// static member with no definition.
+struct Count {
+  template <IterationCount T>
+    requires(!std::is_class_v<T>)
+  Count(T count) : value(checked_bound<std::int64_t>(+count)) {}
+  template <IterationCount T>
+    requires(std::is_class_v<T> && !Policy<T>)
+  Count(const T& count) : value(checked_bound<std::int64_t>(+count)) {}
+
+  std::int64_t value;
+};
 
 /// A bare count runs on the functor's own execution space, if it names one.
-template <class Functor, class Given>
-decltype(auto) policy_of(const Given& given) {
-  if constexpr (Policy<Given>) {
-    return (given);
-  } else if constexpr (requires { typename Functor::execution_space; }) {
-    return RangePolicy<typename Functor::execution_space>(0, +given);
+template <class Functor>
+auto range_of(Count count) {
+  if constexpr (requires { typename Functor::execution_space; }) {
+    return RangePolicy<typename Functor::execution_space>(0, count.value);
   } else if constexpr (requires { typename Functor::device_type; }) {
-    return RangePolicy<typename Functor::device_type::execution_space>(0, +given);
+    return RangePolicy<typename Functor::device_type::execution_space>(0, count.value);
   } else {
     // The conditional makes the type dependent, since the space is not yet complete here.
-    return RangePolicy<std::conditional_t<true, DefaultExecutionSpace, Functor>>(0, +given);
+    return RangePolicy<std::conditional_t<true, DefaultExecutionSpace, Functor>>(0, count.value);
   }
 }
 

@@ -21,25 +21,37 @@ inline constexpr bool is_per_row = false;
 /// final; a reducer; an array, for a functor with `value_type = T[]`; or PerRow. The call waits
 /// unless the kernel can write every result itself, as it can a View in its own memory.
 /// Throws as parallel_for does, and also for a result View that is too small.
-template <detail::PolicyOrCount Policy, class Functor, class... Results>
+template <detail::Policy Policy, class Functor, class... Results>
 void parallel_reduce(std::string_view label, const Policy& policy, const Functor& functor,
                      Results&&... results) {
-  const auto& actual = detail::policy_of<Functor>(policy);
   if constexpr ((detail::is_per_row<std::remove_cvref_t<Results>> || ...)) {
     static_assert(sizeof...(Results) == 1, "cohort: PerRow must be the only result");
-    (reduce_rows(label, actual, functor, results), ...);
+    (reduce_rows(label, policy, functor, results), ...);
   } else {
     static_assert(detail::Writable<Results...>,
                   "cohort: a result must be a variable that is not const, a View or a reducer");
-    using Tag = typename std::remove_cvref_t<decltype(actual)>::work_tag;
-    detail::launch(label, actual, functor,
+    using Tag = typename Policy::work_tag;
+    detail::launch(label, policy, functor,
                    detail::make_reducer<Tag, /*Scan=*/false>(functor, results...), results...);
   }
 }
 
-template <detail::PolicyOrCount Policy, class Functor, class... Results>
+template <detail::Policy Policy, class Functor, class... Results>
 void parallel_reduce(const Policy& policy, const Functor& functor, Results&&... results) {
   cohort::parallel_reduce(std::string_view{}, policy, functor, static_cast<Results&&>(results)...);
+}
+
+template <class Functor, class... Results>
+void parallel_reduce(std::string_view label, detail::Count count, const Functor& functor,
+                     Results&&... results) {
+  cohort::parallel_reduce(label, detail::range_of<Functor>(count), functor,
+                          static_cast<Results&&>(results)...);
+}
+
+template <class Functor, class... Results>
+void parallel_reduce(detail::Count count, const Functor& functor, Results&&... results) {
+  cohort::parallel_reduce(std::string_view{}, detail::range_of<Functor>(count), functor,
+                          static_cast<Results&&>(results)...);
 }
 
 }  // namespace cohort

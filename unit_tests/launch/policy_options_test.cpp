@@ -1,6 +1,8 @@
 // A policy's hints, a RangePolicy on a team, and the index types that generic functors get.
 #include "support.hpp"
 
+#include <atomic>
+
 namespace cohort::test {
 namespace policy_options_test {
 
@@ -14,6 +16,22 @@ KERNEL_TEST(PolicyOptions, AStaticBatchVisitsEachIndexOnce) {
         COHORT_LAMBDA(int i) { atomic_inc(&visits(i + 3)); });
     EXPECT_THAT(to_vector(visits), Each(1)) << n;
   }
+}
+
+struct Sizes {
+  static const unsigned count = 12;  // It has no definition, so no reference may be bound to it.
+};
+
+KERNEL_TEST(PolicyOptions, ACountMayBeAStaticMemberOrAClass) {
+  const View<int*> visits("visits", 12);
+  parallel_for(Sizes::count, COHORT_LAMBDA(int i) { ++visits(i); });
+  const std::atomic<int> count = 12;
+  parallel_for("atomic", count, COHORT_LAMBDA(int i) { ++visits(i); });
+  int sum = 0;
+  parallel_reduce(Sizes::count, COHORT_LAMBDA(int i, int& part) { part += visits(i); }, sum);
+  EXPECT_EQ(sum, 24);
+  parallel_scan("scan", Sizes::count, COHORT_LAMBDA(int, int& part, bool) { ++part; }, sum);
+  EXPECT_EQ(sum, 12);
 }
 
 TEST(PolicyOptions, ADesiredOccupancyLastsUntilItIsReplaced) {
