@@ -71,6 +71,20 @@ foreach(name IN ITEMS OPENMP CUDA HIP)
   endif()
 endforeach()
 
+# Makefile.kokkos configures this folder by itself, and asks what the program must be compiled with.
+if(PROJECT_IS_TOP_LEVEL)
+  if("OPENMP" IN_LIST Kokkos_DEVICES)
+    list(APPEND host_flags ${OpenMP_CXX_FLAGS})
+  endif()
+  list(JOIN host_flags " " text)
+  set(text "cohort_host_flags := ${text}\n")
+  if("CUDA" IN_LIST Kokkos_DEVICES)
+    string(APPEND text "export COHORT_NVCC_WRAPPER := ${CMAKE_INSTALL_PREFIX}/bin/nvcc_wrapper\n")
+  endif()
+  file(WRITE "${PROJECT_BINARY_DIR}/flags.mk.new" "${text}")
+  return()
+endif()
+
 # Projects that hold Kokkos's sources also link its targets by their plain names.
 foreach(name IN ITEMS kokkos ${cohort_kokkos_libraries})
   if(NOT TARGET ${name})

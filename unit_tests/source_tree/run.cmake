@@ -1,6 +1,6 @@
 # Checks that porting/, through a link, stands in for a Kokkos source tree. The Serial build also
-# checks an install, and the CUDA build its nvcc_wrapper. Elsewhere the compile commands, or the
-# generated header, show what was chosen.
+# checks an install, the OpenMP build Makefile.kokkos, and the CUDA build its nvcc_wrapper. Elsewhere
+# the compile commands, or the generated header, show what was chosen.
 #
 #   cmake -DBACKEND=serial|openmp|cuda -DSETTINGS=<file> -P run.cmake
 cmake_minimum_required(VERSION 3.25)
@@ -80,6 +80,15 @@ elseif(BACKEND STREQUAL "openmp")
   expect("a changed option is followed" "${output}" "Kokkos 5.2.2 .OPENMP.SERIAL. .ZEN3. OpenMP TRUE")
   expect_macro(KOKKOS_ARCH_AMD_ZEN3)
   expect_flags("the CPU's name becomes a flag" "-march=znver3")
+
+  set(make make -C "${work}/app" "CXX=${compiler}" COHORT_CMAKE_OPTIONS=-DCMAKE_CXX_FLAGS_RELEASE=)
+  run(${make})
+  run("${work}/app/made")
+  expect("Makefile.kokkos builds the program" "${output}" "OpenMP: 5050")
+  run(${make})
+  expect("a second make does nothing" "${output}" "is up to date")
+  execute_process(COMMAND ${make} KOKKOS_DEVICES=Threads ERROR_VARIABLE errors OUTPUT_QUIET)
+  expect("a backend that Cohort lacks is refused" "${errors}" "KOKKOS_DEVICES is Threads")
 else()
   # Without the link: nvcc's launcher walks the project's folders, and must not meet one twice.
   run(${configure} -B "${build}" -DWAY=fetched
