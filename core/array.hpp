@@ -1,6 +1,7 @@
 // An array of fixed length that kernels can use.
 #pragma once
 
+#include <cohort/core/base/associated.hpp>
 #include <cohort/core/base/swap.hpp>
 #include <cohort/core/macros.hpp>
 #include <cohort/core/numerics/number_traits.hpp>
@@ -20,8 +21,9 @@ struct NoElements {
 
 }  // namespace detail
 
-/// An aggregate, as std::array is.
-template <class T, std::size_t N>
+/// An aggregate, as std::array is. A base would take its first initializer, so the last argument
+/// stands in for one.
+template <class T, std::size_t N, class = Kokkos::CohortAssociated<void>>
 struct Array {
   using value_type = T;
   using size_type = std::size_t;

@@ -6,7 +6,9 @@
 
 #include <cohort/cohort.hpp>
 
-namespace Kokkos = cohort;
+namespace Kokkos {
+using namespace cohort;
+}  // namespace Kokkos
 namespace KE = cohort;  // NOLINT(misc-unused-alias-decls): only some cases use it
 #define KOKKOS_LAMBDA COHORT_LAMBDA
 #define KOKKOS_FUNCTION COHORT_FUNCTION

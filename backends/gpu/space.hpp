@@ -38,7 +38,7 @@ struct GpuMemory
 
 /// Copies share one stream. A default-constructed one is the default instance.
 template <class Self>
-class GpuExecutionSpace {
+class GpuExecutionSpace : public Kokkos::CohortAssociated<Self> {
  public:
   using execution_space = Self;
   using memory_space = GpuMemory<Self, MemoryKind::device>;
@@ -81,7 +81,9 @@ class GpuExecutionSpace {
     cohort::print_configuration(out, verbose);
   }
 
-  friend bool operator==(const GpuExecutionSpace&, const GpuExecutionSpace&) = default;
+  friend bool operator==(const GpuExecutionSpace& a, const GpuExecutionSpace& b) {
+    return a.instance_ == b.instance_;
+  }
   friend GpuInstance* instance_of(const GpuExecutionSpace& space) { return space.instance_; }
 
   // Kokkos's internal names, which libraries use.

@@ -17,7 +17,7 @@ namespace cohort::detail {
 /// A launch returns when it is done. Those that several threads make on one instance run one after
 /// the other.
 template <class Self, HostInstance Default>
-class HostExecutionSpace {
+class HostExecutionSpace : public Kokkos::CohortAssociated<Self> {
  public:
   using execution_space = Self;
   using memory_space = HostSpace;
@@ -37,7 +37,9 @@ class HostExecutionSpace {
   void print_configuration(std::ostream& out, bool verbose = false) const {
     cohort::print_configuration(out, verbose);
   }
-  friend bool operator==(const HostExecutionSpace&, const HostExecutionSpace&) = default;
+  friend bool operator==(const HostExecutionSpace& a, const HostExecutionSpace& b) {
+    return a.instance_ == b.instance_;
+  }
 
   // Kokkos's internal names, which libraries use.
   std::uint32_t impl_instance_id() const noexcept { return number_of(instance_); }

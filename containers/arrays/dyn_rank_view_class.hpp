@@ -54,7 +54,7 @@ COHORT_FORCEINLINE Result with_rank_of(const V& view, std::index_sequence<R...> 
 /// A View whose rank, from 0 to 7, is the number of extents that it is given. `Properties` are a
 /// View's. The constructors, and what they throw, are a View's too.
 template <class T, class... Properties>
-class DynRankView {
+class DynRankView : public Kokkos::CohortAssociated<DynRankView<T, Properties...>> {
   static_assert(!std::is_array_v<T> && !std::is_pointer_v<T>,
                 "Write DynRankView<double>: its type says nothing of its rank.");
 

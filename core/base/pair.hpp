@@ -1,6 +1,7 @@
 // A pair that kernels can use.
 #pragma once
 
+#include <cohort/core/base/associated.hpp>
 #include <cohort/core/base/swap.hpp>
 #include <cohort/core/macros.hpp>
 
@@ -10,7 +11,7 @@
 namespace cohort {
 
 template <class First, class Second>
-struct pair {
+struct pair : Kokkos::CohortAssociated<pair<First, Second>> {
   using first_type = First;
   using second_type = Second;
 

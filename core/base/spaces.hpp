@@ -1,6 +1,7 @@
 // What execution and memory spaces are, which can reach which, and the host's memory space.
 #pragma once
 
+#include <cohort/core/base/associated.hpp>
 #include <cohort/core/macros.hpp>
 
 #include <concepts>
@@ -82,7 +83,7 @@ extern constinit thread_local bool inside_kernel;
 extern constinit thread_local bool views_are_bytes;
 
 template <class Self, class Execution, MemoryKind Kind>
-struct MemorySpaceBase {
+struct MemorySpaceBase : Kokkos::CohortAssociated<Self> {
   using memory_space = Self;
   using execution_space = Execution;
   using device_type = Device<Execution, Self>;

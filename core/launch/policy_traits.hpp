@@ -147,7 +147,8 @@ struct FindTrait<Wanted, Default, First, Rest...>
 
 /// The occupancy is a base so that the default takes no room.
 template <class... Args>
-class PolicyTraits : FindTrait<Trait::occupancy, MaximizeOccupancy, Args...>::type {
+class PolicyTraits : FindTrait<Trait::occupancy, MaximizeOccupancy, Args...>::type,
+                     public Kokkos::CohortAssociated<PolicyTraits<Args...>> {
   template <Trait Wanted, class Default>
   using Find = typename FindTrait<Wanted, Default, Args...>::type;
   using Index = Find<Trait::index, std::int64_t>;

@@ -1,6 +1,7 @@
 // The complex class and its operators.
 #pragma once
 
+#include <cohort/core/base/associated.hpp>
 #include <cohort/core/macros.hpp>
 #include <cohort/core/numerics/number_traits.hpp>
 
@@ -47,7 +48,8 @@ COHORT_FORCEINLINE constexpr T safe_scale(T re, T im) {
 
 /// Aligned to its size, so that a GPU loads it with one instruction.
 template <class T>
-class alignas(COHORT_ALIGN_COMPLEX ? 2 * sizeof(T) : alignof(T)) complex {
+class alignas(COHORT_ALIGN_COMPLEX ? 2 * sizeof(T) : alignof(T)) complex
+    : public Kokkos::CohortAssociated<complex<T>> {
   static_assert(std::is_floating_point_v<T> && std::is_same_v<T, std::remove_cv_t<T>>,
                 "cohort: complex takes float, double or long double, with no const.");
 

@@ -1,6 +1,7 @@
 // half_t and bhalf_t, the floating-point numbers of 2 bytes. Include cohort.hpp to use them.
 #pragma once
 
+#include <cohort/core/base/associated.hpp>
 #include <cohort/core/numerics/half_format.hpp>
 #include <cohort/core/numerics/number_traits.hpp>
 
@@ -34,7 +35,7 @@ concept WholeOperand = BuiltInNumber<T> && (std::is_integral_v<T> || std::is_enu
 /// Every operation rounds once, to the nearest. With an integer it gives a half, and with any other
 /// number the wider type.
 template <int ExponentBits>
-class BasicHalf {
+class BasicHalf : public Kokkos::CohortAssociated<BasicHalf<ExponentBits>> {
   using Format = detail::HalfFormat<ExponentBits>;
   using Instructions = typename Format::Instructions;
   using Other = BasicHalf<5 + 8 - ExponentBits>;

@@ -2,6 +2,7 @@
 // template `mapping` turns indices into offsets. docs/views.md says how to add one.
 #pragma once
 
+#include <cohort/core/base/associated.hpp>
 #include <cohort/core/macros.hpp>
 
 #include <concepts>
@@ -20,7 +21,7 @@ class StridedMapping;
 
 /// What LayoutLeft and LayoutRight share.
 template <class Self>
-struct DenseLayout {
+struct DenseLayout : Kokkos::CohortAssociated<Self> {
   using array_layout = Self;
   template <class Extents>
   using mapping = StridedMapping<Self, Extents>;

@@ -1,6 +1,7 @@
 // What a View's template arguments mean.
 #pragma once
 
+#include <cohort/core/base/associated.hpp>
 #include <cohort/core/view/accessor.hpp>
 #include <cohort/core/view/mapping.hpp>
 
@@ -80,7 +81,7 @@ inline constexpr bool host_can_access = can_access<DefaultHostExecutionSpace, Me
 
 /// The member types and constants of `View<DataType, Properties...>`.
 template <class DataType, class... Properties>
-struct ViewTraits {
+struct ViewTraits : Kokkos::CohortAssociated<ViewTraits<DataType, Properties...>> {
  private:
   using Parsed = detail::ParseDataType<DataType>;
   using Given =

@@ -116,6 +116,11 @@ COHORT_FORCEINLINE bool atomic_compare_exchange_strong(T* address,
   return cohort::atomic_compare_exchange(address, expected, desired) == expected;
 }
 
+template <class T>
+COHORT_FORCEINLINE T volatile_load(const volatile T* address) {
+  return cohort::atomic_load(const_cast<T*>(address));
+}
+
 /// Stands for "none" in programs' own templates.
 struct InvalidType {};
 

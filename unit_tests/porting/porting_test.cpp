@@ -40,6 +40,11 @@ inline void deep_copy(Tally& tally, const View<int>& count) {
   Kokkos::deep_copy(tally.count, count);
 }
 
+template <class T>
+constexpr bool is_found_by_lookup(const T& /*argument*/) {
+  return true;
+}
+
 }  // namespace Kokkos
 
 namespace {
@@ -48,6 +53,15 @@ static_assert(std::is_same_v<Kokkos::View<int*>, cohort::View<int*>>);
 static_assert(
     std::is_same_v<Kokkos::Experimental::python_view_type_t<Kokkos::View<int*, Kokkos::Serial>>,
                    Kokkos::View<int*, Kokkos::LayoutRight, Kokkos::HostSpace>>);
+template <class... T>
+concept LookupReachesKokkos = requires(T... arguments) { (is_found_by_lookup(arguments), ...); };
+static_assert(LookupReachesKokkos<Kokkos::View<int*>, Kokkos::Array<int, 2>, Kokkos::pair<int, int>,
+                                  Kokkos::complex<float>, Kokkos::half_t, Kokkos::HostSpace,
+                                  Kokkos::LayoutLeft, Kokkos::RangePolicy<>,
+                                  Kokkos::TeamPolicy<>::member_type>);
+static_assert(!LookupReachesKokkos<int>);
+static_assert(sizeof(Kokkos::pair<Kokkos::complex<float>, Kokkos::complex<float>>) == 16);
+
 static_assert(Kokkos::reduction_identity<int>::min() == INT_MAX);
 static_assert(KOKKOS_VERSION_GREATER_EQUAL(5, 2, 0) && KOKKOS_VERSION_LESS(5, 3, 0));
 
@@ -90,6 +104,11 @@ constexpr bool bits_match_the_standards(T x) {
          Kokkos::has_single_bit(x) == std::has_single_bit(x) &&
          Kokkos::bit_floor(x) == std::bit_floor(x) &&
          Kokkos::bit_ceil<T>(x / 2) == std::bit_ceil<T>(x / 2);
+}
+
+TEST(Porting, AVolatileLoadReadsItsAddress) {
+  volatile int flag = 3;
+  EXPECT_EQ(Kokkos::volatile_load(&flag), 3);
 }
 
 TEST(Porting, BitFunctionsMatchTheStandards) {
