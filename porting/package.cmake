@@ -16,6 +16,8 @@ target_include_directories(cohort_porting INTERFACE
   "$<BUILD_INTERFACE:${source_dirs};${generated_dir}>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(cohort_porting INTERFACE cohort::cohort)
+# It adds nothing. Programs read this property, and would take "NOTFOUND" for a flag.
+target_compile_options(cohort_porting INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:>")
 set(libraries kokkoscore kokkoscontainers kokkosalgorithms kokkossimd)
 foreach(name IN ITEMS kokkos ${libraries})
   add_library(Kokkos::${name} ALIAS cohort_porting)

@@ -25,6 +25,9 @@ message(STATUS "Kokkos ${Kokkos_VERSION} [${Kokkos_DEVICES}] [${Kokkos_ARCH}] Op
 
 add_executable(app app.cpp)
 target_link_libraries(app Kokkos::kokkoscore Kokkos::kokkoscontainers)
+get_target_property(options Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
+target_compile_options(app PRIVATE ${options})
+message(STATUS "Options: ${options}")
 if(WAY STREQUAL "subdirectory")
   target_link_libraries(app kokkos)
 endif()
