@@ -347,13 +347,14 @@ void copy_dual_view(To& to, const From& from, const Instance&... instance) {
 }  // namespace detail
 
 /// Copies the newer side of `from`, and marks that side of `to` modified.
-template <class D, class... P, class E, class... Q>
-void deep_copy(DualView<D, P...> to, const DualView<E, Q...>& from) {
+template <class D, class... P, class E, class... Others>
+void deep_copy(DualView<D, P...> to, const DualView<E, Others...>& from) {
   detail::copy_dual_view(to, from);
 }
 
-template <AnyExecutionSpace Execution, class D, class... P, class E, class... Q>
-void deep_copy(const Execution& instance, DualView<D, P...> to, const DualView<E, Q...>& from) {
+template <AnyExecutionSpace Execution, class D, class... P, class E, class... Others>
+void deep_copy(const Execution& instance, DualView<D, P...> to,
+               const DualView<E, Others...>& from) {
   detail::copy_dual_view(to, from, instance);
 }
 

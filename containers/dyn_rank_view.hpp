@@ -25,8 +25,8 @@ COHORT_FORCEINLINE unsigned rank(const DynRankView<T, P...>& array) {
 }
 
 /// Whether both have one rank, and refer to the same elements in the same way.
-template <class T, class... P, class U, class... Q>
-COHORT_FUNCTION bool operator==(const DynRankView<T, P...>& a, const DynRankView<U, Q...>& b) {
+template <class T, class... P, class U, class... Others>
+COHORT_FUNCTION bool operator==(const DynRankView<T, P...>& a, const DynRankView<U, Others...>& b) {
   return a.rank() == b.rank() && a.ConstDownCast() == b.ConstDownCast();
 }
 

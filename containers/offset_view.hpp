@@ -155,8 +155,8 @@ template <class T>
 struct is_offset_view : std::bool_constant<is_offset_view_v<T>> {};
 
 /// Whether both are the same View, with the same begins.
-template <class D, class... P, class E, class... Q>
-COHORT_FUNCTION bool operator==(const OffsetView<D, P...>& a, const OffsetView<E, Q...>& b) {
+template <class D, class... P, class E, class... Others>
+COHORT_FUNCTION bool operator==(const OffsetView<D, P...>& a, const OffsetView<E, Others...>& b) {
   bool same = detail::base_of(a) == detail::base_of(b);
   for (std::size_t r = 0; r != ViewTraits<D, P...>::rank; ++r) same &= a.begin(r) == b.begin(r);
   return same;

@@ -102,7 +102,6 @@ class UnorderedMap {
   using Stored = std::conditional_t<is_set, int, value_type>;
   using Values = View<Stored*, Space>;
   using Table = detail::HashTable<key_type, Hasher, EqualTo>;
-  using Status = detail::MapStatus;
 
  public:
   using default_op_type = typename UnorderedMapInsertOpTypes<Values, size_type>::NoOp;
@@ -142,7 +141,7 @@ class UnorderedMap {
     static_assert(is_insertable_map, "cohort: insert needs a map with no const key or value.");
     static_assert(!is_set || std::is_same_v<Op, default_op_type>,
                   "cohort: a set takes no insert operation.");
-    Status& status = status_();
+    detail::MapStatus& status = status_();
     if (status.erasing != 0) return {};
     const insert_result result =
         table_.insert(key, &status.cursor, [&]([[maybe_unused]] size_type at) {
@@ -180,18 +179,18 @@ class UnorderedMap {
   // On the host. These wait for all kernels.
 
   size_type size() const {
-    Status now = status();
+    detail::MapStatus now = status();
     if (now.changed == 0) return now.size;
     cohort::parallel_reduce("cohort::UnorderedMap::size",
                             RangePolicy<execution_space, size_type>(0, capacity()),
                             detail::CountEntries<Table>{table_}, now.size);
     now.changed = 0;
-    cohort::deep_copy(status_, View<Status, HostSpace>(&now));
+    cohort::deep_copy(status_, View<detail::MapStatus, HostSpace>(&now));
     return now.size;
   }
 
   bool failed_insert() const { return status().overflowed != 0; }
-  void reset_failed_insert_flag() { set_flag(&Status::overflowed, false); }
+  void reset_failed_insert_flag() { set_flag(&detail::MapStatus::overflowed, false); }
   bool erasable() const { return status().erasing != 0; }
 
   /// Its counts are 0 until its `calculate()`.
@@ -201,7 +200,7 @@ class UnorderedMap {
 
   bool begin_erase() {
     if (erasable()) return false;
-    set_flag(&Status::erasing, true);
+    set_flag(&detail::MapStatus::erasing, true);
     return true;
   }
 
@@ -209,8 +208,8 @@ class UnorderedMap {
     if (!erasable()) return false;
     detail::for_each_index("cohort::UnorderedMap::end_erase", execution_space(), capacity(),
                            detail::UnlinkErased<Table>{table_});
-    set_flag(&Status::cursor, false);
-    set_flag(&Status::erasing, false);
+    set_flag(&detail::MapStatus::cursor, false);
+    set_flag(&detail::MapStatus::erasing, false);
     return true;
   }
 
@@ -221,7 +220,7 @@ class UnorderedMap {
     } else {
       cohort::deep_copy(slots_, typename Table::Slot{});
     }
-    fill(status_.data(), 0, sizeof(Status));
+    fill(status_.data(), 0, sizeof(detail::MapStatus));
     cohort::fence();
   }
 
@@ -291,8 +290,8 @@ class UnorderedMap {
     if (cohort::atomic_load(&flag) == 0) cohort::atomic_store(&flag, 1U);
   }
 
-  Status status() const {
-    Status now{};
+  detail::MapStatus status() const {
+    detail::MapStatus now{};
     cohort::deep_copy(now, status_);
     return now;
   }
@@ -301,7 +300,7 @@ class UnorderedMap {
     detail::Backend<execution_space>::fill_bytes(execution_space(), start, byte, bytes);
   }
 
-  void set_flag(unsigned Status::* flag, bool on) {
+  void set_flag(unsigned detail::MapStatus::* flag, bool on) {
     cohort::fence();
     fill(&(status_.data()->*flag), on ? 1 : 0, sizeof(unsigned));
     cohort::fence();
@@ -311,7 +310,7 @@ class UnorderedMap {
   /// Owns the memory of `table_`.
   View<typename Table::Slot*, Space> slots_;
   Values values_;
-  View<Status, Space> status_;
+  View<detail::MapStatus, Space> status_;
 };
 
 template <class... To, class... From>

@@ -121,20 +121,20 @@ COHORT_INLINE complex<detail::Promoted<T, U>> pow(const complex<T>& base, const 
 }
 template <class T, detail::Arithmetic U>
 COHORT_INLINE complex<detail::Promoted<T, U>> pow(const complex<T>& base, const U& power) {
-  using Real = detail::Promoted<T, U>;
-  const complex<Real> z = base;
-  const auto x = static_cast<Real>(power);
-  const Real scale = z == 0 ? 1 : detail::safe_scale(z.real(), z.imag());
-  const complex<Real> scaled =
+  using RealType = detail::Promoted<T, U>;
+  const complex<RealType> z = base;
+  const auto x = static_cast<RealType>(power);
+  const RealType scale = z == 0 ? 1 : detail::safe_scale(z.real(), z.imag());
+  const complex<RealType> scaled =
       cohort::polar(std::pow(cohort::abs(z * scale), x), x * cohort::arg(z));
   if (scale == 1) return scaled;
-  const Real factor = std::pow(scale, -x);
+  const RealType factor = std::pow(scale, -x);
   return {scaled.real() * factor, scaled.imag() == 0 ? scaled.imag() : scaled.imag() * factor};
 }
 template <detail::Arithmetic T, class U>
 COHORT_INLINE complex<detail::Promoted<T, U>> pow(const T& base, const complex<U>& power) {
-  using Real = detail::Promoted<T, U>;
-  return cohort::pow(complex<Real>(static_cast<Real>(base)), power);
+  using RealType = detail::Promoted<T, U>;
+  return cohort::pow(complex<RealType>(static_cast<RealType>(base)), power);
 }
 
 template <class T>

@@ -78,16 +78,16 @@ COHORT_FORCEINLINE constexpr detail::Promoted<X> rcp(X x) {
 }
 
 // C's spellings. As templates, they yield to a C library's or a program's own of the same name.
-#define COHORT_C_SPELLINGS(suffix, Real)                                                   \
-  template <class T = Real>                                                                \
+#define COHORT_C_SPELLINGS(suffix, RealType)                                               \
+  template <class T = RealType>                                                            \
   COHORT_FORCEINLINE T rsqrt##suffix(std::type_identity_t<T> x) {                          \
     return cohort::rsqrt(x);                                                               \
   }                                                                                        \
-  template <class T = Real>                                                                \
+  template <class T = RealType>                                                            \
   COHORT_FORCEINLINE T rcp##suffix(std::type_identity_t<T> x) {                            \
     return cohort::rcp(x);                                                                 \
   }                                                                                        \
-  template <class T = Real>                                                                \
+  template <class T = RealType>                                                            \
   COHORT_FORCEINLINE T hypot##suffix(std::type_identity_t<T> x, std::type_identity_t<T> y, \
                                      std::type_identity_t<T> z) {                          \
     return cohort::hypot(x, y, z);                                                         \

@@ -32,7 +32,7 @@ if(sources)
   # need a translation unit of their own.
   set_target_properties(cohort_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
   set_source_files_properties(main.cpp porting/porting_test.cpp numerics/utilities_test.cpp
-    native/vendor_half_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    porting/program_names_test.cpp native/vendor_half_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   cohort_add_device_runs(suite COMMAND cohort_tests --gtest_brief=1)
 
   if(COHORT_ENABLE_CUDA OR COHORT_ENABLE_HIP)

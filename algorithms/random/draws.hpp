@@ -90,9 +90,9 @@ class RandomDraws {
   }
 
   /// Compilers fuse a product and a sum on some backends only, so this does it on all.
-  template <class Real>
-  COHORT_FORCEINLINE static Real between(Real start, Real end, Real fraction) {
-    const Real value = std::fma(end - start, fraction, start);
+  template <class RealType>
+  COHORT_FORCEINLINE static RealType between(RealType start, RealType end, RealType fraction) {
+    const RealType value = std::fma(end - start, fraction, start);
     return value == end ? start : value;
   }
 };

@@ -48,8 +48,8 @@ class BinOp1D {
   }
 
   /// The order within a bin: ascending.
-  template <class Keys, class I, class J>
-  COHORT_FUNCTION bool operator()(const Keys& keys, I i, J j) const {
+  template <class Keys, class I, class OtherIndex>
+  COHORT_FUNCTION bool operator()(const Keys& keys, I i, OtherIndex j) const {
     return keys(i) < keys(j);
   }
 
@@ -87,8 +87,8 @@ class BinOp3D {
   }
 
   /// The order within a bin: descending, as in Kokkos, with the first coordinate deciding first.
-  template <class Keys, class I, class J>
-  COHORT_FUNCTION bool operator()(const Keys& keys, I i, J j) const {
+  template <class Keys, class I, class OtherIndex>
+  COHORT_FUNCTION bool operator()(const Keys& keys, I i, OtherIndex j) const {
     for (int d = 0; d < 3; ++d) {
       if (keys(i, d) != keys(j, d)) return keys(i, d) > keys(j, d);
     }

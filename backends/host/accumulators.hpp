@@ -91,9 +91,10 @@ inline constexpr int pack_bytes = 32;
 inline constexpr int pack_bytes = 16;
 #endif
 
-template <class Real, int Bytes>
+template <class RealType, int Bytes>
 struct PackOf {
-  typedef Real type __attribute__((vector_size(Bytes)));  // NOLINT(modernize-use-using): for g++
+  typedef RealType type
+      __attribute__((vector_size(Bytes)));  // NOLINT(modernize-use-using): for g++
 };
 
 /// For a sum of floats or doubles, in vector registers. Left to itself, g++ makes slow code of sums
@@ -102,9 +103,9 @@ struct PackOf {
 /// Accumulators, in the same order, so the choice changes no bit.
 template <class Body, int Count>
 struct PackedSums {
-  using Real = typename Body::value_type;
-  using Pack = typename PackOf<Real, pack_bytes>::type;
-  static constexpr int width = pack_bytes / sizeof(Real);
+  using RealType = typename Body::value_type;
+  using Pack = typename PackOf<RealType, pack_bytes>::type;
+  static constexpr int width = pack_bytes / sizeof(RealType);
   Pack each[Count / width] = {};
 
   [[gnu::always_inline]] explicit PackedSums(const Body& /*body*/) {}
@@ -113,7 +114,7 @@ struct PackedSums {
   [[gnu::always_inline]] void run(const Body& body, Index first) {
     COHORT_HOST_UNROLL(8)
     for (int pack = 0; pack < Count / width; ++pack) {
-      Real terms[width];
+      RealType terms[width];
       COHORT_HOST_UNROLL(8)
       for (int k = 0; k < width; ++k) {
         terms[k] = term_of(body, static_cast<Index>(first + pack * width + k));
@@ -127,20 +128,20 @@ struct PackedSums {
     join_halves<Fewer / width, Count / width>(PlainSum<Pack>(), each, out.each);
   }
 
-  [[gnu::always_inline]] void join_into(const Body& body, Real& out) {
-    using Narrow = typename PackOf<Real, 16>::type;
+  [[gnu::always_inline]] void join_into(const Body& body, RealType& out) {
+    using Narrow = typename PackOf<RealType, 16>::type;
     Narrow halves[2];
     static_assert(sizeof halves == sizeof each);
     __builtin_memcpy(halves, each, sizeof halves);
     halves[0] += halves[1];
-    Real last[16 / sizeof(Real)];
+    RealType last[16 / sizeof(RealType)];
     __builtin_memcpy(last, halves, sizeof last);
-    join_halves<1, 16 / sizeof(Real)>(body, last, &out);
+    join_halves<1, 16 / sizeof(RealType)>(body, last, &out);
   }
 
  private:
   template <std::size_t... K>
-  [[gnu::always_inline]] static void add(Pack& sum, const Real* terms,
+  [[gnu::always_inline]] static void add(Pack& sum, const RealType* terms,
                                          std::index_sequence<K...> /*lanes*/) {
     sum += Pack{terms[K]...};
   }

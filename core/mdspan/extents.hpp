@@ -164,11 +164,12 @@ class extents : public detail::ExtentValues<Index, std::index_sequence<N...>,
   }
 
   /// Explicit if a value could be refused or narrowed.
-  template <class J, std::size_t... M>
-    requires detail::extents_convert<extents, extents<J, M...>>
-  COHORT_FORCEINLINE constexpr explicit((detail::index_digits<Index> < detail::index_digits<J>) ||
-                                        detail::fixes_more<extents, extents<J, M...>>)
-      extents(const extents<J, M...>& other) {
+  template <class OtherIndex, std::size_t... M>
+    requires detail::extents_convert<extents, extents<OtherIndex, M...>>
+  COHORT_FORCEINLINE constexpr explicit((detail::index_digits<Index> <
+                                         detail::index_digits<OtherIndex>) ||
+                                        detail::fixes_more<extents, extents<OtherIndex, M...>>)
+      extents(const extents<OtherIndex, M...>& other) {
     this->assign_from(other);
   }
 };
@@ -176,8 +177,9 @@ class extents : public detail::ExtentValues<Index, std::index_sequence<N...>,
 template <detail::IndexLike<std::size_t>... Sizes>
 COHORT_DEDUCTION_GUIDE extents(Sizes...) -> extents<std::size_t, detail::always_dynamic<Sizes>...>;
 
-template <class I, std::size_t... N, class J, std::size_t... M>
-COHORT_INLINE constexpr bool operator==(const extents<I, N...>& a, const extents<J, M...>& b) {
+template <class I, std::size_t... N, class OtherIndex, std::size_t... M>
+COHORT_INLINE constexpr bool operator==(const extents<I, N...>& a,
+                                        const extents<OtherIndex, M...>& b) {
   bool same = sizeof...(N) == sizeof...(M);
   for (std::size_t r = 0; r != sizeof...(N); ++r) {
     same = same && detail::to_size(a.extent(r)) == detail::to_size(b.extent(r));

@@ -184,12 +184,12 @@ COHORT_INLINE complex<T> hankel(const complex<T>& z) {
 
 // The cut of Y, K and H is the negative real axis, which belongs to the half above it. Kokkos's two
 // further arguments trade accuracy for time; they are ignored, since each method here is taken only
-// as far as the precision of `Complex` needs.
-#define COHORT_BESSEL(name, ...)                                                        \
-  template <class Complex, class Real = double, class Integer = int>                    \
-  COHORT_INLINE Complex cyl_bessel_##name(const Complex& z, const Real& /*joint*/ = {}, \
-                                          const Integer& /*terms*/ = {}) {              \
-    return detail::__VA_ARGS__(complex<typename Complex::value_type>(z));               \
+// as far as the precision of `ComplexType` needs.
+#define COHORT_BESSEL(name, ...)                                                             \
+  template <class ComplexType, class RealType = double, class Integer = int>                 \
+  COHORT_INLINE ComplexType cyl_bessel_##name(                                               \
+      const ComplexType& z, const RealType& /*joint*/ = {}, const Integer& /*terms*/ = {}) { \
+    return detail::__VA_ARGS__(complex<typename ComplexType::value_type>(z));                \
   }
 COHORT_BESSEL(j0, bessel_j<0>)
 COHORT_BESSEL(j1, bessel_j<1>)

@@ -139,8 +139,8 @@ class alignas(COHORT_ALIGN_COMPLEX ? 2 * sizeof(T) : alignof(T)) complex
   template <class T, detail::RealNumber U>                                                        \
   COHORT_FORCEINLINE constexpr complex<std::common_type_t<T, U>> operator op(const complex<T>& a, \
                                                                              const U & b) {       \
-    using Real = std::common_type_t<T, U>;                                                        \
-    return complex<Real>(a) update static_cast<Real>(b);                                          \
+    using RealType = std::common_type_t<T, U>;                                                    \
+    return complex<RealType>(a) update static_cast<RealType>(b);                                  \
   }
 COHORT_COMPLEX_OPERATOR(+, +=)
 COHORT_COMPLEX_OPERATOR(-, -=)
@@ -171,8 +171,8 @@ COHORT_FORCEINLINE constexpr auto operator*(const T& a, const complex<U>& b) {
 }
 template <detail::RealNumber T, class U>
 COHORT_FORCEINLINE constexpr auto operator/(const T& a, const complex<U>& b) {
-  using Real = std::common_type_t<T, U>;
-  return complex<Real>(static_cast<Real>(a)) / b;
+  using RealType = std::common_type_t<T, U>;
+  return complex<RealType>(static_cast<RealType>(a)) / b;
 }
 template <detail::ForeignComplex Z, class U>
 constexpr auto operator*(const Z& a, const complex<U>& b) {

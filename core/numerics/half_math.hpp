@@ -165,8 +165,8 @@ template <class A, detail::HalfAndFloat<A> B>
 COHORT_FORCEINLINE constexpr float max(A a, B b) {
   return a < b ? static_cast<float>(b) : static_cast<float>(a);
 }
-template <int E, std::same_as<float> Float>
-COHORT_FORCEINLINE constexpr float clamp(BasicHalf<E> x, Float low, Float high) {
+template <int E, std::same_as<float> FloatType>
+COHORT_FORCEINLINE constexpr float clamp(BasicHalf<E> x, FloatType low, FloatType high) {
   return x < low ? low : cohort::min(x, high);
 }
 

@@ -34,10 +34,10 @@ struct CommonValueOption : IgnoredOption {
 }  // namespace detail
 
 /// Whether both refer to the same elements in the same way.
-template <class D, class... P, class E, class... Q>
-COHORT_FUNCTION bool operator==(const View<D, P...>& a, const View<E, Q...>& b) {
+template <class D, class... P, class E, class... Others>
+COHORT_FUNCTION bool operator==(const View<D, P...>& a, const View<E, Others...>& b) {
   using A = ViewTraits<D, P...>;
-  using B = ViewTraits<E, Q...>;
+  using B = ViewTraits<E, Others...>;
   if constexpr (A::rank == B::rank &&
                 std::is_same_v<typename A::const_value_type, typename B::const_value_type> &&
                 std::is_same_v<typename A::array_layout, typename B::array_layout> &&

@@ -33,7 +33,7 @@ template <class T, class Space>
 using ForSpace =
     cohort::detail::AbiOfDoubles<T, cohort::detail::runs_on_gpu<typename Space::execution_space>>;
 template <class T>
-using native = ForSpace<T, DefaultExecutionSpace>;
+using native = ForSpace<T, cohort::DefaultExecutionSpace>;
 
 }  // namespace simd_abi
 
@@ -71,9 +71,9 @@ namespace simd_abi::Impl {
 
 template <class T>
 using host_fixed_native = cohort::detail::AbiOfDoubles<T>;
-template <class T, class Space = DefaultExecutionSpace>
+template <class T, class Space = cohort::DefaultExecutionSpace>
 using native_fixed_abi = ForSpace<T, Space>;
-template <class T, int N, class Space = DefaultExecutionSpace>
+template <class T, int N, class Space = cohort::DefaultExecutionSpace>
 using native_abi = cohort::detail::NativeAbi<T, N, cohort::detail::runs_on_gpu<Space>>;
 
 }  // namespace simd_abi::Impl

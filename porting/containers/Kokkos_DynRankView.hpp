@@ -12,7 +12,7 @@ using cohort::deep_copy, cohort::realloc, cohort::resize, cohort::subview;
 
 namespace Impl {
 template <unsigned Rank, class T, class... Properties>
-KOKKOS_FUNCTION auto as_view_of_rank_n(const DynRankView<T, Properties...>& array) {
+KOKKOS_FUNCTION auto as_view_of_rank_n(const cohort::DynRankView<T, Properties...>& array) {
   return array.template as_view<Rank>();
 }
 }  // namespace Impl

@@ -18,7 +18,7 @@ using cohort::is_offset_view, cohort::is_offset_view_v, cohort::OffsetView;
 using cohort::rank;
 using index_list_type = std::initializer_list<std::int64_t>;
 template <class Index>
-using IndexRange = Array<Index, 2>;
+using IndexRange = cohort::Array<Index, 2>;
 }  // namespace Experimental
 
 }  // namespace Kokkos

@@ -12,28 +12,28 @@ using namespace cohort;
 // Older programs give these names to aliases of their own, beside `using namespace Kokkos`.
 #if KOKKOS_VERSION_MAJOR >= 5
 template <class T>
-concept ExecutionSpace = is_execution_space_v<T>;
+concept ExecutionSpace = cohort::is_execution_space_v<T>;
 template <class T>
-concept MemorySpace = is_memory_space_v<T>;
+concept MemorySpace = cohort::is_memory_space_v<T>;
 template <class T>
-concept ExecutionPolicy = is_execution_policy_v<T>;
+concept ExecutionPolicy = cohort::is_execution_policy_v<T>;
 template <class T>
-concept TeamHandle = is_team_handle_v<T>;
+concept TeamHandle = cohort::is_team_handle_v<T>;
 #endif
 
 namespace Impl {
 
 template <class To, class From>
-using MemorySpaceAccess = SpaceAccessibility<To, From>;
+using MemorySpaceAccess = cohort::SpaceAccessibility<To, From>;
 
 /// Where the host's copy of data in `Given` goes.
 template <class Given>
 struct HostMirror {
-  using memory_space =
-      std::conditional_t<SpaceAccessibility<HostSpace, typename Given::memory_space>::accessible,
-                         typename Given::memory_space, HostSpace>;
-  using execution_space = DefaultHostExecutionSpace;
-  using device_type = Device<execution_space, memory_space>;
+  using memory_space = std::conditional_t<
+      cohort::SpaceAccessibility<cohort::HostSpace, typename Given::memory_space>::accessible,
+      typename Given::memory_space, cohort::HostSpace>;
+  using execution_space = cohort::DefaultHostExecutionSpace;
+  using device_type = cohort::Device<execution_space, memory_space>;
   using Space = memory_space;
 };
 
@@ -49,11 +49,12 @@ struct DeepCopy {
 
  private:
   static auto target(void* data, std::size_t bytes) {
-    return View<char*, LayoutRight, To, MemoryUnmanaged>(static_cast<char*>(data), bytes);
+    return cohort::View<char*, cohort::LayoutRight, To, cohort::MemoryUnmanaged>(
+        static_cast<char*>(data), bytes);
   }
   static auto source(const void* data, std::size_t bytes) {
-    return View<const char*, LayoutRight, From, MemoryUnmanaged>(static_cast<const char*>(data),
-                                                                 bytes);
+    return cohort::View<const char*, cohort::LayoutRight, From, cohort::MemoryUnmanaged>(
+        static_cast<const char*>(data), bytes);
   }
 };
 

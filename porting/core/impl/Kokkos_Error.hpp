@@ -11,10 +11,10 @@
 namespace cohort::detail {
 
 /// `status` is what a call of the GPU's runtime returned, and `describe` gives its text.
-template <class Status, class Describe>
-void require_success(Status status, Describe* describe, const char* call, const char* file,
+template <class Code, class Describe>
+void require_success(Code status, Describe* describe, const char* call, const char* file,
                      int line) {
-  if (status != Status{}) fail("%s:%d: %s failed: %s.", file, line, call, describe(status));
+  if (status != Code{}) fail("%s:%d: %s failed: %s.", file, line, call, describe(status));
 }
 
 }  // namespace cohort::detail
