@@ -93,8 +93,8 @@ inline constexpr int pack_bytes = 16;
 
 template <class RealType, int Bytes>
 struct PackOf {
-  typedef RealType type
-      __attribute__((vector_size(Bytes)));  // NOLINT(modernize-use-using): for g++
+  // NOLINTNEXTLINE(modernize-use-using): for g++
+  typedef RealType type __attribute__((vector_size(Bytes)));
 };
 
 /// For a sum of floats or doubles, in vector registers. Left to itself, g++ makes slow code of sums

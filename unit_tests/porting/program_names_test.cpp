@@ -8,16 +8,16 @@
 #define J 1
 
 // Inside namespace Kokkos, these are ambiguous with Cohort's unless those are qualified.
-struct Array;
-struct DefaultExecutionSpace;
-struct DefaultHostExecutionSpace;
-struct Device;
-struct DynRankView;
-struct HostSpace;
-struct LayoutLeft;
-struct LayoutRight;
-struct LayoutStride;
-struct View;
+struct Array {};
+struct DefaultExecutionSpace {};
+struct DefaultHostExecutionSpace {};
+struct Device {};
+struct DynRankView {};
+struct HostSpace {};
+struct LayoutLeft {};
+struct LayoutRight {};
+struct LayoutStride {};
+struct View {};
 // NOLINTEND(readability-identifier-naming,modernize-macro-to-enum)
 
 #include <Kokkos_Bitset.hpp>
