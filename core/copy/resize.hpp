@@ -72,8 +72,7 @@ void keep_values(const Options& options, const V& to, const V& from) {
     for_common_indices(options.instance, to, from, CopyConstructElement<T>{to.data(), from.data()});
   } else if constexpr (HasStrides<V>) {
     using Device = typename V::device_type;
-    // The common part has no gaps if only the slowest extent can have changed.
-    constexpr bool one_run = AlwaysContiguous<V> && !MdspanStyle<V> && V::traits::rank_dynamic <= 1;
+    constexpr bool one_run = AlwaysContiguous<V> && V::traits::rank <= 1;
     copy_elements<one_run && !has_own_assignment<T>>(
         options.instance, Elements<T, Device>{to.data(), clipped(shape_of(to), shape_of(from))},
         Elements<const T, Device>{from.data(), clipped(shape_of(from), shape_of(to))});

@@ -14,14 +14,10 @@ template <class Layout>
 concept BuiltInLayout = OneOf<Layout, LayoutLeft, LayoutRight, LayoutStride>;
 
 /// LayoutLeft and LayoutRight keep a leading dimension, so that blocks of an array keep their
-/// layout, unless the type fixes the contiguous extent: `double*[3]` in LayoutRight is indexed as
-/// `3 * i + j`.
+/// layout. As in Kokkos, that holds even where the type fixes the contiguous extent.
 template <class Layout, class Fixed>
 inline constexpr std::size_t stored_strides =
-    std::is_same_v<Layout, LayoutStride>
-        ? Fixed::rank
-        : Fixed::rank > 1 &&
-              Fixed::static_extent(std::is_same_v<Layout, LayoutLeft> ? 0 : Fixed::rank - 1) == 0;
+    std::is_same_v<Layout, LayoutStride> ? Fixed::rank : std::size_t{Fixed::rank > 1};
 
 /// The offset of `index` in a left or right layout, by Horner's rule. `room` is the extents, with
 /// the leading dimension in place of the contiguous one.
@@ -189,14 +185,6 @@ class StridedMapping<Layout, Extents<Fixed, std::index_sequence<R...>>>
     if constexpr (strided) ((result.stride[R] = stride<R>()), ...);
     if constexpr (!strided && rank > 1) result.stride = stride<leading>();
     return result;
-  }
-
-  /// Stops if `layout` has a leading dimension, which this type could not keep.
-  COHORT_FORCEINLINE constexpr void expect_room_for([[maybe_unused]] const Layout& layout) const {
-    if constexpr (always_contiguous && rank > 1) {
-      if (layout.stride == unspecified || layout.stride < stride<leading>()) return;
-      expect_same("stride", leading, stride<leading>(), layout.stride);
-    }
   }
 };
 

@@ -42,9 +42,6 @@ constexpr SubviewPlan plan_subview() {
       (left && whole_middle) || (plan.rank == 2 && from_fastest(0) != SliceKind::index);
   plan.keeps_layout = BuiltInLayout<Layout> && (gapless || has_leading_dimension);
 
-  // The type must leave the leading dimension open: see stored_strides.
-  constexpr std::size_t needed = left ? 1 : 2;
-  if (!gapless && has_leading_dimension && dynamic < needed) dynamic = needed;
   for (std::size_t r = dynamic; r < plan.rank; ++r) {
     plan.static_extent[r] = Fixed::static_extent(plan.source[r]);
   }

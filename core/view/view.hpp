@@ -85,7 +85,7 @@ class View : public ViewTraits<DataType, Properties...> {
     requires detail::ShapeArguments<array_layout, Sizes...>
   COHORT_FORCEINLINE explicit View(pointer_type pointer, Sizes... sizes)
       : state_(pointer, detail::make_mapping<traits>(sizes...)) {
-    if constexpr (detail::BuiltInLayout<array_layout> && detail::OneOf<array_layout, Sizes...>) {
+    if constexpr (detail::MdspanStyle<traits> && detail::OneOf<array_layout, Sizes...>) {
       state_.expect_room_for(sizes...);
     }
   }

@@ -90,9 +90,9 @@ constexpr bool stores() {
 }
 static_assert(stores<int, LayoutRight, 0>() && stores<int, LayoutStride, 0>());
 static_assert(stores<int*, LayoutLeft, 1>() && stores<int*, LayoutStride, 2>());
-static_assert(stores<int* [3], LayoutRight, 1>() && stores<int* [3], LayoutLeft, 2>());
+static_assert(stores<int* [3], LayoutRight, 2>() && stores<int* [3], LayoutLeft, 2>());
 static_assert(stores<int***, LayoutRight, 4>() && stores<int***, LayoutStride, 6>());
-static_assert(stores<int[2][3], LayoutLeft, 0>() && stores<int[2][3], LayoutStride, 2>());
+static_assert(stores<int[2][3], LayoutLeft, 1>() && stores<int[2][3], LayoutStride, 2>());
 static_assert(stores<int**, Tiled, 2>() && stores<int[2][3], Tiled, 0>());
 
 /// What lies in the memory of `view`, with the gaps.

@@ -44,13 +44,23 @@ TEST(ViewMdspan, APaddedViewKeepsItsStridesThereAndBack) {
   EXPECT_EQ(&block(1, 2, 1), &view(1, 2, 2));
 }
 
-TEST(ViewMdspan, ATypeWithFixedRowsRefusesPaddedMemory) {
+TEST(ViewMdspan, ATypeWithFixedRowsTakesPaddedMemory) {
   const Host<int**> wide("wide", 4, 5);
   const auto block = subview(wide, ALL, pair(0, 3));
-  EXPECT_THAT([&] { return Host<int* [3]>(block.to_mdspan()); },
-              throws_error_with("stride 0 is 5"));
-  EXPECT_THAT([&] { return Host<int* [3]>(block.data(), block.layout()); },
-              throws_error_with("stride 0 is 5"));
+  EXPECT_EQ(&Host<int* [3]>(block)(2, 1), &wide(2, 1));
+  EXPECT_EQ(&Host<int* [3]>(block.to_mdspan())(2, 1), &wide(2, 1));
+  EXPECT_EQ(&Host<int* [3]>(block.data(), block.layout())(2, 1), &wide(2, 1));
+
+  Host<int* [3]> padded("padded", block.layout());
+  EXPECT_EQ(padded.stride(0), 5U);
+  padded(3, 2) = 7;
+  resize(padded, 6);
+  EXPECT_EQ(padded(3, 2), 7);
+}
+
+TEST(ViewMdspan, ALayoutWithoutGapsRefusesPaddedMemory) {
+  const Host<int**> wide("wide", 4, 5);
+  const auto block = subview(wide, ALL, pair(0, 3));
   EXPECT_THAT([&] { return HostNarrow(block); }, throws_error_with("stride 0 is 5"));
   EXPECT_THAT([&] { return HostNarrow(block.data(), block.layout()); },
               throws_error_with("stride 0 is 5"));

@@ -26,7 +26,7 @@ static_assert(
 static_assert(is_view_v<const View<int*>> && !is_view<int*>::value);
 
 static_assert(COHORT_CHECKS || sizeof(View<double*>) == 3 * sizeof(void*));
-static_assert(COHORT_CHECKS || sizeof(View<double[4][4], MemoryUnmanaged>) == sizeof(void*));
+static_assert(COHORT_CHECKS || sizeof(View<double[4], MemoryUnmanaged>) == sizeof(void*));
 static_assert(std::is_trivially_copyable_v<ScratchView<double**>>);
 
 static_assert(std::is_convertible_v<Host<int* [3]>, Host<const int**, LayoutStride>>);
@@ -183,8 +183,7 @@ TEST(View, ConversionsCheckWhatTheTypeFixes) {
   EXPECT_THAT(([&] { return Host<int**, LayoutLeft>(strided); }),
               throws_error_with("stride 0 is 3"));
   EXPECT_THAT([&] { return Host<int*>(matrix, ALL, 1); }, throws_error_with("stride 0 is 3"));
-  EXPECT_THAT([&] { return Host<int* [2]>(matrix, ALL, Range(0, 2)); },
-              throws_error_with("stride 0 is 3"));
+  EXPECT_EQ(&Host<int* [2]>(matrix, ALL, Range(0, 2))(2, 1), &matrix(2, 1));
   EXPECT_EQ(matrix.use_count(), 2);
 }
 
