@@ -36,3 +36,18 @@ function(kokkos_check)
     set(${wanted_RETURN_VALUE} ${all_found} PARENT_SCOPE)
   endif()
 endfunction()
+
+# cohort_raise_standard(<target>)
+# A compile command that a program writes from the target's options has the project's own standard,
+# which CMake is not there to raise.
+function(cohort_raise_standard target)
+  if(NOT CMAKE_CXX_STANDARD MATCHES "^(11|14|17)$")
+    return()
+  endif()
+  set(dialect gnu++20)
+  if(DEFINED CMAKE_CXX_EXTENSIONS AND NOT CMAKE_CXX_EXTENSIONS)
+    set(dialect c++20)
+  endif()
+  target_compile_options(${target} INTERFACE
+    "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:-std=${dialect}>>")
+endfunction()

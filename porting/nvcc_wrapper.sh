@@ -6,14 +6,17 @@ set -euo pipefail
 # CMake fills these in.
 nvcc='@CUDAToolkit_NVCC_EXECUTABLE@'
 cxx=${NVCC_WRAPPER_DEFAULT_COMPILER:-'@CMAKE_CXX_COMPILER@'}
-launcher=$(dirname "$(realpath "$0")")/'@bin_to_package@/nvcc_launcher.sh'
+launcher='@launcher_dir@/nvcc_launcher.sh'
+[[ $launcher == /* ]] || launcher=$(dirname "$(realpath "$0")")/$launcher
 IFS=';' read -ra targets <<<'@cohort_launcher_flags@'
 IFS=';' read -ra compile_flags <<<'@wrapper_compile_flags@'
 IFS=';' read -ra link_flags <<<'@wrapper_link_flags@'
 
 # Under CMake it is the host compiler, since Kokkos::kokkos brings the launcher. CMake's own probes
 # run in CMakeFiles.
-[[ -z ${COHORT_UNDER_LAUNCHER-} && $PWD/ != */CMakeFiles/* ]] || exec "$cxx" "$@"
+if [[ -n ${COHORT_UNDER_LAUNCHER-} || $PWD/ == */CMakeFiles/* ]]; then
+  COHORT_UNDER_LAUNCHER=1 exec "$cxx" "$@"
+fi
 
 step='link'
 output=() flags=() sources=() inputs=()

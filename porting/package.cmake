@@ -12,16 +12,30 @@ include(porting/forwarding_headers.cmake)
 add_library(cohort_porting INTERFACE)
 set_target_properties(cohort_porting PROPERTIES EXPORT_NAME kokkos
   COHORT_HEADER_DIRS "${source_dirs};${generated_dir};${cohort_include_dir}")
-target_include_directories(cohort_porting INTERFACE
-  "$<BUILD_INTERFACE:${source_dirs};${generated_dir}>"
-  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(cohort_porting INTERFACE cohort::cohort)
-# It adds nothing. Programs read this property, and would take "NOTFOUND" for a flag.
-target_compile_options(cohort_porting INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:>")
+
+# Programs read the properties of Kokkos::kokkoscore to write compile commands of their own. So it
+# has options that Kokkos::kokkos must not force on every target.
+add_library(cohort_kokkoscore INTERFACE)
+set_target_properties(cohort_kokkoscore PROPERTIES EXPORT_NAME kokkoscore)
+target_link_libraries(cohort_kokkoscore INTERFACE cohort_porting)
+foreach(target IN ITEMS cohort_porting cohort_kokkoscore)
+  # As in Kokkos, the list starts with an empty entry in a build tree: scripts turn each ";" into -I.
+  target_include_directories(${target} INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+    "$<BUILD_INTERFACE:${source_dirs};${generated_dir};${cohort_include_dir}>")
+  # It adds nothing, but programs would take "NOTFOUND" for a flag.
+  target_compile_options(${target} INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:>")
+endforeach()
+
 set(libraries kokkoscore kokkoscontainers kokkosalgorithms kokkossimd)
 foreach(name IN ITEMS kokkos ${libraries})
-  add_library(Kokkos::${name} ALIAS cohort_porting)
+  set(target cohort_porting)
+  if(name STREQUAL "kokkoscore")
+    set(target cohort_kokkoscore)
+  endif()
+  add_library(Kokkos::${name} ALIAS ${target})
 endforeach()
+include(porting/plain_commands.cmake)
 
 set(devices)
 foreach(device IN ITEMS CUDA HIP OPENMP SERIAL)

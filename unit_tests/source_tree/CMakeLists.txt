@@ -28,12 +28,18 @@ target_link_libraries(app Kokkos::kokkoscore Kokkos::kokkoscontainers)
 get_target_property(options Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
 target_compile_options(app PRIVATE ${options})
 message(STATUS "Options: ${options}")
+
+# The options of a compile command for use outside CMake, which seeks the library among the headers.
+get_target_property(folders Kokkos::kokkoscore INTERFACE_INCLUDE_DIRECTORIES)
+file(GENERATE OUTPUT own_options CONTENT "${options}")
+file(GENERATE OUTPUT own_folders CONTENT "${folders}")
+
 if(WAY STREQUAL "subdirectory")
   target_link_libraries(app kokkos)
 endif()
 
-# CMake refuses to export this unless Kokkos::kokkos is exported too.
+# CMake refuses to export this unless what it links is exported too.
 add_library(kernels INTERFACE)
-target_link_libraries(kernels INTERFACE Kokkos::kokkos)
+target_link_libraries(kernels INTERFACE Kokkos::kokkos Kokkos::kokkoscore)
 install(TARGETS kernels EXPORT kernels)
 install(EXPORT kernels DESTINATION share/kernels)

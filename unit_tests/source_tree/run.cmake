@@ -27,6 +27,16 @@ function(expect_macro name)
   expect("${name} is defined" "${text}" "#define ${name}\n")
 endfunction()
 
+# Builds the program as `own`, without CMake, from the properties of the build tree's targets.
+function(build_by_own_command driver)
+  file(READ "${build}/own_options" options)
+  file(READ "${build}/own_folders" folders)
+  string(REPLACE ";" ";-I" includes "${folders}")
+  string(REPLACE ";" ";-L" libraries "${folders}")
+  run("${driver}" -std=c++17 "${work}/app/app.cpp" ${includes} ${libraries} -lkokkoscore
+    -lkokkoscontainers ${options} -o "${work}/own")
+endfunction()
+
 function(install_and_move)
   run("${CMAKE_COMMAND}" --install "${build}" --prefix "${work}/prefix")
   file(RENAME "${work}/prefix" "${work}/moved")
@@ -49,6 +59,9 @@ if(BACKEND STREQUAL "serial")
   run("${CMAKE_COMMAND}" --build "${build}")
   run("${build}/app")
   expect("the program runs" "${output}" "Serial: 5050, version 50202, complex aligned to 16")
+  build_by_own_command("${compiler}")
+  run("${work}/own")
+  expect("a command written from the targets builds the program" "${output}" "Serial: 5050")
 
   install_and_move()
   foreach(request IN ITEMS 4.1 "4.7.01\;EXACT" "4.0...<5" 5.1 5.9)
@@ -103,6 +116,9 @@ else()
   expect_flags("device code is relocatable" "-rdc=true")
 
   run("${CMAKE_COMMAND}" --build "${build}" --target cohort)
+  build_by_own_command("${work}/app/kokkos/bin/nvcc_wrapper")
+  file(STRINGS "${work}/own" device_code REGEX "sm_86" LIMIT_COUNT 1)
+  expect("the source tree's nvcc_wrapper compiles for the GPU" "${device_code}" "sm_86")
   install_and_move()
   set(wrapper "${work}/moved/bin/nvcc_wrapper")
   run("${wrapper}" -std=c++17 -expt-extended-lambda "${work}/app/app.cpp" ${plain_flags}
