@@ -81,6 +81,13 @@
 #define COHORT_ANY_CALLEE
 #endif
 
+// nvcc wraps a host-and-device lambda in a class of its own, which is slow to copy.
+#ifdef __NVCC__
+#define COHORT_IS_WRAPPED_LAMBDA(Type) __nv_is_extended_host_device_lambda_closure_type(Type)
+#else
+#define COHORT_IS_WRAPPED_LAMBDA(Type) false
+#endif
+
 // Precedes a deduction guide that kernels use. clang treats one as a host function otherwise.
 #ifdef __HIP__
 #define COHORT_DEDUCTION_GUIDE COHORT_FUNCTION

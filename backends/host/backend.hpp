@@ -1,12 +1,12 @@
 // The launches that Serial and OpenMP share.
 #pragma once
 
-#include <cohort/backends/host/functor_copy.hpp>
 #include <cohort/backends/host/md_range.hpp>
 #include <cohort/backends/host/partials.hpp>
 #include <cohort/backends/host/ragged.hpp>
 #include <cohort/backends/host/schedule.hpp>
 #include <cohort/core/backend/contract.hpp>
+#include <cohort/core/launch/functor_copy.hpp>
 #include <cohort/core/launch/policy_traits.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 
@@ -54,6 +54,17 @@ class HostExecutionSpace : public Kokkos::CohortAssociated<Self> {
 DeviceLimits host_limits(const ThreadPool& pool);
 void host_copy(const ThreadPool& pool, void* to, const void* from, std::size_t bytes);
 void host_fill(const ThreadPool& pool, void* to, unsigned char byte, std::size_t bytes);
+
+/// Calls `run(body)`, telling the compiler that stores to arrays leave the functor alone.
+template <class Body, class Run>
+COHORT_HOST_RESTRICT_FUNCTION void run_unaliased(
+    const typename Body::functor_type& COHORT_HOST_RESTRICT functor,
+    const typename Body::reducer_type& reducer, const Run& run) {
+  // It is true already. Seeing the store lets a compiler drop the checks that subview makes outside
+  // kernels. unit_tests/standalone/host_optimiser_test.cpp fails if it no longer does.
+  inside_kernel = true;
+  run(Body{functor, reducer});
+}
 
 /// The contract of core/backend/contract.hpp, for a `Space` that provides `thread_pool(space)`.
 template <class Space>

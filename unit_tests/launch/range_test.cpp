@@ -86,6 +86,20 @@ TEST(Range, AFunctorMayHaveItsOwnCopyConstructor) {
   EXPECT_THAT(to_vector(squares), ElementsAre(0, 1, 4, 9));
 }
 
+struct KnowsItIsACopy {
+  explicit KnowsItIsACopy(const View<int*>& target) : out(target) {}
+  COHORT_FUNCTION KnowsItIsACopy(const KnowsItIsACopy& other) : out(other.out), is_copy(true) {}
+  COHORT_FUNCTION void operator()(int i) const { out(i) = is_copy ? 1 : 2; }
+  View<int*> out;
+  bool is_copy = false;
+};
+
+TEST(Range, AKernelSeesWhatTheFunctorsCopyConstructorMakes) {
+  const View<int*> seen("seen", 4);
+  parallel_for(4, KnowsItIsACopy(seen));
+  EXPECT_THAT(to_vector(seen), Each(1));
+}
+
 /// Larger than the arguments of any GPU kernel can be.
 struct HugeFunctor {
   static constexpr int size = 9000;

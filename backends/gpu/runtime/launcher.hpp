@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/backends/gpu/kernels/loop_kernel.hpp>
+#include <cohort/core/launch/functor_copy.hpp>
 #include <cohort/core/launch/launch.hpp>
 
 namespace cohort::detail {
@@ -20,9 +21,10 @@ struct KernelLauncher {
     return all;
   }
 
-  /// `request` holds the block's shape and memory. The functor is never copied on the host.
+  /// `request` holds the block's shape and memory.
   void launch(LaunchRequest request, const Body& body, Kernel& kernel) const {
     if (kernel.results.blocks == 0) return;
+    const std::conditional_t<has_own_copy, FunctorCopy<Functor>, const Functor&> copy(body.functor);
     const vendor::Dim3 block = request.call.block;
     const unsigned threads = block.x * block.y * block.z;
     request.call.kernel = handle().address();
@@ -30,7 +32,11 @@ struct KernelLauncher {
     request.call.grid.x = kernel.results.blocks;
     request.partial_bytes = kernel.partial_bytes(threads);
     if (Body::reduces) request.counter_bytes = GridResults<Body>::counter_bytes;
-    request.functor = __builtin_addressof(body.functor);
+    if constexpr (has_own_copy) {
+      request.functor = __builtin_addressof(copy.get());
+    } else {
+      request.functor = __builtin_addressof(copy);
+    }
     request.functor_bytes_to_copy = by_value ? 0 : sizeof(Functor);
     request.kernel_object = &kernel;
     request.memory = &kernel.results.memory;
@@ -51,6 +57,10 @@ struct KernelLauncher {
  private:
   using Bounds = typename Policy::launch_bounds;
   using Functor = typename Body::functor_type;
+  /// As under Kokkos, a kernel sees what a program's copy constructor makes. Those of Views, and
+  /// of classes that only hold Views and numbers, do not throw, and their bytes serve as the copy.
+  static constexpr bool has_own_copy =
+      !COHORT_IS_WRAPPED_LAMBDA(Functor) && !std::is_nothrow_copy_constructible_v<Functor>;
   static constexpr bool by_value =
       sizeof(Functor) + sizeof(Kernel) + alignof(Kernel) <= vendor::most_argument_bytes;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cohort/backends/host/arena.hpp>
-#include <cohort/backends/host/functor_copy.hpp>
+#include <cohort/core/launch/functor_copy.hpp>
 #include <cohort/backends/host/schedule.hpp>
 #include <cohort/core/sort/items.hpp>
 

@@ -1,8 +1,7 @@
-// The one copy of a functor that all threads of a host launch share.
+// A launch's copy of its functor, which all of its threads share.
 #pragma once
 
 #include <cohort/core/launch/body.hpp>
-#include <cohort/core/macros.hpp>
 #include <cohort/core/view/allocation.hpp>
 
 #include <type_traits>
@@ -46,16 +45,5 @@ class FunctorCopy<Functor> {
  private:
   const Functor* copy_;
 };
-
-/// Calls `run(body)`, telling the compiler that stores to arrays leave the functor alone.
-template <class Body, class Run>
-COHORT_HOST_RESTRICT_FUNCTION void run_unaliased(
-    const typename Body::functor_type& COHORT_HOST_RESTRICT functor,
-    const typename Body::reducer_type& reducer, const Run& run) {
-  // It is true already. Seeing the store lets a compiler drop the checks that subview makes outside
-  // kernels. unit_tests/standalone/host_optimiser_test.cpp fails if it no longer does.
-  inside_kernel = true;
-  run(Body{functor, reducer});
-}
 
 }  // namespace cohort::detail
