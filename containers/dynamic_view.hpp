@@ -110,8 +110,10 @@ class DynamicView : public ViewTraits<DataType, Properties...> {
     list_->resize(size);
     if (table_ == list_->table()) return;
     const std::size_t words = List::first_chunk + list_->table()[List::count_word];
-    cohort::deep_copy(View<std::uintptr_t*, SpaceOfCopy>(table_, words),
+    const DefaultExecutionSpace space;
+    cohort::deep_copy(space, View<std::uintptr_t*, SpaceOfCopy>(table_, words),
                       View<std::uintptr_t*, HostSpace>(list_->table(), words));
+    space.fence();
   }
 
   COHORT_FORCEINLINE std::size_t size() const noexcept { return word(List::size_word); }
