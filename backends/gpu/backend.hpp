@@ -7,6 +7,8 @@
 #include <cohort/backends/gpu/kernels/scan_kernel.hpp>
 #include <cohort/backends/gpu/kernels/team_loop.hpp>
 #include <cohort/backends/gpu/runtime/launcher.hpp>
+#include <cohort/backends/gpu/runtime/walk_trial.hpp>
+#include <cohort/core/md/view_order.hpp>
 #include <cohort/core/tuning/tuning.hpp>
 
 namespace cohort::detail {
@@ -76,8 +78,17 @@ struct GpuBackend {
   template <class Loop, class Policy, class Body>
   static void run_box(std::string_view label, const Policy& policy, const Box<Loop::rank>& box,
                       const Body& body, const TargetsOf<Body>& targets) {
+    const auto first_walk = [&] {
+      return Walk::first(box.axis, Loop::rank,
+                         views_oppose_order(Policy::inner_direction, body.functor, box.points()));
+    };
+    WalkTrial trial;
+    const Walk walk = Body::reduces || box.points() < least_points_to_reorder
+                          ? first_walk()
+                          : trial.choose(TunedKernel::of<Body>(label, instance_of(policy.space())),
+                                         box.axis, Loop::rank, first_walk);
     const Pencils pencils =
-        Pencils::over(box.axis, Loop::rank, Body::reduces, policy.space().concurrency());
+        Pencils::over(box.axis, Loop::rank, walk, Body::reduces, policy.space().concurrency());
     run_flat(label, policy, pencils.count, body, targets,
              [&](const GridPlan& grid) { return PencilLoop<Loop>{FlatGrid(grid), pencils}; });
   }

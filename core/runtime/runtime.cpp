@@ -80,7 +80,7 @@ void initialize(const InitializationSettings& settings) {
                                                           all.get_map_device_id_by()));
   }
   // These come first, so that a bad path leaves nothing started.
-  detail::start_tuning(all.get_tune(), all.get_tune_file());
+  detail::start_tuning(all.get_tune(), all.get_tune() || !all.has_tune(), all.get_tune_file());
   void* const tool = detail::open_tool_library(all.get_tools_libs());
   for_each_runtime([&](detail::Runtime& runtime) { runtime.start(all); });
   stage = Stage::running;

@@ -17,6 +17,7 @@
 namespace cohort::detail {
 
 constinit bool tunes_everything = false;
+constinit bool measures_walks = true;
 
 struct KernelRecord;
 
@@ -177,9 +178,10 @@ void Trial::finish() noexcept {
   }
 }
 
-void start_tuning(bool everything, std::string_view file) {
+void start_tuning(bool everything, bool walks, std::string_view file) {
   const std::filesystem::path path = file.empty() ? "" : resolve_tuning_path(file);
   tunes_everything = everything;
+  measures_walks = walks;
   tuner().open(path);
 }
 

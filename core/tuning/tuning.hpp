@@ -12,6 +12,8 @@ namespace cohort::detail {
 
 /// Set by initialize: every AUTO stands for TUNED, and flat GPU kernels are tuned too.
 extern bool tunes_everything;
+/// Cleared by initialize if tuning is turned off in so many words.
+extern bool measures_walks;
 
 /// Decides which of the request's AUTO sizes the planner or the tuner may choose, and applies any
 /// earlier team_size_recommended. `functor` is the mangled name of the functor's type.
@@ -58,7 +60,7 @@ class Trial {
 };
 
 /// For initialize. With an empty path no results are saved. Throws for a bad path.
-void start_tuning(bool everything, std::string_view file);
+void start_tuning(bool everything, bool walks, std::string_view file);
 /// For finalize, once the device is idle: picks each kernel's best shape, and writes the file.
 void stop_tuning() noexcept;
 

@@ -24,6 +24,9 @@ struct Allocation {
   DestroyElements destroy = nullptr;
   std::size_t constructed = 0;
   bool free_waits = true;
+  /// Its elements if its first index is the contiguous one, or if its last is. Otherwise 0.
+  std::size_t left_elements = 0;
+  std::size_t right_elements = 0;
 };
 
 // A Record is an Allocation's address, and counted_bit.
@@ -52,11 +55,31 @@ LiveBlocks& live_blocks() {
 }
 
 constinit thread_local bool copies_borrow = false;
+constinit thread_local LayoutCount* layout_count = nullptr;
+
+void note_layout(Allocation& allocation, const Shape& shape, std::size_t span) {
+  std::size_t first = 0;
+  std::size_t end = shape.rank;
+  while (first < end && shape.extent[first] == 1) ++first;
+  while (first < end && shape.extent[end - 1] == 1) --end;
+  if (end - first < 2) return;
+  if (shape.stride[first] == 1) allocation.left_elements = span;
+  if (shape.stride[end - 1] == 1) allocation.right_elements = span;
+}
 
 }  // namespace
 
 BorrowViews::BorrowViews(bool borrow) noexcept : before_(std::exchange(copies_borrow, borrow)) {}
 BorrowViews::~BorrowViews() { copies_borrow = before_; }
+
+LayoutCount::LayoutCount(std::size_t least) noexcept
+    : before_(std::exchange(layout_count, this)), least_(least) {}
+LayoutCount::~LayoutCount() { layout_count = before_; }
+
+void LayoutCount::add(std::size_t left, std::size_t right) noexcept {
+  if (left >= least_) left_ += left;
+  if (right >= least_) right_ += right;
+}
 
 std::string describe_extents(const Shape& shape) {
   std::string text = "(";
@@ -121,6 +144,7 @@ NewAllocation allocate_record(MemoryKind kind, std::string_view label, const Sha
   auto made = std::make_unique<Allocation>();
   made->label = label;
   made->kind = kind;
+  note_layout(*made, shape, span);
   made->block_bytes = bytes + (bytes != 0 && alignment > memory_alignment ? alignment : 0);
   made->block = allocate_bytes(kind, made->block_bytes, label);
   made->data = made->block;
@@ -152,6 +176,9 @@ bool is_destroyed_on_release(const void* address) {
 }
 
 Record retain(Record record) noexcept {
+  if (layout_count != nullptr) {
+    layout_count->add(allocation_of(record).left_elements, allocation_of(record).right_elements);
+  }
   if (copies_borrow || views_are_bytes) return borrowed(record);
   allocation_of(record).count.fetch_add(1, std::memory_order_relaxed);
   return record;

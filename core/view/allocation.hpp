@@ -39,6 +39,29 @@ class BorrowViews {
   bool before_;
 };
 
+/// While it lives, it adds up the allocations of the Views that this thread copies, by which end of
+/// their indices is contiguous. It leaves out those of fewer than `least` elements, or of one
+/// index.
+class LayoutCount {
+ public:
+  explicit LayoutCount(std::size_t least) noexcept;
+  LayoutCount(const LayoutCount&) = delete;
+  LayoutCount& operator=(const LayoutCount&) = delete;
+  ~LayoutCount();
+
+  /// In elements.
+  std::size_t left() const { return left_; }
+  std::size_t right() const { return right_; }
+
+  void add(std::size_t left, std::size_t right) noexcept;
+
+ private:
+  LayoutCount* before_;
+  std::size_t least_;
+  std::size_t left_ = 0;
+  std::size_t right_ = 0;
+};
+
 struct NewAllocation {
   Record record;  ///< with a count of one
   void* data;

@@ -1,8 +1,11 @@
 // for and reduce over an MDRangePolicy and over the nested MD ranges.
+#include <cohort/core/md/view_order.hpp>
+
 #include "values.hpp"
 
 #include <bit>
 #include <limits>
+#include <tuple>
 
 namespace cohort::test {
 namespace md_range_test {
@@ -226,6 +229,60 @@ TEST(MDRange, ReducesAsNestedLoopsDoAndKeepsTheLowestOfEqualMaxima) {
     EXPECT_EQ(peak.val, expected.val) << box.m_upper[2];
     EXPECT_EQ(peak.loc, expected.loc) << box.m_upper[2];
   }
+}
+
+template <class Layout, Iterate Order>
+void expect_many_launches_to_be_right(int n0, int n1, int n2) {
+  constexpr int launches = 8;
+  const Ordered<3, Order> box({0, 0, 0}, {n0, n1, n2});
+  const View<double***, Layout> a("a", n0, n1, n2);
+  for (int launch = 0; launch < launches; ++launch) {
+    parallel_for(box, COHORT_LAMBDA(int i, int j, int k) { a(i, j, k) += i + 2 * j + 3 * k; });
+  }
+  int wrong = 0;
+  parallel_reduce(
+      box,
+      COHORT_LAMBDA(int i, int j, int k, int& count) {
+        count += a(i, j, k) == launches * (i + 2 * j + 3 * k) ? 0 : 1;
+      },
+      wrong);
+  EXPECT_EQ(wrong, 0);
+
+  const auto add = COHORT_LAMBDA(int i, int j, int k, double& sum) { sum += a(i, j, k) / 7; };
+  double first = 0;
+  parallel_reduce(box, add, first);
+  const double mean = launches * ((n0 - 1) + 2.0 * (n1 - 1) + 3.0 * (n2 - 1)) / 2;
+  EXPECT_NEAR(first / (mean * n0 * n1 * n2 / 7), 1, 1e-12);
+  for (int launch = 0; launch < 3; ++launch) {
+    double again = 0;
+    parallel_reduce(box, add, again);
+    EXPECT_EQ(again, first);
+  }
+}
+
+TEST(MDRange, ViewsInTheOtherLayoutGiveTheSameResultsOnEveryLaunch) {
+  expect_many_launches_to_be_right<LayoutRight, left>(19, 13, 141);
+  expect_many_launches_to_be_right<LayoutRight, left>(131, 51, 5);
+  expect_many_launches_to_be_right<LayoutLeft, right>(70, 23, 21);
+}
+
+template <Iterate Order, class... Views>
+bool oppose(const Views&... views) {
+  return detail::views_oppose_order(Order, std::tuple(views...), std::uint64_t{200} * 200);
+}
+
+TEST(MDRange, TheLargeViewsDecideWhetherTheOrderSuitsThem) {
+  const View<char**, LayoutLeft> by_column("columns", 200, 200);
+  const View<char***, LayoutRight> by_row("rows", 200, 200, 1);
+  const View<char**, LayoutRight> table("table", 20, 20);
+  const View<char*, LayoutRight> flat("flat", 90'000);
+  EXPECT_TRUE(oppose<left>(by_row));
+  EXPECT_TRUE(oppose<right>(by_column, flat));
+  EXPECT_TRUE(oppose<left>(by_column, by_row));
+  EXPECT_FALSE(oppose<right>(by_row));
+  EXPECT_FALSE(oppose<left>(by_column, by_column, by_row));
+  EXPECT_FALSE(oppose<left>(table, flat));
+  EXPECT_EQ(by_row.use_count(), 1);
 }
 
 TEST(MDRange, AnEmptyReduceGivesTheIdentity) {

@@ -1,0 +1,133 @@
+#include <cohort/backends/gpu/runtime/walk_trial.hpp>
+
+#include <cohort/backends/gpu/runtime/launch.hpp>
+#include <cohort/backends/gpu/runtime/walk_search.hpp>
+#include <cohort/core/base/error.hpp>
+#include <cohort/core/timer.hpp>
+#include <cohort/core/tuning/tuning_key.hpp>
+
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <unordered_map>
+#include <utility>
+
+namespace cohort::detail {
+
+/// For one kernel, label and class of extents. It has one trial under way at most.
+struct WalkTrial::Search {
+  struct Timing {
+    Walk walk;
+    vendor::Stream stream;
+    int exceptions = std::uncaught_exceptions();
+    std::shared_ptr<void> begin = nullptr;
+    std::shared_ptr<void> end = nullptr;
+  };
+
+  WalkSearch search;
+  std::optional<Timing> timing = std::nullopt;
+  bool may_wait = true;
+};
+
+namespace {
+
+using Search = WalkTrial::Search;
+using Lock = std::unique_lock<std::mutex>;
+
+/// Bounds the memory of a program that makes up a label for each launch.
+constexpr std::size_t most_searches = 10'000;
+/// An earlier kernel may itself be waiting for the host.
+constexpr double longest_wait_seconds = 1;
+
+struct Searches {
+  std::mutex mutex;
+  std::unordered_map<std::uint64_t, Search> by_kernel;
+};
+
+Searches& searches() {
+  static Searches& kept = *new Searches;  // Never destroyed, since static objects may launch.
+  return kept;
+}
+
+std::uint64_t key_of(const TunedKernel& which, const Axis* axes, int rank) {
+  Digest digest;
+  digest.add(reinterpret_cast<std::uintptr_t>(which.functor))
+      .add(reinterpret_cast<std::uintptr_t>(which.tag))
+      .add(which.label)
+      .add(rank);
+  for (int d = 0; d < rank; ++d) digest.add(size_class(axes[d].extent));
+  return digest.value();
+}
+
+std::shared_ptr<void> event_in(vendor::Stream stream) {
+  return {vendor::record_event(stream), vendor::destroy_event};
+}
+
+/// Gives the search the time of its trial, if the GPU has run that. A loop with no fence would
+/// queue all its launches before the first time was in, so a launch on the trial's own stream
+/// waits.
+void collect(Search& kept, vendor::Stream stream, Lock& lock) {
+  if (!kept.timing || kept.timing->end == nullptr) return;
+  const Search::Timing timing = *kept.timing;
+  const bool waits = kept.may_wait && timing.stream == stream;
+  lock.unlock();
+  const Stopwatch waited;
+  std::optional<double> seconds;
+  while (!(seconds = vendor::seconds_between(timing.begin.get(), timing.end.get())) && waits &&
+         waited.seconds() < longest_wait_seconds) {
+    std::this_thread::yield();
+  }
+  lock.lock();
+  if (waits && !seconds) kept.may_wait = false;
+  if (!seconds || !kept.timing || kept.timing->end != timing.end) return;
+  kept.search.record(timing.walk, *seconds);
+  kept.timing.reset();
+}
+
+}  // namespace
+
+Walk WalkTrial::choose(const TunedKernel& which, const Axis* axes, int rank,
+                       FunctionRef<Walk()> first) {
+  if (!measures_walks) return first();
+  const std::uint64_t key = key_of(which, axes, rank);
+  auto& [mutex, by_kernel] = searches();
+  Lock lock(mutex);
+  const auto found = by_kernel.find(key);
+  if (found == by_kernel.end()) {
+    // The first launch loads the kernel and fills the caches, so it is not timed.
+    lock.unlock();  // It calls the program's copy constructor.
+    const Walk walk = first();
+    lock.lock();
+    if (by_kernel.size() < most_searches) by_kernel.emplace(key, Search{{walk, rank}});
+    return walk;
+  }
+
+  Search& kept = found->second;
+  if (!kept.search.next()) return kept.search.best();
+  const vendor::Stream stream = stream_of(static_cast<GpuInstance*>(which.gpu_instance));
+  if (vendor::is_being_captured(stream)) return kept.search.best();
+  Walk walk;
+  vendor::outside_capture([&] {
+    collect(kept, stream, lock);
+    const std::optional<Walk> next = kept.timing ? std::nullopt : kept.search.next();
+    walk = next.value_or(kept.search.best());
+    if (!next) return;
+    kept.timing = {.walk = walk, .stream = stream, .begin = event_in(stream)};
+    running_ = &kept;
+  });
+  return walk;
+}
+
+void WalkTrial::finish() noexcept {
+  const Lock lock(searches().mutex);
+  std::optional<Search::Timing> timing = std::exchange(running_->timing, std::nullopt);
+  if (!timing || std::uncaught_exceptions() > timing->exceptions) return;
+  try {
+    timing->end = event_in(timing->stream);
+    running_->timing = std::move(timing);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
+  }
+}
+
+}  // namespace cohort::detail
