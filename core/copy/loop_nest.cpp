@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numeric>
 
 namespace cohort::detail {
@@ -42,6 +43,25 @@ LoopNest plan_loops(const Shape& to, const Shape& from, std::size_t words) {
   }
   if (nest.depth == 0) nest.loop[nest.depth++] = {1, 1, 1};
   return nest;
+}
+
+TiledNest::TiledNest(const LoopNest& nest, unsigned log_elements) : LoopNest(nest) {
+  // The elements of a cache line, or nearly. Rows that are shorter need no tiles.
+  constexpr unsigned log_row = 4;
+  Loop* const source_fastest = std::ranges::min_element(loop, loop + depth, {}, &Loop::from_stride);
+  if (source_fastest == loop) return;
+  std::rotate(loop + 1, source_fastest, source_fastest + 1);
+  const std::size_t plane = loop[0].extent * loop[1].extent;
+  if (loop[0].extent <= 1U << log_row || plane >> log_elements == 0) return;
+
+  log_side[1] = std::min<unsigned>(std::bit_width(loop[1].extent - 1), log_elements - log_row);
+  log_side[0] = log_elements - log_side[1];
+  count /= plane;
+  for (const int d : {0, 1}) {
+    length[d] = loop[d].extent;
+    loop[d].extent = divide_up(length[d], std::size_t{1} << log_side[d]);
+    count *= loop[d].extent;
+  }
 }
 
 Shape packed_like(const Shape& shape) {

@@ -37,36 +37,67 @@ LoopNest plan_loops(const Shape& to, const Shape& from, std::size_t words = 1);
 /// The same extents and order of dimensions, without gaps.
 Shape packed_like(const Shape& shape);
 
-/// A GPU thread takes one element.
-template <class Operation>
-struct ElementOfNest {
-  LoopNest nest;
-  Operation operation;
+/// A nest that transposes goes by tiles, so that it uses whole cache lines of both arrays. Its
+/// first loop is the destination's fastest and its second the source's, and both count tiles.
+struct TiledNest : LoopNest {
+  /// Of those two loops: the elements, and the logarithm of a tile's side. Both are 0 for no tiles.
+  std::size_t length[2] = {};
+  unsigned log_side[2] = {};
 
-  COHORT_FUNCTION void operator()(std::int64_t item) const {
-    // A 64-bit division costs a GPU several times what a 32-bit one does.
-    if (nest.count >> 32 == 0) {
-      visit(static_cast<std::uint32_t>(item));
-    } else {
-      visit(static_cast<std::uint64_t>(item));
-    }
-  }
+  /// With tiles of 2^`log_elements`, if the nest transposes.
+  TiledNest(const LoopNest& nest, unsigned log_elements);
+
+  COHORT_FORCEINLINE unsigned log_tile() const { return log_side[0] + log_side[1]; }
+};
+
+/// Where a tile of a TiledNest starts.
+struct TileCorner {
+  std::size_t to = 0;
+  std::size_t from = 0;
+  /// In the first two loops.
+  std::size_t element[2] = {};
 
   template <class Index>
-  COHORT_FORCEINLINE void visit(Index rest) const {
-    std::size_t to = 0;
-    std::size_t from = 0;
+  COHORT_FORCEINLINE TileCorner(const TiledNest& nest, Index rest) {
     COHORT_DEVICE_UNROLL(9)
     for (std::size_t d = 0; d < LoopNest::max_depth; ++d) {
       const bool outermost = d + 1 == nest.depth;
       const auto extent = static_cast<Index>(nest.loop[d].extent);
       const Index outer = outermost ? 0 : rest / extent;
-      to += (rest - outer * extent) * nest.loop[d].to_stride;
-      from += (rest - outer * extent) * nest.loop[d].from_stride;
+      Index index = rest - outer * extent;
+      if (d < 2) element[d] = index <<= nest.log_side[d];
+      to += index * nest.loop[d].to_stride;
+      from += index * nest.loop[d].from_stride;
       if (outermost) break;
       rest = outer;
     }
-    operation(to, from);
+  }
+};
+
+/// A GPU thread takes one element.
+template <class Operation>
+struct ElementOfNest {
+  /// A block's worth.
+  static constexpr unsigned log_tile = 8;
+
+  TiledNest nest;
+  Operation operation;
+
+  COHORT_FUNCTION void operator()(std::int64_t item) const {
+    // A 64-bit division costs a GPU several times what a 32-bit one does.
+    const std::uint64_t tile = static_cast<std::uint64_t>(item) >> nest.log_tile();
+    TileCorner at = nest.count >> (32 - nest.log_tile()) == 0
+                        ? TileCorner(nest, static_cast<std::uint32_t>(tile))
+                        : TileCorner(nest, tile);
+    if (nest.log_tile() > 0) {
+      const unsigned within = item % (1U << log_tile);
+      const unsigned i = within & ((1U << nest.log_side[0]) - 1);
+      const unsigned j = within >> nest.log_side[0];
+      if (at.element[0] + i >= nest.length[0] || at.element[1] + j >= nest.length[1]) return;
+      at.to += i * nest.loop[0].to_stride + j * nest.loop[1].to_stride;
+      at.from += i * nest.loop[0].from_stride + j * nest.loop[1].from_stride;
+    }
+    operation(at.to, at.from);
   }
 };
 
@@ -75,9 +106,10 @@ template <class Operation>
 struct BlockOfNest {
   using is_cohort_kernel = void;
   /// Enough elements that the divisions at a block's start do not count.
-  static constexpr std::size_t block_size = 8192;
+  static constexpr unsigned log_tile = 13;
+  static constexpr std::size_t block_size = 1U << log_tile;
 
-  LoopNest nest;
+  TiledNest nest;
   Operation operation;
 
   COHORT_ANY_CALLEE
@@ -86,6 +118,20 @@ struct BlockOfNest {
     const std::conditional_t<std::is_trivially_copyable_v<Operation>, Operation, const Operation&>
         apply = operation;
     const LoopNest::Loop inner = nest.loop[0];
+    if (nest.log_tile() > 0) {
+      const TileCorner at(nest, static_cast<std::size_t>(block));
+      const LoopNest::Loop outer = nest.loop[1];
+      const auto side = [&](int d) {
+        return smaller(nest.length[d] - at.element[d], std::size_t{1} << nest.log_side[d]);
+      };
+      for (std::size_t j = 0, columns = side(0), rows = side(1); j < rows; ++j) {
+        for (std::size_t i = 0; i < columns; ++i) {
+          apply(at.to + j * outer.to_stride + i * inner.to_stride,
+                at.from + j * outer.from_stride + i * inner.from_stride);
+        }
+      }
+      return;
+    }
 
     std::size_t rest = static_cast<std::size_t>(block) * block_size;
     std::size_t left = smaller(nest.count - rest, block_size);
@@ -127,10 +173,12 @@ template <bool InOrder, class Execution, class Operation>
 void run_nest(std::string_view label, const Execution& space, const LoopNest& nest,
               const Operation& operation) {
   if constexpr (runs_on_gpu<Execution>) {
-    for_each_index(label, space, nest.count, ElementOfNest<Operation>{nest, operation});
+    const ElementOfNest<Operation> kernel{{nest, ElementOfNest<Operation>::log_tile}, operation};
+    for_each_index(label, space, kernel.nest.count << kernel.nest.log_tile(), kernel);
   } else {
-    const BlockOfNest<Operation> kernel{nest, operation};
-    const std::size_t blocks = divide_up(nest.count, kernel.block_size);
+    const BlockOfNest<Operation> kernel{{nest, BlockOfNest<Operation>::log_tile}, operation};
+    const std::size_t blocks =
+        divide_up(kernel.nest.count << kernel.nest.log_tile(), kernel.block_size);
     if constexpr (InOrder) {
       space.fence();
       for (std::size_t block = 0; block < blocks; ++block) kernel(static_cast<std::int64_t>(block));
