@@ -33,10 +33,11 @@ Result transpose(const Size& size) {
   return {seconds, checksum(b), bytes_of(a, b)};
 }
 
+template <class Memory>
 Result mirror_round_trip(const Size& size) {
   const auto x = random_view<Vector>("x", size[0]);
   const Vector y("y", size[0]);
-  const auto host = Kokkos::create_mirror(x);
+  const auto host = Kokkos::create_mirror(Memory(), x);
   const double seconds = time_calls([&] {
     Kokkos::deep_copy(host, x);
     Kokkos::deep_copy(y, host);
@@ -67,13 +68,17 @@ Result row_subviews(const Size& size) {
 }
 
 const std::vector<Input> matrices{launch({60, 70}), cache({large(2048), 250}),
-                                  memory({large(80'000), 400})};
+                                  memory({large(80'000), 400}), untuned({large(6007), 4513})};
+const std::vector<Input> transfers{launch({4000}), cache({large(1 << 17)}), cache({large(1 << 19)}),
+                                   memory({large(1 << 23)})};
 
 const Group cases("Views", {{"deep_copy", deep_copy, vector_inputs(1 << 27)},
                             {"copy_loop", copy_loop, vector_inputs(1 << 27)},
                             {"fill", fill, vector_inputs(1 << 26)},
                             {"transpose", transpose, matrices},
-                            {"mirror_round_trip", mirror_round_trip, vector_inputs(1 << 23)},
+                            {"mirror_round_trip", mirror_round_trip<Kokkos::HostSpace>, transfers},
+                            {"mirror_round_trip.pinned",
+                             mirror_round_trip<Kokkos::SharedHostPinnedSpace>, transfers},
                             {"resize", grow_and_shrink, vector_inputs(1 << 24)},
                             {"row_subviews", row_subviews, matrices}});
 

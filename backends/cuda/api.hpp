@@ -45,6 +45,19 @@ inline cudaError_t find_device([[maybe_unused]] cudaStream_t stream, [[maybe_unu
   return cudaSuccess;
 }
 
+inline cudaError_t find_pageable_end(const void* to, const void* from, PageableEnd& end) {
+  cudaPointerAttributes target{};
+  cudaPointerAttributes source{};
+  if (const cudaError_t status = cudaPointerGetAttributes(&target, to)) return status;
+  if (const cudaError_t status = cudaPointerGetAttributes(&source, from)) return status;
+  if (target.type == cudaMemoryTypeUnregistered && source.type == cudaMemoryTypeDevice) {
+    end = PageableEnd::to;
+  } else if (target.type == cudaMemoryTypeDevice && source.type == cudaMemoryTypeUnregistered) {
+    end = PageableEnd::from;
+  }
+  return cudaSuccess;
+}
+
 /// Code for an earlier architecture lacks the instruction that waits, even on a later card.
 inline bool can_start_early(const cudaFuncAttributes& attributes) {
   return attributes.ptxVersion >= 90;

@@ -113,6 +113,11 @@ std::size_t mapped_bytes() {
   return memory().taken;
 }
 
+bool is_mapped(const void* address) {
+  const std::lock_guard lock(memory().mutex);
+  return find(address) != nullptr;
+}
+
 DeviceAccess::DeviceAccess() : everything_(true) {
   memory().mutex.lock();
   if (memory().openings++ > 0) return;

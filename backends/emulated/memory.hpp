@@ -17,6 +17,7 @@ void fill_with_poison(void* start, std::size_t bytes);
 void* map_memory(std::size_t bytes, bool device_only, std::size_t capacity, std::string_view label);
 void unmap_memory(void* pointer) noexcept;
 std::size_t mapped_bytes();
+bool is_mapped(const void* address);
 
 /// Device memory is open while one of these exists. It also lets one host thread in at a time.
 class DeviceAccess {

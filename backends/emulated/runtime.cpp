@@ -105,7 +105,13 @@ void fill(Stream /*stream*/, void* to, unsigned char byte, std::size_t bytes) {
   std::memset(to, byte, bytes);
 }
 
+PageableEnd pageable_end(const void* to, const void* from) {
+  if (emulated::is_mapped(to) == emulated::is_mapped(from)) return PageableEnd::neither;
+  return emulated::is_mapped(to) ? PageableEnd::from : PageableEnd::to;
+}
+
 Event record_event(Stream /*stream*/) { return new Timer; }
+void wait_for_event(Event /*event*/) {}
 void destroy_event(Event event) noexcept { delete static_cast<Timer*>(event); }
 
 std::optional<double> seconds_between(Event begin, Event end) {

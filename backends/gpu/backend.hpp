@@ -7,6 +7,7 @@
 #include <cohort/backends/gpu/kernels/scan_kernel.hpp>
 #include <cohort/backends/gpu/kernels/team_loop.hpp>
 #include <cohort/backends/gpu/runtime/launcher.hpp>
+#include <cohort/backends/gpu/runtime/transfer.hpp>
 #include <cohort/backends/gpu/runtime/walk_trial.hpp>
 #include <cohort/core/md/view_order.hpp>
 #include <cohort/core/tuning/tuning.hpp>
@@ -20,7 +21,7 @@ struct GpuBackend {
   static const DeviceLimits& limits(const Space& space) { return gpu_limits(instance_of(space)); }
 
   static void copy_bytes(const Space& space, void* to, const void* from, std::size_t bytes) {
-    if (bytes > 0) vendor::copy(stream_of(instance_of(space)), to, from, bytes);
+    if (bytes > 0) transfer(instance_of(space), to, from, bytes);
   }
 
   static void fill_bytes(const Space& space, void* to, unsigned char byte, std::size_t bytes) {

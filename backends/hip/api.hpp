@@ -26,6 +26,12 @@ inline hipError_t allocate_pinned(void** pointer, std::size_t bytes) {
 
 inline hipError_t free_pinned(void* pointer) { return hipHostFree(pointer); }
 
+/// Cohort's own staging has been timed only against CUDA's.
+inline hipError_t find_pageable_end(const void* /*to*/, const void* /*from*/,
+                                    PageableEnd& /*end*/) {
+  return hipSuccess;
+}
+
 inline bool can_start_early(const hipFuncAttributes& /*attributes*/) { return false; }
 
 inline hipError_t launch(const KernelCall& call, dim3 grid, dim3 block, void** arguments,

@@ -29,7 +29,7 @@ bool run_in_parallel(int ranks, int team_size, const detail::ThreadTask* work) {
   return enough;
 }
 
-struct OpenMPRuntime final : detail::Runtime {
+struct OpenMPRuntime final : detail::PoolRuntime {
   void start(const InitializationSettings& settings) override {
     // The program's own parallel regions follow the choice too.
     if (settings.has_num_threads()) omp_set_num_threads(settings.get_num_threads());
@@ -42,6 +42,13 @@ struct OpenMPRuntime final : detail::Runtime {
   }
 
   int thread_count() const override { return pool_size; }
+
+  int copying_threads() const override { return thread_pool(OpenMP()).size; }
+
+  void copy(void* to, const void* from, std::size_t bytes) const override {
+    static const OpenMP own_instance = OpenMP::create();
+    detail::host_copy(thread_pool(own_instance), to, from, bytes);
+  }
 
   void describe(std::ostream& out) const override {
     out << "OpenMP: " << pool_size << " threads\n";
@@ -77,6 +84,6 @@ int OpenMP::concurrency() {
 
 unsigned detail::Backend<OpenMP>::thread_number() { return omp_get_thread_num(); }
 
-detail::Runtime* detail::openmp_runtime() { return &the_openmp_runtime; }
+detail::PoolRuntime* detail::openmp_runtime() { return &the_openmp_runtime; }
 
 }  // namespace cohort

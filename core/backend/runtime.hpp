@@ -28,6 +28,18 @@ class Runtime {
   ~Runtime() = default;
 };
 
+/// A pool of host threads can also help a GPU's transfers.
+class PoolRuntime : public Runtime {
+ public:
+  /// How many threads `copy` would have, if the calling thread called it now.
+  virtual int copying_threads() const = 0;
+  /// Waits for no launch.
+  virtual void copy(void* to, const void* from, std::size_t bytes) const = 0;
+
+ protected:
+  ~PoolRuntime() = default;
+};
+
 /// The names of the GPU's memory spaces, by default CUDA's, and the vendor's own profiler.
 struct GpuProfiler {
   const char* device = "Cuda";
@@ -67,7 +79,7 @@ class GpuRuntime : public Runtime {
 /// What all host spaces share.
 Runtime* host_runtime();
 // Null in a build without that backend.
-Runtime* openmp_runtime();
+PoolRuntime* openmp_runtime();
 GpuRuntime* gpu_runtime();
 
 }  // namespace cohort::detail

@@ -51,7 +51,7 @@ void warn_of_unknown_flags(int argc, char** argv) {
 }  // namespace
 
 #ifndef COHORT_ENABLE_OPENMP
-detail::Runtime* detail::openmp_runtime() { return nullptr; }
+detail::PoolRuntime* detail::openmp_runtime() { return nullptr; }
 #endif
 #ifndef COHORT_ENABLE_GPU
 detail::GpuRuntime* detail::gpu_runtime() { return nullptr; }

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
+#include <numeric>
 #include <random>
 #include <string>
 
@@ -103,6 +105,38 @@ TEST(DeepCopy, TransposesStaticExtents) {
   const View<int[2][3], LayoutLeft> left("left");
   deep_copy(left, View<const int[2][3], LayoutRight, HostSpace>(values[0]));
   EXPECT_THAT(to_vector(left), ElementsAre(1, 4, 2, 5, 3, 6));
+}
+
+TEST(DeepCopy, TransposesArraysThatWholeTilesDoNotCover) {
+  for (const auto& [n0, n1, n2] : {std::array{131, 1, 523}, std::array{3001, 2, 3},
+                                   std::array{17, 3, 1030}, std::array{5, 7, 999}}) {
+    const View<int***, LayoutRight, HostSpace> numbers("numbers", n0, n1, n2);
+    std::iota(numbers.data(), numbers.data() + numbers.size(), 1);
+    const View<int***, LayoutLeft> padded("padded", n0 + 1, n1, n2);
+    deep_copy(subview(padded, Range(0, n0), ALL, ALL), numbers);
+    const View<int***, LayoutRight> turned("turned", n0 + 1, n1, n2);
+    deep_copy(turned, padded);
+
+    std::vector<int> expected(turned.size());
+    std::copy_n(numbers.data(), numbers.size(), expected.begin());
+    EXPECT_TRUE(to_vector(turned) == expected) << n0;
+  }
+}
+
+TEST(DeepCopy, ALargeSourceOnTheHostMayBeReusedOnReturn) {
+  const Space instance = Space::create();
+  for (const std::size_t count : {131'072, 400'003, 5'000'011}) {
+    const View<unsigned*> there("there", count);
+    const auto source = create_mirror(there);
+    const auto back = create_mirror(there);
+    std::iota(source.data(), source.data() + count, 7U);
+    deep_copy(instance, there, source);
+    std::fill_n(source.data(), count, 0U);
+    deep_copy(instance, back, there);
+    instance.fence();
+    std::iota(source.data(), source.data() + count, 7U);
+    EXPECT_EQ(std::memcmp(back.data(), source.data(), count * sizeof(unsigned)), 0) << count;
+  }
 }
 
 TEST(DeepCopy, FillsOnlyTheViewsElements) {

@@ -1,6 +1,7 @@
 // The GPU's Runtime: the process's device, its memory and its instances.
 #include <cohort/backends/gpu/runtime/instance.hpp>
 #include <cohort/backends/gpu/runtime/memory_cache.hpp>
+#include <cohort/backends/gpu/runtime/transfer.hpp>
 #include <cohort/core/backend/runtime.hpp>
 #include <cohort/core/runtime/device_choice.hpp>
 #include <cohort/core/runtime/runtime.hpp>
@@ -85,6 +86,7 @@ class VendorRuntime final : public GpuRuntime {
   }
 
   void give_back_memory() override {
+    give_back_transfer_memory();
     const std::lock_guard lock(gpu->mutex);
     gpu->default_instance.give_back_memory();
     for (GpuInstance* const instance : gpu->instances) instance->give_back_memory();
