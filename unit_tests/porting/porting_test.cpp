@@ -192,6 +192,22 @@ TEST(Porting, BytesAreCopiedToTheDefaultMemoryAndBack) {
   EXPECT_EQ(received, 42);
 }
 
+template <class Matrix>
+MDSPAN_INLINE_FUNCTION int last_of_second_row(const Matrix& matrix) {
+#if defined(MDSPAN_USE_BRACKET_OPERATOR) && !MDSPAN_USE_BRACKET_OPERATOR && \
+    MDSPAN_USE_PAREN_OPERATOR
+  return matrix(1, 2);
+#else
+  return matrix[1, 2];
+#endif
+}
+
+TEST(Porting, MacrosSayHowAnMdspanIsIndexed) {
+  const std::array values{10, 11, 12, 13, 14, 15};
+  const Kokkos::mdspan<const int, Kokkos::extents<int, 2, 3>> matrix(values.data());
+  EXPECT_EQ(last_of_second_row(matrix), 15);
+}
+
 #ifdef KOKKOS_IMPL_CUDA_SAFE_CALL
 TEST(Porting, AFailedCallOfCudaIsNamed) {
   EXPECT_THAT([] { KOKKOS_IMPL_CUDA_SAFE_CALL(cudaErrorInvalidValue); },
