@@ -45,9 +45,8 @@ LoopNest plan_loops(const Shape& to, const Shape& from, std::size_t words) {
   return nest;
 }
 
-TiledNest::TiledNest(const LoopNest& nest, unsigned log_elements) : LoopNest(nest) {
-  // The elements of a cache line, or nearly. Rows that are shorter need no tiles.
-  constexpr unsigned log_row = 4;
+TiledNest::TiledNest(const LoopNest& nest, unsigned log_elements, unsigned log_row)
+    : LoopNest(nest) {
   Loop* const source_fastest = std::ranges::min_element(loop, loop + depth, {}, &Loop::from_stride);
   if (source_fastest == loop) return;
   std::rotate(loop + 1, source_fastest, source_fastest + 1);

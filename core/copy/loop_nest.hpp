@@ -40,12 +40,13 @@ Shape packed_like(const Shape& shape);
 /// A nest that transposes goes by tiles, so that it uses whole cache lines of both arrays. Its
 /// first loop is the destination's fastest and its second the source's, and both count tiles.
 struct TiledNest : LoopNest {
-  /// Of those two loops: the elements, and the logarithm of a tile's side. Both are 0 for no tiles.
+  /// Of those two loops: the elements, and the logarithm of a tile's side, which is 0 for no tiles.
   std::size_t length[2] = {};
   unsigned log_side[2] = {};
 
-  /// With tiles of 2^`log_elements`, if the nest transposes.
-  TiledNest(const LoopNest& nest, unsigned log_elements);
+  /// With tiles of 2^`log_elements`, in rows of at least 2^`log_row`. A nest that does not
+  /// transpose, or has no longer rows, gets none.
+  TiledNest(const LoopNest& nest, unsigned log_elements, unsigned log_row);
 
   COHORT_FORCEINLINE unsigned log_tile() const { return log_side[0] + log_side[1]; }
 };
@@ -54,8 +55,9 @@ struct TiledNest : LoopNest {
 struct TileCorner {
   std::size_t to = 0;
   std::size_t from = 0;
-  /// In the first two loops.
-  std::size_t element[2] = {};
+  /// Its indices in the first two loops.
+  std::size_t column = 0;
+  std::size_t row = 0;
 
   template <class Index>
   COHORT_FORCEINLINE TileCorner(const TiledNest& nest, Index rest) {
@@ -65,7 +67,8 @@ struct TileCorner {
       const auto extent = static_cast<Index>(nest.loop[d].extent);
       const Index outer = outermost ? 0 : rest / extent;
       Index index = rest - outer * extent;
-      if (d < 2) element[d] = index <<= nest.log_side[d];
+      if (d == 0) column = index <<= nest.log_side[0];
+      if (d == 1) row = index <<= nest.log_side[1];
       to += index * nest.loop[d].to_stride;
       from += index * nest.loop[d].from_stride;
       if (outermost) break;
@@ -79,21 +82,31 @@ template <class Operation>
 struct ElementOfNest {
   /// A block's worth.
   static constexpr unsigned log_tile = 8;
+  static constexpr unsigned log_row = 4;
+
+  ElementOfNest(const LoopNest& loops, const Operation& each)
+      : nest(loops, log_tile, log_row), operation(each) {}
 
   TiledNest nest;
   Operation operation;
 
   COHORT_FUNCTION void operator()(std::int64_t item) const {
     // A 64-bit division costs a GPU several times what a 32-bit one does.
-    const std::uint64_t tile = static_cast<std::uint64_t>(item) >> nest.log_tile();
-    TileCorner at = nest.count >> (32 - nest.log_tile()) == 0
-                        ? TileCorner(nest, static_cast<std::uint32_t>(tile))
-                        : TileCorner(nest, tile);
+    if (nest.count >> (32 - nest.log_tile()) == 0) {
+      visit(static_cast<std::uint32_t>(item));
+    } else {
+      visit(static_cast<std::uint64_t>(item));
+    }
+  }
+
+  template <class Index>
+  COHORT_FORCEINLINE void visit(Index item) const {
+    TileCorner at(nest, item >> nest.log_tile());
     if (nest.log_tile() > 0) {
       const unsigned within = item % (1U << log_tile);
       const unsigned i = within & ((1U << nest.log_side[0]) - 1);
       const unsigned j = within >> nest.log_side[0];
-      if (at.element[0] + i >= nest.length[0] || at.element[1] + j >= nest.length[1]) return;
+      if (at.column + i >= nest.length[0] || at.row + j >= nest.length[1]) return;
       at.to += i * nest.loop[0].to_stride + j * nest.loop[1].to_stride;
       at.from += i * nest.loop[0].from_stride + j * nest.loop[1].from_stride;
     }
@@ -108,6 +121,10 @@ struct BlockOfNest {
   /// Enough elements that the divisions at a block's start do not count.
   static constexpr unsigned log_tile = 13;
   static constexpr std::size_t block_size = 1U << log_tile;
+  static constexpr unsigned log_row = 5;
+
+  BlockOfNest(const LoopNest& loops, const Operation& each)
+      : nest(loops, log_tile, log_row), operation(each) {}
 
   TiledNest nest;
   Operation operation;
@@ -121,10 +138,9 @@ struct BlockOfNest {
     if (nest.log_tile() > 0) {
       const TileCorner at(nest, static_cast<std::size_t>(block));
       const LoopNest::Loop outer = nest.loop[1];
-      const auto side = [&](int d) {
-        return smaller(nest.length[d] - at.element[d], std::size_t{1} << nest.log_side[d]);
-      };
-      for (std::size_t j = 0, columns = side(0), rows = side(1); j < rows; ++j) {
+      const std::size_t columns = smaller(nest.length[0] - at.column, 1U << nest.log_side[0]);
+      const std::size_t rows = smaller(nest.length[1] - at.row, 1U << nest.log_side[1]);
+      for (std::size_t j = 0; j < rows; ++j) {
         for (std::size_t i = 0; i < columns; ++i) {
           apply(at.to + j * outer.to_stride + i * inner.to_stride,
                 at.from + j * outer.from_stride + i * inner.from_stride);
@@ -173,10 +189,10 @@ template <bool InOrder, class Execution, class Operation>
 void run_nest(std::string_view label, const Execution& space, const LoopNest& nest,
               const Operation& operation) {
   if constexpr (runs_on_gpu<Execution>) {
-    const ElementOfNest<Operation> kernel{{nest, ElementOfNest<Operation>::log_tile}, operation};
+    const ElementOfNest<Operation> kernel(nest, operation);
     for_each_index(label, space, kernel.nest.count << kernel.nest.log_tile(), kernel);
   } else {
-    const BlockOfNest<Operation> kernel{{nest, BlockOfNest<Operation>::log_tile}, operation};
+    const BlockOfNest<Operation> kernel(nest, operation);
     const std::size_t blocks =
         divide_up(kernel.nest.count << kernel.nest.log_tile(), kernel.block_size);
     if constexpr (InOrder) {
