@@ -197,6 +197,9 @@ class DualView : public ViewTraits<DataType, Properties...> {
       cohort::realloc(options, d_view, sizes...);
       if constexpr (one_memory) {
         h_view = d_view;
+      } else if constexpr (AnyExecutionSpace<std::remove_const_t<decltype(options.instance)>>) {
+        cohort::realloc(other_side_options(options, typename t_host::execution_space()), h_view,
+                        sizes...);
       } else {
         cohort::realloc(other_side_options(options), h_view, sizes...);
       }
@@ -235,9 +238,10 @@ class DualView : public ViewTraits<DataType, Properties...> {
                                                                         : detail::Side::host;
 
   /// The spaces in `options` are for one side alone.
-  template <class Instance, class Memory, detail::Initialize How>
-  static auto other_side_options(const detail::AllocOptions<Instance, Memory, How>& options) {
-    return detail::AllocOptions<detail::NoInstance, void, How>(options.label);
+  template <class Instance, class Memory, detail::Initialize How, class Other = detail::NoInstance>
+  static auto other_side_options(const detail::AllocOptions<Instance, Memory, How>& options,
+                                 const Other& instance = {}) {
+    return detail::AllocOptions<Other, void, How>(options.label, instance);
   }
 
   template <class Other, class Options, class V>
@@ -250,8 +254,9 @@ class DualView : public ViewTraits<DataType, Properties...> {
   }
 
   void make_state() {
-    if (two_sides && newer_.data() == nullptr)
-      newer_ = View<detail::Side, HostSpace>("cohort::DualView");
+    if (!two_sides || newer_.data() != nullptr) return;
+    newer_ = View<detail::Side, HostSpace>(view_alloc(WithoutInitializing, "cohort::DualView"));
+    newer_() = detail::Side::neither;
   }
   /// For new arrays, whose state must not reach the copies that keep the old ones.
   void unshare_state() {

@@ -70,11 +70,11 @@ class DynamicView : public ViewTraits<DataType, Properties...> {
     most_chunks_ = list_->most_chunks;
     shift_ = list_->shift;
     if constexpr (memory_space::kind != detail::MemoryKind::host) {
-      const View<std::uintptr_t*, memory_space> copy(
-          detail::AllocOptions<Instance>(options.label, options.instance),
-          List::first_chunk + most_chunks_);
+      const View<std::uintptr_t*, memory_space> copy(view_alloc(WithoutInitializing, options.label),
+                                                     List::first_chunk + most_chunks_);
       list_->copy = detail::ViewAccess::state(copy).owner;
       table_ = copy.data();
+      send_table();
     }
   }
 
@@ -108,12 +108,7 @@ class DynamicView : public ViewTraits<DataType, Properties...> {
       detail::fail("cohort: this DynamicView cannot grow. Construct it with a label and a limit.");
     }
     list_->resize(size);
-    if (table_ == list_->table()) return;
-    const std::size_t words = List::first_chunk + list_->table()[List::count_word];
-    const DefaultExecutionSpace space;
-    cohort::deep_copy(space, View<std::uintptr_t*, SpaceOfCopy>(table_, words),
-                      View<std::uintptr_t*, HostSpace>(list_->table(), words));
-    space.fence();
+    if (table_ != list_->table()) send_table();
   }
 
   COHORT_FORCEINLINE std::size_t size() const noexcept { return word(List::size_word); }
@@ -151,6 +146,14 @@ class DynamicView : public ViewTraits<DataType, Properties...> {
   using List = detail::ChunkList;
   /// A GPU's copies reach all of its kinds of memory.
   using SpaceOfCopy = DefaultExecutionSpace::memory_space;
+
+  void send_table() const {
+    const std::size_t words = List::first_chunk + list_->table()[List::count_word];
+    const DefaultExecutionSpace space;
+    cohort::deep_copy(space, View<std::uintptr_t*, SpaceOfCopy>(table_, words),
+                      View<std::uintptr_t*, HostSpace>(list_->table(), words));
+    space.fence();
+  }
 
   COHORT_FORCEINLINE std::size_t word(std::size_t at) const {
     if (list_ == nullptr) return 0;
