@@ -4,17 +4,13 @@
 #include <cohort/cohort.hpp>
 #include <cohort/containers/errors.hpp>
 #include <cohort/core/base/pair.hpp>
+#include <cohort/core/bit.hpp>
 
 #include <climits>
 #include <cstddef>
 
 namespace cohort {
 namespace detail {
-
-COHORT_FORCEINLINE unsigned count_ones(unsigned word) {
-  COHORT_IF_ON_DEVICE((return static_cast<unsigned>(__popc(word));))
-  COHORT_IF_ON_HOST((return static_cast<unsigned>(__builtin_popcount(word));))
-}
 
 /// The bits of a word that stand for positions below `size`. The others may hold anything.
 COHORT_FORCEINLINE unsigned bits_in_use(unsigned size, unsigned word) {
@@ -27,7 +23,7 @@ struct CountBits {
   unsigned size;
 
   COHORT_FUNCTION void operator()(unsigned word, unsigned& count) const {
-    count += count_ones(words[word] & bits_in_use(size, word));
+    count += cohort::popcount(words[word] & bits_in_use(size, word));
   }
 };
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cohort/containers/arrays/dyn_rank_view_class.hpp>
-#include <cohort/containers/arrays/mirrors.hpp>
 
 #include <cstddef>
 #include <type_traits>

@@ -3,7 +3,6 @@
 
 #include <cohort/cohort.hpp>
 #include <cohort/containers/arrays/chunk_list.hpp>
-#include <cohort/containers/arrays/mirrors.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -3,7 +3,6 @@
 
 #include <cohort/cohort.hpp>
 #include <cohort/containers/arrays/index_bounds.hpp>
-#include <cohort/containers/arrays/mirrors.hpp>
 
 #include <cstddef>
 #include <cstdint>

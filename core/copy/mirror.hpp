@@ -50,14 +50,13 @@ auto mirror_or_same([[maybe_unused]] const AllocOptions<Instance, Memory, How>& 
 }
 
 template <class Instance, class Memory, Initialize How, class V>
-auto filled_mirror(const AllocOptions<Instance, Memory, How>& options, const V& view,
-                   std::string_view label) {
+auto filled_mirror(const AllocOptions<Instance, Memory, How>& options, const V& view) {
   // Only elements that will be assigned to have to be constructed first.
   constexpr bool assigned =
       !HasStrides<V> || assigned_on_host<typename V::value_type, typename V::memory_space,
                                          typename Mirror<V, Memory>::memory_space>;
   using Options = AllocOptions<Instance, Memory, assigned ? How : Initialize::never>;
-  Options named(label.empty() ? options.label : label, options.instance);
+  Options named(options.label, options.instance);
   if (named.label.empty()) named.label = view.label();
   auto mirror = mirror_or_same(named, view);
   if constexpr (is_own_mirror<V, Memory>) {
@@ -68,52 +67,103 @@ auto filled_mirror(const AllocOptions<Instance, Memory, How>& options, const V& 
   return mirror;
 }
 
+enum class MirrorCall : std::uint8_t { create, view, view_and_copy };
+
+template <MirrorCall Call, class Options, AnyView V>
+auto mirror(const Options& options, const V& view) {
+  if constexpr (Call == MirrorCall::create) {
+    return detail::new_mirror(options, detail::base_of(view));
+  } else if constexpr (Call == MirrorCall::view) {
+    return detail::mirror_or_same(options, detail::base_of(view));
+  } else {
+    return detail::filled_mirror(options, detail::base_of(view));
+  }
+}
+
+/// An array class is mirrored as its own class if it specialises this as a std::true_type, with
+///
+///     template <class Result, bool Copies> static Result make(options, array)
+///
+/// that allocates an array of the same shape as `options` say, and with `Copies` also fills it.
+template <class Array>
+struct MirrorMaker : std::false_type {};
+
+template <MirrorCall Call, class Instance, class Memory, Initialize How,
+          template <class, class...> class Array, class D, class... P>
+  requires MirrorMaker<Array<D, P...>>::value
+auto mirror(const AllocOptions<Instance, Memory, How>& options, const Array<D, P...>& array) {
+  using Source = Array<D, P...>;
+  constexpr bool on_host = std::is_void_v<Memory>;
+  constexpr bool copies = Call == MirrorCall::view_and_copy;
+  if constexpr (Call != MirrorCall::create && is_own_mirror<Source, Memory>) {
+    if constexpr (copies) skip_copy(options.instance);
+    return std::conditional_t<on_host, typename Source::host_mirror_type, Source>(array);
+  } else {
+    using Result = std::conditional_t<
+        on_host, typename Source::host_mirror_type,
+        Array<typename Source::non_const_data_type, typename Source::array_layout, Memory>>;
+    return MirrorMaker<Source>::template make<Result, copies>(options, array);
+  }
+}
+
+/// For the makers of classes that wrap a View.
+template <bool Copies, class Options, class V>
+auto mirror_of_view(const Options& options, const V& view) {
+  constexpr MirrorCall call = Copies ? MirrorCall::view_and_copy : MirrorCall::create;
+  return detail::mirror<call>(options, view);
+}
+
+template <class V>
+concept Mirrorable = AnyView<V> || MirrorMaker<V>::value;
+
 }  // namespace detail
 
 // `how` is a space, WithoutInitializing, or the result of view_alloc.
 
 /// Allocates a View with the extents and layout of `view`, in host memory unless `how` names a
 /// space. It copies no elements.
-template <class How, AnyView V>
+template <class How, detail::Mirrorable V>
 auto create_mirror(const How& how, const V& view) {
-  return detail::new_mirror(detail::mirror_options(how), detail::base_of(view));
+  return detail::mirror<detail::MirrorCall::create>(detail::mirror_options(how), view);
 }
 
-template <AnyView V>
+template <detail::Mirrorable V>
 auto create_mirror(const V& view) {
   return cohort::create_mirror(view_alloc(), view);
 }
 
-template <detail::AnySpace Space, AnyView V>
+template <detail::AnySpace Space, detail::Mirrorable V>
 auto create_mirror(detail::WithoutInitializingTag tag, const Space& /*space*/, const V& view) {
   return cohort::create_mirror(view_alloc(tag, typename Space::memory_space()), view);
 }
 
 /// The same, but gives `view` itself if that is in the space already.
-template <class How, AnyView V>
+template <class How, detail::Mirrorable V>
 auto create_mirror_view(const How& how, const V& view) {
-  return detail::mirror_or_same(detail::mirror_options(how), detail::base_of(view));
+  return detail::mirror<detail::MirrorCall::view>(detail::mirror_options(how), view);
 }
 
-template <AnyView V>
+template <detail::Mirrorable V>
 auto create_mirror_view(const V& view) {
   return cohort::create_mirror_view(view_alloc(), view);
 }
 
-template <detail::AnySpace Space, AnyView V>
+template <detail::AnySpace Space, detail::Mirrorable V>
 auto create_mirror_view(detail::WithoutInitializingTag tag, const Space& /*space*/, const V& view) {
   return cohort::create_mirror_view(view_alloc(tag, typename Space::memory_space()), view);
 }
 
 /// create_mirror_view, and then deep_copy. Blocks, unless `how` is a view_alloc that holds an
 /// execution space instance.
-template <class How, AnyView V>
+template <class How, detail::Mirrorable V>
 auto create_mirror_view_and_copy(const How& how, const V& view, std::string_view label = {}) {
-  return detail::filled_mirror(detail::mirror_options(how), detail::base_of(view), label);
+  auto options = detail::mirror_options(how);
+  if (!label.empty()) options.label = label;
+  return detail::mirror<detail::MirrorCall::view_and_copy>(options, view);
 }
 
 /// The same, into memory that the host can reach.
-template <AnyView V>
+template <detail::Mirrorable V>
 auto create_mirror_view_and_copy(const V& view) {
   return cohort::create_mirror_view_and_copy(typename V::traits::host_mirror_space(), view);
 }
