@@ -2,6 +2,7 @@
 // extents, a layout's mapping and an accessor, as std::mdspan does, and adds ownership.
 #pragma once
 
+#include <cohort/core/array.hpp>
 #include <cohort/core/base/swap.hpp>
 #include <cohort/core/scratch/scratch_space.hpp>
 #include <cohort/core/view/elements.hpp>
@@ -89,6 +90,10 @@ class View : public ViewTraits<DataType, Properties...> {
       state_.expect_room_for(sizes...);
     }
   }
+
+  template <detail::Extent Size, std::size_t N>
+  COHORT_FORCEINLINE explicit View(pointer_type pointer, const Array<Size, N>& sizes)
+      : View(pointer, sizes, std::make_index_sequence<N>{}) {}
 
   /// Shares the allocation that `handle` came from, under another shape.
   template <detail::SameElements<value_type> T, class... Sizes>
@@ -289,6 +294,11 @@ class View : public ViewTraits<DataType, Properties...> {
   }
 
  private:
+  template <class Sizes, std::size_t... R>
+  COHORT_FORCEINLINE View(pointer_type pointer, const Sizes& sizes,
+                          std::index_sequence<R...> /*all*/)
+      : View(pointer, sizes[R]...) {}
+
   template <class, class...>
   friend class View;
   friend struct detail::ViewAccess;

@@ -175,6 +175,12 @@ TEST(View, ScratchSizeHasRoomToAlignAndSaturates) {
   EXPECT_EQ(ScratchView<int*>::shmem_size(-1), most);
 }
 
+TEST(View, TakesTheExtentsOfYourMemoryAsAnArray) {
+  int memory[24] = {};
+  EXPECT_EQ(&Host<int** [2]>(memory, Array{3, 4})(2, 3, 1), &memory[23]);
+  EXPECT_EQ(Host<int** [2]>(memory, Array{3, 4, 2}).size(), 24U);
+}
+
 TEST(View, ConversionsCheckWhatTheTypeFixes) {
   const Host<int**> matrix("matrix", 4, 3);
   const Host<int**, LayoutStride> strided = matrix;
