@@ -83,7 +83,9 @@ class StridedMapping<Layout, Extents<Fixed, std::index_sequence<R...>>>
   /// The type alone shows that the elements have no gaps between them.
   static constexpr bool always_contiguous = stored_strides<Layout, Fixed> == 0;
 
-  StridedMapping() = default;
+  COHORT_FORCEINLINE constexpr StridedMapping() {
+    if constexpr (padded) Strides::stored[0] = this->template extent<fastest>();
+  }
 
   /// Without gaps.
   COHORT_FORCEINLINE explicit constexpr StridedMapping(const Extents<Fixed>& extents)

@@ -175,6 +175,14 @@ TEST(View, ScratchSizeHasRoomToAlignAndSaturates) {
   EXPECT_EQ(ScratchView<int*>::shmem_size(-1), most);
 }
 
+TEST(View, ADefaultOneWithFixedRowsHasTheirStride) {
+  int memory[9] = {};
+  Host<int[3][3]> matrix;
+  matrix.assign_data(memory);
+  EXPECT_EQ(&matrix(2, 1), &memory[7]);
+  EXPECT_EQ(Host<int* [3]>().stride(0), 3U);
+}
+
 TEST(View, TakesTheExtentsOfYourMemoryAsAnArray) {
   int memory[24] = {};
   EXPECT_EQ(&Host<int** [2]>(memory, Array{3, 4})(2, 3, 1), &memory[23]);
