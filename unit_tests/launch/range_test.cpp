@@ -88,7 +88,8 @@ TEST(Range, AFunctorMayHaveItsOwnCopyConstructor) {
 
 struct KnowsItIsACopy {
   explicit KnowsItIsACopy(const View<int*>& target) : out(target) {}
-  COHORT_FUNCTION KnowsItIsACopy(const KnowsItIsACopy& other) : out(other.out), is_copy(true) {}
+  COHORT_FUNCTION KnowsItIsACopy(const KnowsItIsACopy& other) noexcept
+      : out(other.out), is_copy(true) {}
   COHORT_FUNCTION void operator()(int i) const { out(i) = is_copy ? 1 : 2; }
   View<int*> out;
   bool is_copy = false;

@@ -57,10 +57,10 @@ struct KernelLauncher {
  private:
   using Bounds = typename Policy::launch_bounds;
   using Functor = typename Body::functor_type;
-  /// As under Kokkos, a kernel sees what a program's copy constructor makes. Those of Views, and
-  /// of classes that only hold Views and numbers, do not throw, and their bytes serve as the copy.
+  /// As under Kokkos, a kernel sees what a program's copy constructor makes. A lambda's members
+  /// are copies already.
   static constexpr bool has_own_copy =
-      !COHORT_IS_WRAPPED_LAMBDA(Functor) && !std::is_nothrow_copy_constructible_v<Functor>;
+      !COHORT_IS_WRAPPED_LAMBDA(Functor) && !std::is_trivially_copy_constructible_v<Functor>;
   static constexpr bool by_value =
       sizeof(Functor) + sizeof(Kernel) + alignof(Kernel) <= vendor::most_argument_bytes;
 

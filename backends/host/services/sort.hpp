@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cohort/backends/host/arena.hpp>
-#include <cohort/core/launch/functor_copy.hpp>
 #include <cohort/backends/host/schedule.hpp>
+#include <cohort/core/launch/functor_copy.hpp>
 #include <cohort/core/sort/items.hpp>
 
 #include <algorithm>
