@@ -113,8 +113,13 @@ auto mirror_of_view(const Options& options, const V& view) {
   return detail::mirror<call>(options, view);
 }
 
+/// A call, so that a class derived from such an array counts too.
+template <template <class, class...> class Array, class D, class... P>
+  requires MirrorMaker<Array<D, P...>>::value
+void has_mirror_maker(const Array<D, P...>&);
+
 template <class V>
-concept Mirrorable = AnyView<V> || MirrorMaker<V>::value;
+concept Mirrorable = AnyView<V> || requires(const V& array) { detail::has_mirror_maker(array); };
 
 }  // namespace detail
 

@@ -12,6 +12,10 @@ namespace growing_arrays_test {
 
 using testing::ElementsAre;
 
+struct DerivedArray : DynamicView<int*, HostSpace> {};
+static_assert(
+    std::is_same_v<decltype(create_mirror_view(DerivedArray())), DynamicView<int*, HostSpace>>);
+
 KERNEL_TEST(DynamicView, GrowsWithoutMovingAndItsCopiesSeeIt) {
   const DynamicView<int*> array("array", 30, 1000);
   const DynamicView<const int*> reader = array;
