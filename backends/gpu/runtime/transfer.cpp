@@ -36,13 +36,18 @@ class Staging {
     }
     piece_ = std::clamp(std::bit_floor(bytes / slots), least_piece, most_piece);
     try {
-      if (buffer.size() < slots * piece_) buffer.clear();  // No stream is using it.
-      buffer.reserve(slots * piece_, stream, "deep_copy's pinned buffer");
+      // All at once, since freeing a smaller buffer would wait for the whole device.
+      buffer.reserve(slots * most_piece, stream, "deep_copy's pinned buffer");
     } catch (const OutOfMemoryError&) {
       return false;
     }
     host_seconds_ = 0;
-    to_host ? download(stream, to, from, bytes) : upload(stream, to, from, bytes);
+    try {
+      to_host ? download(stream, to, from, bytes) : upload(stream, to, from, bytes);
+    } catch (const Error&) {
+      vendor::wait(stream);  // The next copy must not meet this one's pieces.
+      throw;
+    }
 
     // Threads that share their cores with other ranks are slower than one thread alone.
     constexpr double least_bytes_per_second = 2e9;
