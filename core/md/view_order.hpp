@@ -9,9 +9,9 @@ namespace cohort::detail {
 /// In a smaller range, the order of the points costs less than the launch.
 inline constexpr std::uint64_t least_points_to_reorder = std::uint64_t{1} << 15;
 
-/// True if most of the large Views are contiguous at the end of their indices that runs slowest.
-/// It is a guess, since a functor may give them its indices in any order, but the same on every
-/// run.
+/// True if half or more of the large Views are contiguous at the end of their indices that runs
+/// slowest. It is a guess, since a functor may give them its indices in any order, but the same on
+/// every run.
 template <class Functor>
 bool views_oppose_order(Iterate order, const Functor& functor, std::uint64_t points) {
   if (points < least_points_to_reorder) return false;

@@ -77,8 +77,8 @@ LayoutCount::LayoutCount(std::size_t least) noexcept
 LayoutCount::~LayoutCount() { layout_count = before_; }
 
 void LayoutCount::add(std::size_t left, std::size_t right) noexcept {
-  if (left >= least_) left_ += left;
-  if (right >= least_) right_ += right;
+  if (left >= least_) ++left_;
+  if (right >= least_) ++right_;
 }
 
 std::string describe_extents(const Shape& shape) {

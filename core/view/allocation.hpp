@@ -39,9 +39,8 @@ class BorrowViews {
   bool before_;
 };
 
-/// While it lives, it adds up the allocations of the Views that this thread copies, by which end of
-/// their indices is contiguous. It leaves out those of fewer than `least` elements, or of one
-/// index.
+/// While it lives, it counts the Views that this thread copies, by which end of their indices is
+/// contiguous. It leaves out allocations of one index, or of fewer than `least` elements.
 class LayoutCount {
  public:
   explicit LayoutCount(std::size_t least) noexcept;
@@ -49,7 +48,6 @@ class LayoutCount {
   LayoutCount& operator=(const LayoutCount&) = delete;
   ~LayoutCount();
 
-  /// In elements.
   std::size_t left() const { return left_; }
   std::size_t right() const { return right_; }
 
