@@ -16,7 +16,7 @@ namespace cohort::detail {
 namespace {
 
 /// The buffer holds this many pieces, so that the host fills some while the GPU empties others.
-constexpr std::size_t slots = 4;
+constexpr std::size_t slot_count = 4;
 constexpr std::size_t least_piece = std::size_t{256} << 10;
 constexpr std::size_t most_piece = std::size_t{4} << 20;
 /// Fewer do no better than the runtime.
@@ -34,10 +34,10 @@ class Staging {
       --rest_;
       return false;
     }
-    piece_ = std::clamp(std::bit_floor(bytes / slots), least_piece, most_piece);
+    piece_ = std::clamp(std::bit_floor(bytes / slot_count), least_piece, most_piece);
     try {
       // All at once, since freeing a smaller buffer would wait for the whole device.
-      buffer.reserve(slots * most_piece, stream, "deep_copy's pinned buffer");
+      buffer.reserve(slot_count * most_piece, stream, "deep_copy's pinned buffer");
     } catch (const OutOfMemoryError&) {
       return false;
     }
@@ -64,7 +64,7 @@ class Staging {
   };
   using Event = std::unique_ptr<void, DestroyEvent>;
 
-  std::size_t slot_of(std::size_t offset) const { return offset / piece_ % slots; }
+  std::size_t slot_of(std::size_t offset) const { return offset / piece_ % slot_count; }
   char* staged(std::size_t offset) const { return buffer.data() + slot_of(offset) * piece_; }
 
   void copy_on_host(char* to, const char* from, std::size_t bytes) {
@@ -75,30 +75,30 @@ class Staging {
 
   void upload(vendor::Stream stream, char* to, const char* from, std::size_t bytes) {
     vendor::wait(stream);  // Its earlier work may write the source.
-    Event emptied[slots];
+    Event emptied[slot_count];
     for (std::size_t at = 0; at < bytes; at += piece_) {
       Event& event = emptied[slot_of(at)];
       if (event) vendor::wait_for_event(event.get());
       const std::size_t length = smaller(bytes - at, piece_);
       copy_on_host(staged(at), from + at, length);
       vendor::copy(stream, to + at, staged(at), length);
-      if (at + slots * piece_ < bytes) event.reset(vendor::record_event(stream));
+      if (at + slot_count * piece_ < bytes) event.reset(vendor::record_event(stream));
     }
     vendor::wait(stream);
   }
 
   void download(vendor::Stream stream, char* to, const char* from, std::size_t bytes) {
-    Event filled[slots];
+    Event filled[slot_count];
     const auto fetch = [&](std::size_t at) {
       if (at >= bytes) return;
       vendor::copy(stream, staged(at), from + at, smaller(bytes - at, piece_));
       filled[slot_of(at)].reset(vendor::record_event(stream));
     };
-    for (std::size_t slot = 0; slot < slots; ++slot) fetch(slot * piece_);
+    for (std::size_t slot = 0; slot < slot_count; ++slot) fetch(slot * piece_);
     for (std::size_t at = 0; at < bytes; at += piece_) {
       vendor::wait_for_event(filled[slot_of(at)].get());
       copy_on_host(to + at, staged(at), smaller(bytes - at, piece_));
-      fetch(at + slots * piece_);
+      fetch(at + slot_count * piece_);
     }
   }
 
