@@ -72,11 +72,13 @@ void collect(Search& kept, vendor::Stream stream, Lock& lock) {
   const Search::Timing timing = *kept.timing;
   const bool waits = kept.may_wait && timing.stream == stream;
   lock.unlock();
+  // On busy cores, a thread that yields leaves the GPU idle for milliseconds.
+  const bool spins = vendor::may_spin();
   const Stopwatch waited;
   std::optional<double> seconds;
   while (!(seconds = vendor::seconds_between(timing.begin.get(), timing.end.get())) && waits &&
          waited.seconds() < longest_wait_seconds) {
-    std::this_thread::yield();
+    if (!spins) std::this_thread::yield();
   }
   lock.lock();
   if (waits && !seconds) kept.may_wait = false;
