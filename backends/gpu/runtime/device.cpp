@@ -117,7 +117,7 @@ class VendorRuntime final : public GpuRuntime {
   std::shared_ptr<void> record_event(void* instance) override {
     const vendor::Stream stream = stream_of(static_cast<GpuInstance*>(instance));
     refuse_capture(stream, {}, "is being tuned");
-    return {vendor::record_event(stream), vendor::destroy_event};
+    return event_in(stream);
   }
 
   std::optional<double> seconds_between(void* begin, void* end) override {

@@ -7,6 +7,7 @@
 #include <array>
 #include <atomic>
 #include <cstddef>
+#include <memory>
 #include <mutex>
 #include <string_view>
 #include <thread>
@@ -103,6 +104,13 @@ class GpuInstance {
 /// Returns with `mutex` locked and `reserve` done. If memory has run out, all instances first give
 /// theirs back, which they can do only while this thread holds no lock.
 std::unique_lock<std::mutex> lock_and_reserve(std::mutex& mutex, FunctionRef<void()> reserve);
+
+/// An event that is destroyed with its last copy.
+using SharedEvent = std::shared_ptr<void>;
+
+inline SharedEvent event_in(vendor::Stream stream) {
+  return {vendor::record_event(stream), vendor::destroy_event};
+}
 
 /// Throws if the stream is recording a graph. `because` says what the kernel does.
 void refuse_capture(vendor::Stream stream, std::string_view label, const char* because);

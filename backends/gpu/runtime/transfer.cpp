@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <memory>
 
 namespace cohort::detail {
 namespace {
@@ -59,11 +58,6 @@ class Staging {
   }
 
  private:
-  struct DestroyEvent {
-    void operator()(vendor::Event event) const { vendor::destroy_event(event); }
-  };
-  using Event = std::unique_ptr<void, DestroyEvent>;
-
   std::size_t slot_of(std::size_t offset) const { return offset / piece_ % slot_count; }
   char* staged(std::size_t offset) const { return buffer.data() + slot_of(offset) * piece_; }
 
@@ -75,24 +69,24 @@ class Staging {
 
   void upload(vendor::Stream stream, char* to, const char* from, std::size_t bytes) {
     vendor::wait(stream);  // Its earlier work may write the source.
-    Event emptied[slot_count];
+    SharedEvent emptied[slot_count];
     for (std::size_t at = 0; at < bytes; at += piece_) {
-      Event& event = emptied[slot_of(at)];
+      SharedEvent& event = emptied[slot_of(at)];
       if (event) vendor::wait_for_event(event.get());
       const std::size_t length = smaller(bytes - at, piece_);
       copy_on_host(staged(at), from + at, length);
       vendor::copy(stream, to + at, staged(at), length);
-      if (at + slot_count * piece_ < bytes) event.reset(vendor::record_event(stream));
+      if (at + slot_count * piece_ < bytes) event = event_in(stream);
     }
     vendor::wait(stream);
   }
 
   void download(vendor::Stream stream, char* to, const char* from, std::size_t bytes) {
-    Event filled[slot_count];
+    SharedEvent filled[slot_count];
     const auto fetch = [&](std::size_t at) {
       if (at >= bytes) return;
       vendor::copy(stream, staged(at), from + at, smaller(bytes - at, piece_));
-      filled[slot_of(at)].reset(vendor::record_event(stream));
+      filled[slot_of(at)] = event_in(stream);
     };
     for (std::size_t slot = 0; slot < slot_count; ++slot) fetch(slot * piece_);
     for (std::size_t at = 0; at < bytes; at += piece_) {

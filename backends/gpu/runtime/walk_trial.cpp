@@ -1,13 +1,12 @@
 #include <cohort/backends/gpu/runtime/walk_trial.hpp>
 
-#include <cohort/backends/gpu/runtime/launch.hpp>
+#include <cohort/backends/gpu/runtime/instance.hpp>
 #include <cohort/backends/gpu/runtime/walk_search.hpp>
 #include <cohort/core/base/error.hpp>
 #include <cohort/core/timer.hpp>
 #include <cohort/core/tuning/tuning_key.hpp>
 
 #include <exception>
-#include <memory>
 #include <mutex>
 #include <thread>
 #include <unordered_map>
@@ -21,8 +20,8 @@ struct WalkTrial::Search {
     Walk walk;
     vendor::Stream stream;
     int exceptions = std::uncaught_exceptions();
-    std::shared_ptr<void> begin = nullptr;
-    std::shared_ptr<void> end = nullptr;
+    SharedEvent begin = nullptr;
+    SharedEvent end = nullptr;
   };
 
   WalkSearch search;
@@ -58,10 +57,6 @@ std::uint64_t key_of(const TunedKernel& which, const Axis* axes, int rank) {
       .add(rank);
   for (int d = 0; d < rank; ++d) digest.add(size_class(axes[d].extent));
   return digest.value();
-}
-
-std::shared_ptr<void> event_in(vendor::Stream stream) {
-  return {vendor::record_event(stream), vendor::destroy_event};
 }
 
 /// Gives the search the time of its trial, if the GPU has run that. A loop with no fence would
