@@ -49,6 +49,17 @@
 
 #define COHORT_PRAGMA(text) _Pragma(#text)
 
+// Precedes a loop with a constant trip count, and asks the compiler to unroll it fully, so that
+// arrays that the loop indexes can stay in registers. g++ needs a limit, and nvcc passes no hint on
+// to its host compiler.
+#if COHORT_DEVICE_PASS || (defined(__clang__) && !defined(__NVCC__))
+#define COHORT_UNROLL COHORT_PRAGMA(unroll)
+#elif defined(__NVCC__)
+#define COHORT_UNROLL
+#else
+#define COHORT_UNROLL COHORT_PRAGMA(GCC unroll 32)
+#endif
+
 // Unrolling keeps several loads in flight on a GPU.
 #if COHORT_DEVICE_PASS
 #define COHORT_DEVICE_UNROLL(count) COHORT_PRAGMA(unroll count)
