@@ -19,11 +19,38 @@ struct AtLevel0 {};
 /// Marks a per-thread ScratchBuffer in which neighbouring threads have neighbouring elements.
 struct Interleaved {};
 
+/// Marks a ScratchBuffer that has `Elements` unused ones after each run of its contiguous
+/// dimension, so that threads that read across those runs hit different banks.
+template <int Elements>
+struct ScratchPadding {};
+
 class ScratchLayout;
 
 namespace detail {
 
-/// The View type of a buffer. `Properties` may hold a layout and the two marks above.
+template <class Property>
+inline constexpr int padding_of = 0;
+template <int Elements>
+inline constexpr int padding_of<ScratchPadding<Elements>> = Elements;
+
+/// Marks a ScratchBuffer that starts on a multiple of `widest_access`.
+using AlignedMark = MemoryTraits<Aligned>;
+
+/// A mark that only tells the compiler more, so that a handle can do without it.
+template <class Property>
+concept OptionalMark = OneOf<Property, AtLevel0, AlignedMark>;
+
+/// Whether the type alone shows that a buffer is whole 16-byte words, which cost nothing to align.
+template <class DataType>
+constexpr bool fills_whole_words() {
+  if constexpr (ViewTraits<DataType, HostSpace>::rank_dynamic == 0) {
+    return sizeof(DataType) % widest_access == 0;
+  } else {
+    return false;
+  }
+}
+
+/// The View type of a buffer. `Properties` may hold a layout and the marks above.
 template <class DataType, class Memory, class... Properties>
 using BufferView =
     View<DataType,
@@ -40,7 +67,7 @@ struct AnyLevel {
   int value;
 };
 
-template <class Self>
+template <class Self, class... Marks>
 class BufferMaker;
 
 }  // namespace detail
@@ -53,14 +80,18 @@ class ScratchBuffer {
   static constexpr std::size_t rank = Traits::rank;
   static constexpr bool at_level0 = detail::OneOf<AtLevel0, Properties...>;
   static constexpr bool interleaved = detail::OneOf<Interleaved, Properties...>;
+  static constexpr int padding = (0 + ... + detail::padding_of<Properties>);
+  static constexpr bool aligned =
+      !interleaved &&
+      (detail::OneOf<detail::AlignedMark, Properties...> || detail::fills_whole_words<DataType>());
 
  public:
   ScratchBuffer() = default;
 
-  /// Forgets that the buffer is at level 0.
+  /// Forgets that the buffer is at level 0, or that it is aligned.
   template <class... Others>
-    requires(!at_level0 && std::is_same_v<ScratchBuffer<DataType, Others...>,
-                                          ScratchBuffer<DataType, Properties..., AtLevel0>>)
+    requires((... && detail::OneOf<Properties, Others...>) &&
+             (... && (detail::OptionalMark<Others> || detail::OneOf<Others, Properties...>)))
   COHORT_FUNCTION ScratchBuffer(const ScratchBuffer<DataType, Others...>& other)
       : key_(other.key_), thread_bytes_(other.thread_bytes_) {
     for (std::size_t r = 0; r != rank; ++r) extents_[r] = other.extents_[r];
@@ -77,21 +108,22 @@ class ScratchBuffer {
           "layout to set_scratch, after adding the buffer.\n");
     }
     char* const pool = at_level0 || entry.level == 0 ? memory.pools[0].next : memory.pools[1].next;
-    const auto padding = (0U - static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(pool))) &
+    const auto skipped = (0U - static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(pool))) &
                          ((1U << entry.alignment_log) - 1);
     using Offset = std::conditional_t<at_level0, unsigned, std::size_t>;
     const Offset offset =
-        padding + static_cast<Offset>(entry.offset) +
+        skipped + static_cast<Offset>(entry.offset) +
         static_cast<Offset>(thread_bytes_) * static_cast<unsigned>(team.team_rank());
     using Result = detail::BufferView<DataType, typename Team::scratch_memory_space, Properties...>;
-    return view_at<Result>(reinterpret_cast<Element*>(pool + offset), team.team_size(),
-                           std::make_index_sequence<rank>{});
+    auto* start = reinterpret_cast<Element*>(pool + offset);
+    if constexpr (aligned) start = detail::assume_widest_alignment(start);
+    return view_at<Result>(start, team.team_size(), std::make_index_sequence<rank>{});
   }
 
  private:
   template <class, class...>
   friend class ScratchBuffer;
-  template <class>
+  template <class, class...>
   friend class detail::BufferMaker;
 
   template <class Result, std::size_t... R>
@@ -101,6 +133,10 @@ class ScratchBuffer {
       LayoutStride layout;
       [[maybe_unused]] auto stride = static_cast<std::size_t>(team_size);
       ((layout.dimension[R] = extents_[R], layout.stride[R] = stride, stride *= extents_[R]), ...);
+      return Result(start, layout);
+    } else if constexpr (padding != 0) {
+      auto layout = Result(start, extents_[R]...).layout();
+      layout.stride += padding;
       return Result(start, layout);
     } else {
       return Result(start, extents_[R]...);
@@ -126,61 +162,64 @@ class ScratchPhase {
 
  private:
   friend ScratchLayout;
-  template <class>
+  template <class, class...>
   friend class detail::BufferMaker;
   std::uint32_t number_ = 0;
 };
 
 namespace detail {
 
+template <class... Marks>
 class BufferBuilder;
 
-/// The calls that declare a buffer. `Self` has `list()` and `options()`.
-template <class Self>
+/// The calls that declare a buffer. `Self` has `list()` and `options()`. The handles get `Marks`.
+template <class Self, class... Marks>
 class BufferMaker {
  public:
-  /// The level is 0, 1 or prefer_level0. `Layout` may be LayoutLeft or LayoutRight.
+  /// The level is 0, 1 or prefer_level0. `Layout` may be LayoutLeft or LayoutRight, and may be
+  /// followed by a ScratchPadding.
   template <class DataType, class... Layout, Extent... Extents>
-  ScratchBuffer<DataType, Layout...> per_team(AnyLevel level, Extents... extents) {
-    return add<DataType, Layout...>(false, level.value, extents...);
+  ScratchBuffer<DataType, Layout..., Marks...> per_team(AnyLevel level, Extents... extents) {
+    return add<DataType, Layout..., Marks...>(false, level.value, extents...);
   }
   template <class DataType, class... Layout, Extent... Extents>
-  ScratchBuffer<DataType, Layout..., AtLevel0> per_team(std::nullptr_t /*level 0*/,
-                                                        Extents... extents) {
-    return add<DataType, Layout..., AtLevel0>(false, 0, extents...);
+  ScratchBuffer<DataType, Layout..., AtLevel0, Marks...> per_team(std::nullptr_t /*level 0*/,
+                                                                  Extents... extents) {
+    return add<DataType, Layout..., AtLevel0, Marks...>(false, 0, extents...);
   }
 
   /// `Layout` may also be Interleaved.
   template <class DataType, class... Layout, Extent... Extents>
-  ScratchBuffer<DataType, Layout...> per_thread(AnyLevel level, Extents... extents) {
-    return add<DataType, Layout...>(true, level.value, extents...);
+  ScratchBuffer<DataType, Layout..., Marks...> per_thread(AnyLevel level, Extents... extents) {
+    return add<DataType, Layout..., Marks...>(true, level.value, extents...);
   }
   template <class DataType, class... Layout, Extent... Extents>
-  ScratchBuffer<DataType, Layout..., AtLevel0> per_thread(std::nullptr_t /*level 0*/,
-                                                          Extents... extents) {
-    return add<DataType, Layout..., AtLevel0>(true, 0, extents...);
+  ScratchBuffer<DataType, Layout..., AtLevel0, Marks...> per_thread(std::nullptr_t /*level 0*/,
+                                                                    Extents... extents) {
+    return add<DataType, Layout..., AtLevel0, Marks...>(true, 0, extents...);
   }
 
   // Options for the one buffer that follows: layout.named("tile").aligned(128).per_team<...>(...).
 
   auto named(std::string_view name) {
-    return with([&](BufferOptions& options) { options.name = name; });
+    return with<Marks...>([&](BufferOptions& options) { options.name = name; });
   }
+  /// The buffer gets at least 16, and its handle's type tells the compiler so.
   auto aligned(std::size_t bytes) {
-    return with([&](BufferOptions& options) { options.alignment = bytes; });
+    return with<AlignedMark>([&](BufferOptions& options) { options.alignment = bytes; });
   }
   auto in(const ScratchPhase& phase) {
-    return with([&](BufferOptions& options) { options.phase = phase.number_; });
+    return with<Marks...>([&](BufferOptions& options) { options.phase = phase.number_; });
   }
 
  private:
   Self& self() { return static_cast<Self&>(*this); }
 
-  template <class Change, class Builder = BufferBuilder>
-  Builder with(const Change& change) {
+  template <class... NewMarks, class Change>
+  auto with(const Change& change) {
     BufferOptions options = self().options();
     change(options);
-    return Builder(self().list(), options);
+    return BufferBuilder<NewMarks...>(self().list(), options);
   }
 
   template <class DataType, class... Properties, class... Extents>
@@ -190,33 +229,47 @@ class BufferMaker {
     static_assert(
         sizeof...(Extents) == Plain::rank_dynamic,
         "cohort: give a scratch buffer its level, and then one extent for each * of its type");
-    static_assert((OneOf<Properties, LayoutLeft, LayoutRight, Interleaved, AtLevel0> && ...),
+    static_assert((... && (OneOf<Properties, LayoutLeft, LayoutRight, Interleaved> ||
+                           OptionalMark<Properties> ||
+                           std::is_same_v<Properties, ScratchPadding<padding_of<Properties>>>)),
                   "cohort: a scratch buffer's layout is LayoutLeft, LayoutRight or Interleaved");
     constexpr bool interleaved = OneOf<Interleaved, Properties...>;
     if (interleaved && !per_thread) fail("cohort: only a per_thread buffer can be Interleaved.");
 
-    BufferRequest request{self().options(), level, Plain::required_allocation_size(extents...),
-                          per_thread};
+    using Buffer = ScratchBuffer<DataType, Properties...>;
+    static_assert(Buffer::padding == 0 || (Buffer::padding > 0 && Plain::rank > 1 && !interleaved &&
+                                           (... || OneOf<Properties, LayoutLeft, LayoutRight>)),
+                  "cohort: ScratchPadding needs a positive count, two or more dimensions, and "
+                  "LayoutLeft or LayoutRight");
+
+    const Plain shape(static_cast<Element*>(nullptr), extents...);
+    constexpr std::size_t contiguous = OneOf<LayoutLeft, Properties...> ? 0 : Plain::rank - 1;
+    BufferRequest request{self().options(), level, sizeof(Element), per_thread};
+    for (std::size_t r = 0; r != Plain::rank; ++r) {
+      request.bytes = multiply_sizes(
+          request.bytes, add_sizes(shape.extent(r), r == contiguous ? Buffer::padding : 0));
+    }
     if (((to_size(extents) > PTRDIFF_MAX) || ...)) request.bytes = too_large;
     std::size_t& alignment = request.options.alignment;
-    if (alignment != 0 && alignof(Element) % alignment == 0) alignment = alignof(Element);
+    constexpr std::size_t least = larger(alignof(Element), Buffer::aligned ? widest_access : 1);
+    if (alignment != 0 && least % alignment == 0) alignment = least;
     if (per_thread && !interleaved) request.bytes = round_up(request.bytes, alignment);
 
-    ScratchBuffer<DataType, Properties...> buffer;
+    Buffer buffer;
     buffer.key_ = self().list().add(request);
     buffer.thread_bytes_ = interleaved ? sizeof(Element) : per_thread ? request.bytes : 0;
-    const Plain shape(static_cast<Element*>(nullptr), extents...);
     for (std::size_t r = 0; r != Plain::rank; ++r) buffer.extents_[r] = shape.extent(r);
     return buffer;
   }
 };
 
-class [[nodiscard]] BufferBuilder : public BufferMaker<BufferBuilder> {
+template <class... Marks>
+class [[nodiscard]] BufferBuilder : public BufferMaker<BufferBuilder<Marks...>, Marks...> {
  public:
   BufferBuilder(BufferList& list, const BufferOptions& options) : list_(list), options_(options) {}
 
  private:
-  friend BufferMaker;
+  friend BufferMaker<BufferBuilder, Marks...>;
   BufferList& list() { return list_; }
   BufferOptions options() const { return options_; }
 

@@ -4,6 +4,7 @@
 #include <cohort/core/base/spaces.hpp>
 #include <cohort/core/view/checks.hpp>
 #include <cohort/core/view/mapping.hpp>
+#include <cohort/core/view/trusted_traits.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -148,9 +149,9 @@ class Owner {
 };
 
 /// All that a View holds. Without an owner it is trivially copyable.
-template <class T, class Map, bool Owning>
+template <class T, class Map, bool Owning, bool Restricted = false>
 struct ViewState : Map {
-  T* data = nullptr;
+  typename DataPointer<T, Restricted>::type data = nullptr;
 #if COHORT_CHECKS
   ShortLabel label;
 #endif
@@ -170,17 +171,17 @@ struct ViewState : Map {
   COHORT_FORCEINLINE Record share() const { return Record::none; }
 };
 
-template <class T, class Map>
-struct ViewState<T, Map, true> : ViewState<T, Map, false> {
+template <class T, class Map, bool Restricted>
+struct ViewState<T, Map, true, Restricted> : ViewState<T, Map, false, Restricted> {
   Owner owner;
 
   ViewState() = default;
   COHORT_FORCEINLINE ViewState(T* pointer, const Map& map, Record adopted = Record::none)
-      : ViewState<T, Map, false>(pointer, map), owner(adopted) {}
+      : ViewState<T, Map, false, Restricted>(pointer, map), owner(adopted) {}
   /// Shares the allocation of another View's state.
   template <class Source>
   COHORT_FORCEINLINE ViewState(T* pointer, const Map& map, const Source& source)
-      : ViewState<T, Map, false>(pointer, map, source), owner(source.share()) {}
+      : ViewState<T, Map, false, Restricted>(pointer, map, source), owner(source.share()) {}
 
   COHORT_FORCEINLINE Record record() const { return owner.record(); }
   COHORT_FORCEINLINE Record share() const { return owner.share(); }

@@ -86,6 +86,7 @@ class View : public ViewTraits<DataType, Properties...> {
     requires detail::ShapeArguments<array_layout, Sizes...>
   COHORT_FORCEINLINE explicit View(pointer_type pointer, Sizes... sizes)
       : state_(pointer, detail::make_mapping<traits>(sizes...)) {
+    if constexpr ((trusted & Aligned) != 0) detail::require_aligned(pointer);
     if constexpr (detail::MdspanStyle<traits> && detail::OneOf<array_layout, Sizes...>) {
       state_.expect_room_for(sizes...);
     }
@@ -134,7 +135,9 @@ class View : public ViewTraits<DataType, Properties...> {
   template <class D, class... P>
     requires detail::Assignable<traits, ViewTraits<D, P...>>
   COHORT_FORCEINLINE View(const View<D, P...>& other)
-      : state_(other.data(), detail::ViewAccess::converted<traits>(other), other.state_) {}
+      : state_(other.data(), detail::ViewAccess::converted<traits>(other), other.state_) {
+    if constexpr ((trusted & Aligned) != 0) detail::require_aligned(other.data());
+  }
 
   /// The same as `subview(whole, slices...)`.
   template <class D, class... P, class Slice, class... Slices>
@@ -154,7 +157,11 @@ class View : public ViewTraits<DataType, Properties...> {
 #endif
       offset = state_.offset(static_cast<std::ptrdiff_t>(indices)...);
     }
-    return accessor_type().access(state_.data, offset);
+    if constexpr (trusted != 0) {
+      return detail::trusted_element<trusted, value_type>(state_.data, offset);
+    } else {
+      return accessor_type().access(state_.data, offset);
+    }
   }
 
   template <class Index>
@@ -271,6 +278,7 @@ class View : public ViewTraits<DataType, Properties...> {
 
   /// Lets go of the allocation and keeps the shape.
   COHORT_FUNCTION void assign_data(pointer_type pointer) {
+    if constexpr ((trusted & Aligned) != 0) detail::require_aligned(pointer);
     static_cast<State&>(state_) = State(pointer, state_.mapping());
   }
 
@@ -305,8 +313,10 @@ class View : public ViewTraits<DataType, Properties...> {
 
   static constexpr bool owning =
       traits::is_managed && memory_space::kind != detail::MemoryKind::scratch;
+  static constexpr unsigned trusted =
+      detail::MdspanStyle<traits> ? 0 : detail::trusted_traits<traits>;
   using Map = detail::MappingOf<traits>;
-  using State = detail::ViewState<value_type, Map, owning>;
+  using State = detail::ViewState<value_type, Map, owning, (trusted & Restrict) != 0>;
 
   template <class Source>
   COHORT_FORCEINLINE View(detail::ViewAccess /*key*/, pointer_type pointer, const Map& map,

@@ -81,6 +81,13 @@ struct ViewAccess {
                                       const MappingOf<V>& map) {
     return V(ViewAccess{}, whole.data() + offset, map, whole.state_);
   }
+
+  /// A View of `whole`'s bytes as elements of another type, which shares its allocation.
+  template <class V, class Whole>
+  COHORT_FORCEINLINE static V reinterpreted(const Whole& whole, const MappingOf<V>& map) {
+    return V(ViewAccess{}, reinterpret_cast<typename V::pointer_type>(whole.data()), map,
+             whole.state_);
+  }
 };
 
 /// `view` as a View, which owns nothing if `view` is of another class.

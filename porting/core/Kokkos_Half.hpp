@@ -1,6 +1,7 @@
 // The 2-byte floating-point types under Kokkos's names.
 #pragma once
 
+#include <Kokkos_Macros.hpp>
 #include <cohort/cohort.hpp>
 
 #define KOKKOS_HALF_T_IS_FLOAT false
