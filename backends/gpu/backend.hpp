@@ -25,7 +25,7 @@ struct GpuBackend {
   }
 
   static void fill_bytes(const Space& space, void* to, unsigned char byte, std::size_t bytes) {
-    if (bytes > 0) vendor::fill(stream_of(instance_of(space)), to, byte, bytes);
+    if (bytes > 0) fill_on_gpu(instance_of(space), to, byte, bytes);
   }
 
   template <class Policy, class Body>

@@ -2,6 +2,7 @@
 
 #include <cohort/backends/host/team_state.hpp>
 #include <cohort/backends/host/thread_claims.hpp>
+#include <cohort/core/profile/profiler.hpp>
 
 #include <atomic>
 #include <exception>
@@ -31,6 +32,7 @@ class ParallelRegion {
   void run(SingleThread single, const Work& work) {
     const int threads = partition_.concurrency() * team_size_;
     if (threads == 0) return;
+    if (profile::is_on()) profile::note_host_threads(threads);
     const ThreadWork<Work> each(work, this, threads);
     if (threads == 1 && (launch_.pool.size == 1 || single == SingleThread::on_caller)) {
       each(0);

@@ -34,6 +34,20 @@ Occupancy occupancy(int threads, std::size_t shared_bytes, int registers,
   return result;
 }
 
+const char* name_of(OccupancyLimit limit) {
+  switch (limit) {
+    case OccupancyLimit::threads:
+      return "threads";
+    case OccupancyLimit::blocks:
+      return "blocks";
+    case OccupancyLimit::registers:
+      return "registers";
+    case OccupancyLimit::scratch:
+      return "scratch";
+  }
+  return "";
+}
+
 int block_threads_among(int resident, const DeviceLimits& device) {
   constexpr int least_blocks = 6;
   return static_cast<int>(

@@ -1,4 +1,4 @@
-// What a kernel's blocks take of a device. Only the planner's sources include this.
+// What a kernel's blocks take of a device. Only the library's sources include this.
 #pragma once
 
 #include <cohort/core/plan/inputs.hpp>
@@ -19,6 +19,8 @@ struct Occupancy {
 /// For a block that is known to launch, so at least one is resident.
 Occupancy occupancy(int threads, std::size_t shared_bytes, int registers,
                     const DeviceLimits& device);
+
+const char* name_of(OccupancyLimit limit);
 
 /// Where `resident` threads fit a multiprocessor, the widest block that leaves it enough of them to
 /// stay busy while one ends and the next starts. A power of two.

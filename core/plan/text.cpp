@@ -2,6 +2,7 @@
 #include <cohort/core/plan/team_planner.hpp>
 
 #include <cohort/core/base/error.hpp>
+#include <cohort/core/plan/occupancy.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 
 #include <cinttypes>
@@ -11,21 +12,7 @@
 namespace cohort {
 namespace {
 
-using detail::format_text;
-
-const char* name_of(OccupancyLimit limit) {
-  switch (limit) {
-    case OccupancyLimit::threads:
-      return "threads";
-    case OccupancyLimit::blocks:
-      return "blocks";
-    case OccupancyLimit::registers:
-      return "registers";
-    case OccupancyLimit::scratch:
-      return "scratch";
-  }
-  return "";
-}
+using detail::format_text, detail::name_of;
 
 std::string counted(std::int64_t count, const char* noun) {
   return format_text("%" PRId64 " %s%s", count, noun, count == 1 ? "" : "s");

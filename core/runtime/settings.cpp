@@ -12,10 +12,15 @@
 namespace cohort::detail {
 namespace {
 
-bool parse_switch(std::string_view name, std::string_view raw) {
-  const std::string text = normalized(raw);
+std::optional<bool> switch_value(std::string_view text) {
   if (text == "1" || text == "on" || text == "true" || text == "yes") return true;
   if (text == "0" || text == "off" || text == "false" || text == "no") return false;
+  return std::nullopt;
+}
+
+bool parse_switch(std::string_view name, std::string_view raw) {
+  const std::string text = normalized(raw);
+  if (const std::optional<bool> value = switch_value(text)) return *value;
   fail("cohort: %s is \"%s\", but must be 0 or 1.", std::string(name).c_str(), text.c_str());
 }
 
@@ -30,6 +35,8 @@ struct Setting {
   bool (Settings::*is_set)() const;
   /// `name` is what the user called the setting.
   void (*set)(Settings& settings, std::string_view name, std::string_view text);
+  /// With another prefix, it might be a flag or a variable of the program's own.
+  bool needs_own_prefix = false;
 };
 
 template <auto Set>
@@ -68,6 +75,11 @@ constexpr Setting all_settings[] = {
     {"tune", "TUNE", "1", &Settings::has_tune, set_switch<&Settings::set_tune>},
     {"tune-file", "TUNE_FILE", "tuning.txt", &Settings::has_tune_file,
      set_path<&Settings::set_tune_file>},
+    {"profile", "PROFILE", nullptr, &Settings::has_profile,
+     [](Settings& to, std::string_view name, std::string_view text) {
+       to.set_profile(parse_profile(name, text));
+     },
+     true},
     tools_libs,
     tools_args,
     {"tools-help", "TOOLS_HELP", nullptr, &Settings::has_tools_help,
@@ -79,11 +91,15 @@ constexpr Setting all_settings[] = {
     {"tune-internals", "TUNE_INTERNALS", nullptr, &Settings::has_tune_internals,
      set_switch<&Settings::set_tune_internals>}};
 
+bool has_prefix(const Setting& setting, std::string_view prefix) {
+  return !setting.needs_own_prefix || prefix == "--cohort-" || prefix == "COHORT_";
+}
+
 /// A line for each flag, with an example of its value.
 std::string list_flags(const std::string& prefix) {
   std::string lines;
   for (const Setting& setting : all_settings) {
-    lines += "\n  " + prefix + setting.flag;
+    lines += "\n  " + (has_prefix(setting, prefix) ? prefix : "--cohort-") + setting.flag;
     if (setting.example != nullptr) lines += std::string("=") + setting.example;
   }
   return lines;
@@ -94,7 +110,7 @@ const Setting* setting_of_flag(const std::string& name, const std::string& prefi
   if (name == "--kokkos-tools-libs" || name == "--kokkos-tools-library") return &tools_libs;
   if (name == "--kokkos-tools-args") return &tools_args;
   for (const Setting& setting : all_settings) {
-    if (name == prefix + setting.flag) return &setting;
+    if (name == prefix + setting.flag && has_prefix(setting, prefix)) return &setting;
   }
   if (name.starts_with("--cohort-") && name.starts_with(prefix)) {
     fail("cohort: there is no flag %s. The flags are:%s", name.c_str(), list_flags(prefix).c_str());
@@ -142,6 +158,16 @@ std::string parse_device_mapping(std::string_view name, std::string_view text) {
          mapping.c_str());
   }
   return mapping;
+}
+
+std::string parse_profile(std::string_view name, std::string_view text) {
+  const std::string lower = normalized(text);
+  if (lower.ends_with(".json")) return std::string(trimmed(text));
+  if (const std::optional<bool> value = switch_value(lower.empty() ? "0" : lower)) {
+    return *value ? "1" : "0";
+  }
+  fail("cohort: %s is \"%s\", but must be 0, 1 or the name of a trace file that ends in .json.",
+       std::string(name).c_str(), std::string(trimmed(text)).c_str());
 }
 
 int parse_integer(std::string_view name, std::string_view text) {
@@ -205,6 +231,7 @@ void take_flags(int& argc, char** argv, std::string_view prefix, InitializationS
 
 void take_environment(std::string_view prefix, InitializationSettings& settings) {
   for (const Setting& setting : all_settings) {
+    if (!has_prefix(setting, prefix)) continue;
     take_variable(std::string(prefix) + setting.variable, setting, settings);
   }
 }

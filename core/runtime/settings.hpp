@@ -44,6 +44,8 @@ class InitializationSettings {
   COHORT_SETTING(tune, bool, bool, false);
   /// Where tuning's results are kept. Empty means nowhere, whatever the environment says.
   COHORT_SETTING(tune_file, std::string, std::string_view, "");
+  /// "1" for a profile on standard error at the end, or a path that ends in .json for a trace too.
+  COHORT_SETTING(profile, std::string, std::string_view, "0");
 #undef COHORT_SETTING
 };
 
@@ -75,6 +77,9 @@ int parse_integer(std::string_view name, std::string_view text);
 
 /// "mpi_rank" or "random". Throws an Error that names the setting `name` for anything else.
 std::string parse_device_mapping(std::string_view name, std::string_view text);
+
+/// "0", "1" or a trace's path. Throws an Error that names the setting `name` for anything else.
+std::string parse_profile(std::string_view name, std::string_view text);
 
 }  // namespace detail
 }  // namespace cohort

@@ -2,6 +2,7 @@
 #include <cohort/core/tuning/tuning.hpp>
 
 #include <cohort/core/base/arithmetic.hpp>
+#include <cohort/core/profile/profiler.hpp>
 #include <cohort/core/tuning/shape_search.hpp>
 #include <cohort/core/tuning/tuner.hpp>
 
@@ -33,11 +34,9 @@ void resolve_auto(TeamRequest& request, const char* functor, bool on_gpu) {
       request.work_hint > 0 || request.tunes_team_size || request.tunes_vector_length;
 }
 
-LaunchPlan Trial::choose_teams(const TunedKernel& which, const TeamRequest& request,
-                               const KernelFacts& kernel, const DeviceLimits& device) {
-  if (!request.tunes_team_size && !request.tunes_vector_length) {
-    return plan_launch(request, kernel, device);
-  }
+static LaunchPlan tuned_teams(const TunedKernel& which, const TeamRequest& request,
+                              const KernelFacts& kernel, const DeviceLimits& device,
+                              Trial::Timing*& running) {
   LaunchPlan usual = plan_launch(request, kernel, device);
   if (!usual.fits() || usual.league_size == 0) return usual;
   TeamRequest open = request;
@@ -55,7 +54,7 @@ LaunchPlan Trial::choose_teams(const TunedKernel& which, const TeamRequest& requ
   }
   const auto shapes = [&] { return shapes_to_try(usual, open, kernel, device); };
   const auto shape = next_shape(
-      {which, device, static_cast<std::uint64_t>(usual.league_size), digest, shapes}, running_);
+      {which, device, static_cast<std::uint64_t>(usual.league_size), digest, shapes}, running);
   // A file that was edited must not change a size that the program gave.
   if (!shape || (!open.auto_team_size && shape->threads != usual.team_size) ||
       (!open.auto_vector_length && shape->lanes != usual.vector_length)) {
@@ -64,6 +63,15 @@ LaunchPlan Trial::choose_teams(const TunedKernel& which, const TeamRequest& requ
   // The shape may have been found for a little less scratch, in the same size class.
   LaunchPlan tuned = plan_shape(request, kernel, device, *shape);
   return tuned.fits() ? tuned : usual;
+}
+
+LaunchPlan Trial::choose_teams(const TunedKernel& which, const TeamRequest& request,
+                               const KernelFacts& kernel, const DeviceLimits& device) {
+  const bool is_tuned = request.tunes_team_size || request.tunes_vector_length;
+  LaunchPlan plan = is_tuned ? tuned_teams(which, request, kernel, device, running_)
+                             : plan_launch(request, kernel, device);
+  if (profile::is_on()) profile::note_teams(plan);
+  return plan;
 }
 
 GridPlan Trial::choose_grid(const TunedKernel& which, std::uint64_t items, std::uint64_t per_thread,

@@ -68,6 +68,7 @@ struct FunctorInMemory {
 /// A launch with its types erased.
 struct LaunchRequest {
   vendor::KernelCall call;
+  const KernelFacts* facts = nullptr;
 
   // The device memory that it needs, for each pointer of LaunchMemory.
   std::size_t partial_bytes = 0;

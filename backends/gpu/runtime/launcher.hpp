@@ -28,7 +28,8 @@ struct KernelLauncher {
     const vendor::Dim3 block = request.call.block;
     const unsigned threads = block.x * block.y * block.z;
     request.call.kernel = handle().address();
-    request.call.starts_early = facts().starts_early;
+    request.facts = &facts();
+    request.call.starts_early = request.facts->starts_early;
     request.call.grid.x = kernel.results.blocks;
     request.partial_bytes = kernel.partial_bytes(threads);
     if (Body::reduces) request.counter_bytes = GridResults<Body>::counter_bytes;

@@ -3,6 +3,7 @@
 // program's own pages would be faster still, but its own calls of the runtime could tell.
 #include <cohort/backends/gpu/runtime/transfer.hpp>
 
+#include <cohort/backends/gpu/profile/stream_timer.hpp>
 #include <cohort/backends/gpu/runtime/instance.hpp>
 #include <cohort/core/backend/runtime.hpp>
 #include <cohort/core/base/arithmetic.hpp>
@@ -128,7 +129,14 @@ bool try_staged(vendor::Stream stream, void* to, const void* from, std::size_t b
 
 void transfer(GpuInstance* instance, void* to, const void* from, std::size_t bytes) {
   const vendor::Stream stream = stream_of(instance);
+  const StreamTimer timer(instance, "copy", "cohort::copy", bytes);
   if (!try_staged(stream, to, from, bytes)) vendor::copy(stream, to, from, bytes);
+}
+
+void fill_on_gpu(GpuInstance* instance, void* to, unsigned char byte, std::size_t bytes) {
+  const vendor::Stream stream = stream_of(instance);
+  const StreamTimer timer(instance, "fill", "cohort::fill", bytes);
+  vendor::fill(stream, to, byte, bytes);
 }
 
 void give_back_transfer_memory() {

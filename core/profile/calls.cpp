@@ -1,0 +1,216 @@
+// Times the library's calls and the program's regions on each host thread, and counts memory.
+#include <cohort/core/profile/session.hpp>
+
+#include <cohort/core/backend/runtime.hpp>
+#include <cohort/core/base/type_name.hpp>
+#include <cohort/core/plan/launch_plan.hpp>
+#include <cohort/core/runtime/runtime.hpp>
+#include <cohort/core/tools/device_id.hpp>
+#include <cohort/core/tuning/tuning_key.hpp>
+
+#include <atomic>
+
+namespace cohort::detail::profile {
+namespace {
+
+struct OpenRegion {
+  Row* row = nullptr;
+  double begin = 0;
+};
+
+/// It has no destructor, since static objects launch after a thread's objects are gone.
+struct ThreadCalls {
+  static constexpr int most_calls = 6;
+  /// Deeper regions are not timed. A program may push regions that it never pops.
+  static constexpr std::size_t most_regions = 32;
+
+  OpenCall calls[most_calls];
+  int call_count = 0;
+  OpenRegion regions[most_regions];
+  std::size_t region_count = 0;
+  std::uint32_t number_from_1 = 0;
+};
+
+constinit thread_local ThreadCalls this_thread_calls;
+
+std::uint64_t address_key(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
+std::uint64_t label_key(std::string_view label) { return std::hash<std::string_view>()(label); }
+
+/// Opens a call in the row for `key`. If `is_part`, it counts as a part of the innermost call.
+template <class Describe>
+OpenCall* open_call(bool is_part, Activity activity, const Digest& key, const Describe& describe) {
+  ThreadCalls& mine = this_thread_calls;
+  if (is_part || mine.call_count == ThreadCalls::most_calls) {
+    ++innermost_call()->open_parts;
+    return nullptr;
+  }
+  OpenCall call;
+  {
+    const std::scoped_lock lock(session().mutex);
+    call.row = &session().records.row(activity, key.value(), describe);
+  }
+  call.begin = session().clock.seconds();
+  return &(mine.calls[mine.call_count++] = call);
+}
+
+const char* direction_of(MemoryKind to, const MemoryKind* from) {
+  const auto on_gpu = [](MemoryKind kind) {
+    return gpu_runtime() != nullptr && (kind == MemoryKind::device || kind == MemoryKind::managed);
+  };
+  if (from == nullptr) return on_gpu(to) ? "fill GPU" : "fill host";
+  if (on_gpu(to)) return on_gpu(*from) ? "GPU to GPU" : "host to GPU";
+  return on_gpu(*from) ? "GPU to host" : "host to host";
+}
+
+std::string name_of_wait(const Row* within) {
+  if (within == nullptr) return "fence";
+  if (within->activity == Activity::copy) return "before the copy " + within->name;
+  return (within->activity == Activity::memory ? "before " : "the result of ") + within->name;
+}
+
+}  // namespace
+
+std::uint32_t thread_number() {
+  static constinit std::atomic<std::uint32_t> last{0};
+  std::uint32_t& number = this_thread_calls.number_from_1;
+  if (number == 0) number = ++last;
+  return number - 1;
+}
+
+OpenCall* innermost_call() {
+  ThreadCalls& mine = this_thread_calls;
+  return mine.call_count > 0 ? &mine.calls[mine.call_count - 1] : nullptr;
+}
+
+void begin_kernel(const char* pattern, std::string_view label, Instance instance,
+                  const char* functor, const char* tag) {
+  using kokkos_tools::experimental::DeviceType;
+  const bool on_gpu = device_type_of(instance.space) >= DeviceType::Cuda;
+  const bool uses_type = label.empty() && functor != nullptr;
+  Digest key;
+  key.add(pattern).add(uses_type ? address_key(functor) : label_key(label));
+  if (uses_type) key.add(address_key(tag));
+  OpenCall* const call =
+      open_call(innermost_call() != nullptr, on_gpu ? Activity::launch : Activity::host_kernel, key,
+                [&](Row& row) {
+                  row.kind = pattern;
+                  row.name = uses_type ? type_in(functor) : label.empty() ? "(unlabelled)" : label;
+                  if (uses_type && tag != nullptr) row.name.append("/").append(type_in(tag));
+                });
+  if (call != nullptr) call->instance = instance;
+}
+
+void begin_copy(MemoryKind to, std::string_view to_label, const MemoryKind* from,
+                std::string_view from_label, std::size_t bytes) {
+  const char* const direction = direction_of(to, from);
+  Digest key;
+  key.add(address_key(direction)).add(label_key(to_label)).add(label_key(from_label));
+  OpenCall* const call = open_call(false, Activity::copy, key, [&](Row& row) {
+    row.kind = direction;
+    row.is_transfer = std::string_view(direction) == "host to GPU" ||
+                      std::string_view(direction) == "GPU to host";
+    row.name = "to " + in_quotes(to_label);
+    if (from != nullptr) row.name += " from " + in_quotes(from_label);
+  });
+  if (call != nullptr) call->bytes = bytes;
+}
+
+void begin_call(Activity activity, std::string_view label) {
+  const OpenCall* const outer = innermost_call();
+  const Row* const within = outer != nullptr ? outer->row : nullptr;
+  const bool waits_for_own_copy = activity == Activity::wait && within != nullptr &&
+                                  within->activity == Activity::copy && outer->has_enqueued;
+  open_call(waits_for_own_copy, activity,
+            Digest().add(label.empty() ? address_key(within) : label_key(label)),
+            [&](Row& row) { row.name = label.empty() ? name_of_wait(within) : label; });
+}
+
+void end_call() noexcept {
+  OpenCall* const call = innermost_call();
+  if (call == nullptr) return;
+  if (call->open_parts > 0) {
+    --call->open_parts;
+    return;
+  }
+  const double end = session().clock.seconds();
+  --this_thread_calls.call_count;
+  if (OpenCall* const outer = innermost_call()) outer->inner_seconds += end - call->begin;
+  const double own = end - call->begin - call->inner_seconds;
+  const std::uint32_t thread = thread_number();
+
+  const std::scoped_lock lock(session().mutex);
+  Records& records = session().records;
+  Row& row = *call->row;
+  (thread == 0 ? records.main_seconds
+               : records.other_seconds)[static_cast<std::size_t>(row.activity)] += own;
+  if (call->was_captured) return;
+  ++row.calls;
+  row.bytes += call->bytes;
+  row.host_seconds += own;
+  if (own >= row.longest) {
+    row.longest = own;
+    row.teams = call->teams;
+  }
+  if (!session().is_tracing()) return;
+  if (row.activity == Activity::host_kernel) {
+    session().trace->add_work(call->instance, row, call->begin, end, 0);
+  } else {
+    session().trace->add_call(thread, row, call->begin, end, call->bytes);
+  }
+}
+
+void note_teams(const LaunchPlan& plan) {
+  OpenCall* const call = innermost_call();
+  if (call == nullptr || inside_kernel) return;
+  call->teams = {plan.league_size,
+                 plan.team_size,
+                 plan.vector_length,
+                 plan.teams_per_block,
+                 {plan.pool_bytes[0], plan.pool_bytes[1]}};
+}
+
+void note_host_threads(int threads) {
+  OpenCall* const call = innermost_call();
+  if (call != nullptr && !inside_kernel && call->teams.league == 0) call->teams.threads = threads;
+}
+
+void push_region(std::string_view name) {
+  ThreadCalls& mine = this_thread_calls;
+  if (mine.region_count < ThreadCalls::most_regions) {
+    const std::scoped_lock lock(session().mutex);
+    Row& row = session().records.row(Activity::region, label_key(name), [&](Row& added) {
+      added.name = name.empty() ? "(unlabelled)" : name;
+    });
+    mine.regions[mine.region_count] = {&row, session().clock.seconds()};
+  }
+  ++mine.region_count;
+}
+
+bool pop_region() noexcept {
+  ThreadCalls& mine = this_thread_calls;
+  if (mine.region_count == 0) return false;
+  if (--mine.region_count >= ThreadCalls::most_regions) return true;
+  const auto [row, begin] = mine.regions[mine.region_count];
+  const double end = session().clock.seconds();
+  const std::scoped_lock lock(session().mutex);
+  ++row->calls;
+  row->host_seconds += end - begin;
+  if (session().is_tracing()) session().trace->add_call(thread_number(), *row, begin, end, 0);
+  return true;
+}
+
+void add_memory(MemoryKind kind, std::string_view label, std::int64_t bytes) {
+  if (gpu_runtime() == nullptr) kind = MemoryKind::host;
+  label = label.substr(0, most_label_bytes);
+  const std::scoped_lock lock(session().mutex);
+  auto& [total, by_label] = session().records.memory[kind];
+  // No label is ever removed, so a release finds the entry that its allocation went to.
+  if (by_label.size() >= most_labels && !by_label.contains(label)) label = further_labels;
+  by_label[std::string(label)].add(bytes);
+  total.add(bytes);
+  if (session().is_tracing()) {
+    session().trace->add_memory(name_of_memory(kind), session().clock.seconds(), total.now);
+  }
+}
+
+}  // namespace cohort::detail::profile

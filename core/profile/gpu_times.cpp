@@ -1,0 +1,130 @@
+#include <cohort/core/profile/gpu_times.hpp>
+
+#include <cohort/core/backend/runtime.hpp>
+#include <cohort/core/base/error.hpp>
+
+#include <algorithm>
+#include <deque>
+#include <random>
+
+namespace cohort::detail::profile {
+namespace {
+
+/// The operations whose times are not yet in. The session's mutex guards it.
+class PendingOperations {
+ public:
+  static PendingOperations& get() {
+    static auto& kept = *new PendingOperations;  // Never destroyed, since it is read at exit.
+    return kept;
+  }
+
+  bool should_time(double chance) {
+    // A stream holds about a thousand launches, so only many stalled streams reach this.
+    constexpr std::size_t most_pending = 16'384;
+    return count_ < most_pending &&
+           (chance >= 1 || static_cast<double>(random_()) < chance * std::minstd_rand::max());
+  }
+
+  void add(TimedOperation operation) {
+    constexpr std::uint64_t between_sweeps = 64;
+    Queue& queue = by_instance_[operation.instance.number];
+    collect(queue);
+    queue.push_back(std::move(operation));
+    ++count_;
+    if (++added_ % between_sweeps == 0) collect_all();
+  }
+
+  bool collect_all() {
+    for (auto& [number, queue] : by_instance_) collect(queue);
+    std::erase_if(by_instance_, [](const auto& entry) { return entry.second.empty(); });
+    return count_ == 0;
+  }
+
+ private:
+  using Queue = std::deque<TimedOperation>;
+
+  /// An event that the GPU has passed, and when it did by the host's clock.
+  struct Anchor {
+    std::shared_ptr<void> event;
+    double time = 0;
+  };
+
+  void collect(Queue& queue) {
+    for (; !queue.empty(); queue.pop_front(), --count_) {
+      const TimedOperation& first = queue.front();
+      try {
+        const auto seconds = gpu_runtime()->seconds_between(first.begin.get(), first.end.get());
+        if (!seconds) return;
+        if (!host_stalled(first, *seconds)) first.series->add(*seconds, first.chance);
+        if (session().is_tracing()) add_to_trace(first, *seconds);
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the program's next call fails too
+      }
+    }
+  }
+
+  /// An idle GPU passes the first event at once, and then waits with the host, for instance while
+  /// the kernel is loaded. That is not the kernel's time, and a sample would multiply it.
+  static bool host_stalled(const TimedOperation& operation, double seconds) {
+    const Series& series = *operation.series;
+    return operation.chance < 1 && series.grid.device != nullptr && seconds > 2 * series.mean() &&
+           operation.host_end - operation.host_begin > seconds / 2;
+  }
+
+  /// Events give only differences, as floats. So each is placed from the last one, and then kept
+  /// between the host's recording of it and the present, which undoes the drift of the two clocks.
+  void add_to_trace(const TimedOperation& operation, double seconds) {
+    Anchor& anchor = anchors_[operation.device];
+    double begin = operation.host_begin;
+    if (anchor.event) {
+      const auto gap = gpu_runtime()->seconds_between(anchor.event.get(), operation.begin.get());
+      begin = std::min(anchor.time + gap.value_or(0), session().clock.seconds() - seconds);
+      begin = std::max(begin, operation.host_begin);
+    }
+    anchor = {operation.end, begin + seconds};
+    session().trace->add_work(operation.instance, *operation.row, begin, begin + seconds,
+                              operation.bytes);
+  }
+
+  std::map<std::uint32_t, Queue> by_instance_;
+  std::map<int, Anchor> anchors_;
+  std::size_t count_ = 0;
+  std::uint64_t added_ = 0;
+  std::minstd_rand random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): any fixed sequence serves
+};
+
+}  // namespace
+
+std::optional<TimedOperation> count_operation(OpenCall& call, std::uint64_t key) {
+  call.has_enqueued = true;
+  const std::scoped_lock lock(session().mutex);
+  Series& series = call.row->series_for(key);
+  ++series.operations;
+  const double chance = session().is_tracing() ? 1 : series.chance();
+  if (!PendingOperations::get().should_time(chance)) return std::nullopt;
+  TimedOperation operation;
+  operation.row = call.row;
+  operation.series = &series;
+  operation.chance = chance;
+  operation.bytes = call.bytes;
+  return operation;
+}
+
+void uncount_operation(OpenCall& call, const TimedOperation& operation) {
+  call.was_captured = true;
+  const std::scoped_lock lock(session().mutex);
+  --operation.series->operations;
+}
+
+void add_operation(TimedOperation operation, const TeamSizes& teams, const GridSizes& grid) {
+  const std::scoped_lock lock(session().mutex);
+  operation.series->teams = teams;
+  operation.series->grid = grid;
+  PendingOperations::get().add(std::move(operation));
+}
+
+bool collect_gpu_times() {
+  const std::scoped_lock lock(session().mutex);
+  return PendingOperations::get().collect_all();
+}
+
+}  // namespace cohort::detail::profile

@@ -1,0 +1,76 @@
+#include <cohort/core/profile/records.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace cohort::detail::profile {
+
+double Series::chance() const {
+  // A pair of events costs the host and an H100 about 5 us, which is 1% of this.
+  constexpr double always_timed_seconds = 500e-6;
+  constexpr std::uint64_t least_timed = 8;
+  constexpr double least_chance = 1.0 / 256;
+  if (timed_ < least_timed) return 1;
+  return std::clamp(mean() / always_timed_seconds, least_chance, 1.0);
+}
+
+void Series::add(double seconds, double its_chance) {
+  // A timed operation also stands for those that were passed over.
+  ++timed_;
+  weight_ += 1 / its_chance;
+  weighted_seconds_ += seconds / its_chance;
+}
+
+double Row::gpu_seconds() const {
+  double sum = 0;
+  for (const auto& [key, each] : series) sum += each.seconds();
+  return sum;
+}
+
+bool Row::is_estimate() const {
+  return std::ranges::any_of(series, [](const auto& entry) { return entry.second.is_estimate(); });
+}
+
+const Series* Row::main_series() const {
+  const auto longest_series = std::ranges::max_element(
+      series, {}, [](const auto& entry) { return entry.second.seconds(); });
+  return series.empty() ? nullptr : &longest_series->second;
+}
+
+Series& Row::series_for(std::uint64_t key) {
+  constexpr std::size_t most_series = 64;
+  if (const auto found = series.find(key); found != series.end()) return found->second;
+  return series[series.size() < most_series ? key : 0];
+}
+
+void MemoryUse::add(std::int64_t bytes) {
+  now += bytes;
+  peak = std::max(peak, now);
+  if (bytes > 0) ++allocations;
+}
+
+std::vector<const Row*> Records::rows_of(std::initializer_list<Activity> activities) const {
+  std::vector<const Row*> found;
+  for (const Activity activity : activities) {
+    for (const auto& [key, each] : rows_[static_cast<std::size_t>(activity)]) {
+      if (each.calls > 0) found.push_back(&each);
+    }
+  }
+  std::ranges::sort(found, std::greater(), &Row::seconds);
+  return found;
+}
+
+double Records::gpu_seconds(Activity activity) const {
+  double sum = 0;
+  for (const auto& [key, each] : rows_[static_cast<std::size_t>(activity)]) {
+    sum += each.gpu_seconds();
+  }
+  return sum;
+}
+
+double Records::program_seconds() const {
+  return std::max(
+      0.0, run_seconds - std::accumulate(std::begin(main_seconds), std::end(main_seconds), 0.0));
+}
+
+}  // namespace cohort::detail::profile
