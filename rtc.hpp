@@ -20,6 +20,7 @@ template <class T>
 auto runtime_argument([[maybe_unused]] std::string_view label, const T& argument) {
   if constexpr (is_view_v<T>) {
     if (!argument.span_is_contiguous()) refuse_strided_view(label);
+    keep_views_of(argument);
     return argument.data();
   } else {
     return argument;

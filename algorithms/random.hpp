@@ -89,6 +89,7 @@ void fill_random(const Execution& instance, const V& array, const Source& source
       "cohort: the execution space cannot reach this View. Fill on the View's own space.");
   constexpr const char* label = "cohort::fill_random";
   if (view.data() == nullptr || view.size() == 0) return;
+  detail::keep_views_of(view);
   const detail::Shape shape = detail::shape_of(view);
 
   if constexpr (std::is_same_v<Source, Random_Philox4x32>) {

@@ -14,6 +14,7 @@ SortColumn<typename SortedElement<V>::type> sort_column(const V& view, std::size
   static_assert(
       SpaceAccessibility<Execution, typename V::memory_space>::accessible,
       "cohort: the execution space cannot reach this View. Sort on the View's own space.");
+  keep_views_of(view);
   return {view.data() + begin * view.stride(0), to_size(view.stride(0))};
 }
 

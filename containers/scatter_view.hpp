@@ -156,6 +156,8 @@ class ScatterView {
     const std::size_t skipped = target.data() == first_.data() ? 1 : 0;
     const std::size_t copies = copies_ - skipped;
     if (copies == 0 || target.size() == 0) return;
+    detail::keep_views_of(target);
+    detail::keep_views_of(first_);
     bool flat = first_.span_is_contiguous();
     for (std::size_t r = 0; r < to.rank; ++r) flat = flat && to.stride[r] == from.stride[r];
     // A run stays in the cache through all copies, and a small array starts no threads.
@@ -275,6 +277,7 @@ class ScatterView {
   void reset_from(const Instance& instance, std::size_t first) const {
     const T identity = detail::scatter_identity<op, T>();
     if constexpr (duplicated) {
+      detail::keep_views_of(first_);
       const View<T*, device_type> rest(first_.data() + first * stride_,
                                        (copies_ - first) * stride_);
       detail::fill_view(instance, rest, identity);

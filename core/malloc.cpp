@@ -1,5 +1,7 @@
 #include <cohort/core/malloc.hpp>
 
+#include <cohort/core/graph/recording.hpp>
+
 #include <map>
 #include <mutex>
 #include <utility>
@@ -29,6 +31,14 @@ RawBlock look_up(MemoryKind kind, void* pointer, bool forget) {
   return forget ? ledger().blocks.extract(found).mapped() : found->second;
 }
 
+/// A block that was freed under `record`, and that each replay may still use.
+struct FreedWithGraph {
+  MemoryKind kind;
+  void* pointer;
+  std::size_t bytes;
+  ~FreedWithGraph() { free_bytes(kind, pointer, bytes); }
+};
+
 }  // namespace
 
 void* allocate_raw(MemoryKind kind, std::size_t bytes, std::string_view label) {
@@ -41,7 +51,10 @@ void* allocate_raw(MemoryKind kind, std::size_t bytes, std::string_view label) {
 RawBlock find_raw(MemoryKind kind, void* pointer) { return look_up(kind, pointer, false); }
 
 void free_raw(MemoryKind kind, void* pointer) {
-  if (pointer != nullptr) free_bytes(kind, pointer, look_up(kind, pointer, true).bytes);
+  if (pointer == nullptr) return;
+  const std::size_t bytes = look_up(kind, pointer, true).bytes;
+  if (is_recording()) return keep_in_recording(Owned(new FreedWithGraph{kind, pointer, bytes}));
+  free_bytes(kind, pointer, bytes);
 }
 
 }  // namespace cohort::detail

@@ -124,6 +124,7 @@ class BinSort {
     if (!counts_.is_allocated()) {
       detail::fail("cohort: this BinSort has no keys. Construct it from keys and a BinOp.");
     }
+    detail::keep_views_of(*this);
     const detail::BinTables<SizeType> tables{order_.data(), offsets_.data(), counts_.data()};
     detail::sort_into_bins(instance, keys_, order_.size(), tables);
     if (sort_within_bins_) {
@@ -157,6 +158,8 @@ class BinSort {
     const std::size_t rows = order_.size();
     const std::size_t columns = values.size() / values.extent(0);
     if (rows == 0 || columns == 0) return;
+    detail::keep_views_of(values);
+    detail::keep_views_of(order_);
     detail::with_array<T>(instance, rows * columns, label, [&](void* memory) {
       detail::MoveRows<T, Values::traits::rank, SizeType, on_gpu> move{
           values.data() + begin * values.stride(0),

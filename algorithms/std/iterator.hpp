@@ -51,6 +51,7 @@ class ViewIterator {
     static_assert(V::traits::rank == 1,
                   "cohort: iterators and the standard algorithms need a View of rank 1. Take a "
                   "subview, or wrap data() and size() in a new View");
+    COHORT_IF_ON_HOST((detail::keep_views_of(view);))
   }
 
   /// Adds const, or changes the layout. An iterator without strides refuses a stride other than 1.

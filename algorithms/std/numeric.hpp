@@ -170,7 +170,8 @@ COHORT_FUNCTION auto scan_source(const On& on, Index size, const Source& source,
   using Kernel = Scan<Kind, SumType<T, Op>, Op, Source, decltype(to.elements())>;
   if (size > 0)
     algorithm::run_scan(on, size,
-                        Kernel{{op}, source, to.elements(), {static_cast<SumType<T, Op>>(init)}});
+                        Kernel{{op}, source, to.elements(), {static_cast<SumType<T, Op>>(init)}},
+                        /*needs_total=*/false);
   return to.last();
 }
 

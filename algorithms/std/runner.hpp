@@ -57,7 +57,11 @@ class OnSpace {
 
   COHORT_ANY_CALLEE
   template <class Kernel, class Value>
-  COHORT_FUNCTION void scan(Index count, const Kernel& kernel, Value& total) const {
+  COHORT_FUNCTION void scan(Index count, const Kernel& kernel, Value& total,
+                            bool needs_total) const {
+    // A total cannot be recorded. Otherwise, waiting for it is quicker than a fence.
+    if (!needs_total && is_recording())
+      return cohort::parallel_scan(label(), Policy(space_, 0, count), kernel);
     cohort::parallel_scan(label(), Policy(space_, 0, count), kernel, total);
   }
 
@@ -69,7 +73,7 @@ class OnSpace {
 
   /// Programs written for Kokkos count on an algorithm being done when it returns.
   void finish() const {
-    if (running_) space_.fence();
+    if (running_ && !is_recording()) space_.fence();
   }
 
  private:
@@ -127,7 +131,8 @@ struct OnTeam {
   }
 
   template <class Kernel, class Value>
-  COHORT_FORCEINLINE void scan(Index count, const Kernel& kernel, Value& total) const {
+  COHORT_FORCEINLINE void scan(Index count, const Kernel& kernel, Value& total,
+                               bool /*needs_total*/) const {
     cohort::parallel_scan(TeamVectorRange(team, count), kernel, total);
     team.team_barrier();
   }
@@ -167,15 +172,16 @@ COHORT_FUNCTION typename Kernel::value_type run_reduce(const On& on, Index items
 
 template <class On, class Kernel>
 COHORT_FUNCTION typename Kernel::value_type run_scan(const On& on, Index items,
-                                                     const Kernel& kernel) {
+                                                     const Kernel& kernel,
+                                                     bool needs_total = true) {
   typename Kernel::value_type total{};
   if constexpr (On::on_gpu) {
-    on.scan(items, kernel, total);
+    on.scan(items, kernel, total, needs_total);
   } else {
     // A host space scans in one chunk more than it has threads.
     Index chunks = on.chunks(items);
     if (!On::is_team && chunks > 1) ++chunks;
-    on.scan(chunks, InChunks<Kernel>{kernel, items, chunks}, total);
+    on.scan(chunks, InChunks<Kernel>{kernel, items, chunks}, total, needs_total);
   }
   return total;
 }

@@ -1,6 +1,7 @@
 // The launches that Serial and OpenMP share.
 #pragma once
 
+#include <cohort/backends/host/graph/recorded_launch.hpp>
 #include <cohort/backends/host/md_range.hpp>
 #include <cohort/backends/host/partials.hpp>
 #include <cohort/backends/host/ragged.hpp>
@@ -73,11 +74,26 @@ struct HostBackend {
 
   static DeviceLimits limits(const Space& space) { return host_limits(thread_pool(space)); }
 
+  using Queue = ThreadPool;
+  static Queue queue_of(const Space& space) { return thread_pool(space); }
+  static GraphBackend<Queue>* new_graph(const Queue& /*queue*/, void* /*native*/) {
+    return new_host_graph();
+  }
+  static const void* loop_kernel() { return nullptr; }
+
   static void copy_bytes(const Space& space, void* to, const void* from, std::size_t bytes) {
+    if (is_recording()) {
+      return record_step("deep_copy", queue_of(space),
+                         [=](std::string_view /*label*/) { copy_bytes(space, to, from, bytes); });
+    }
     host_copy(thread_pool(space), to, from, bytes);
   }
 
   static void fill_bytes(const Space& space, void* to, unsigned char byte, std::size_t bytes) {
+    if (is_recording()) {
+      return record_step("deep_copy", queue_of(space),
+                         [=](std::string_view /*label*/) { fill_bytes(space, to, byte, bytes); });
+    }
     host_fill(thread_pool(space), to, byte, bytes);
   }
 
@@ -90,6 +106,12 @@ struct HostBackend {
   template <class Policy, class Body, class Loop>
   static void run_items(std::string_view label, const Policy& policy, std::uint64_t items,
                         const Body& given, const TargetsOf<Body>& targets, const Loop& loop) {
+    if (is_recording()) {
+      return record_launch(label, queue_of(policy.space()), given,
+                           [=](std::string_view name, const Body& kept) {
+                             run_items(name, policy, items, kept, targets, loop);
+                           });
+    }
     const FunctorCopy<typename Body::functor_type> functor(given.functor);
     const Body body{functor.get(), given.reducer};
     const HostLaunch launch(label, thread_pool(policy.space()));
@@ -123,6 +145,11 @@ struct HostBackend {
   template <class Policy, class Body>
   static void scan(std::string_view label, const Policy& policy, const Body& given,
                    const TargetsOf<Body>& targets) {
+    if (is_recording()) {
+      return record_launch(
+          label, queue_of(policy.space()), given,
+          [=](std::string_view name, const Body& kept) { scan(name, policy, kept, targets); });
+    }
     const FunctorCopy<typename Body::functor_type> functor(given.functor);
     const Body body{functor.get(), given.reducer};
     const HostLaunch launch(label, thread_pool(policy.space()));
@@ -181,6 +208,12 @@ struct HostBackend {
   template <class Policy, class Body>
   static void run_teams(std::string_view label, const Policy& policy, const LaunchPlan& plan,
                         const Body& given, const TargetsOf<Body>& targets) {
+    if (is_recording()) {
+      return record_launch(label, queue_of(policy.space()), given,
+                           [=](std::string_view name, const Body& kept) {
+                             run_teams(name, policy, plan, kept, targets);
+                           });
+    }
     const FunctorCopy<typename Body::functor_type> functor(given.functor);
     const Body body{functor.get(), given.reducer};
     const HostLaunch launch(label, thread_pool(policy.space()));
@@ -255,6 +288,8 @@ struct HostBackend {
   template <class Use>
   static void with_memory(const Space& space, std::size_t bytes, std::string_view label,
                           const Use& use) {
+    if (is_recording())
+      return use(kept_in_recording(new Arena(bytes, label, ArenaUse::scratch)).data());
     const HostLaunch launch(label, thread_pool(space));  // Keeps the launches of `use` together.
     const Arena arena(bytes, label, ArenaUse::scratch);
     use(arena.data());

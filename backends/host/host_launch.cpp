@@ -2,6 +2,7 @@
 
 #include <cohort/backends/host/arena.hpp>
 #include <cohort/core/backend/runtime.hpp>
+#include <cohort/core/graph/recording.hpp>
 #include <cohort/core/tools/listeners.hpp>
 
 #include <algorithm>
@@ -115,6 +116,7 @@ HostInstance new_host_instance(int most_threads) noexcept {
 
 HostLaunch::HostLaunch(std::string_view kernel_label, const ThreadPool& threads)
     : label(kernel_label), pool(threads), parent(current_launch) {
+  if (is_recording()) refuse_other_instance(label);  // One that can be recorded has been by now.
   const HostLaunch* outer = parent;
   while (outer != nullptr && outer->pool.instance != pool.instance) outer = outer->parent;
   if (outer != nullptr) {
@@ -148,6 +150,7 @@ bool wait_for_launch(std::uint64_t ticket) {
 }
 
 void fence_host(HostInstance instance, const char* space, std::string_view label) {
+  refuse_recorded_fence(label);
   const FenceEvent event(label, space, number_of(instance));
   auto lock = LaunchQueue::get().lock();
   LaunchQueue::get().wait_for_all(lock, instance);

@@ -60,12 +60,14 @@ constinit OpenMPRuntime the_openmp_runtime;
 }  // namespace
 
 detail::ThreadPool thread_pool(const OpenMP& space) {
-  const int level = omp_get_active_level();
+  const detail::ThreadPool* const replay = detail::replay_pool;
+  const int level = replay != nullptr ? 0 : omp_get_active_level();
   if (detail::inside_kernel || (level > 0 && level >= omp_get_max_active_levels())) {
     return {space.instance_};
   }
   const int most = detail::most_threads_of(space.instance_);
-  return {space.instance_, most != 0 ? std::min(most, pool_size) : pool_size, run_in_parallel};
+  return {space.instance_, most != 0 ? std::min(most, pool_size) : pool_size,
+          replay != nullptr ? replay->run : run_in_parallel};
 }
 
 OpenMP::OpenMP(int threads) {

@@ -19,6 +19,7 @@ namespace cohort::detail {
 template <class T, class Space, class Use>
 void with_array(const Space& space, std::size_t count, const char* label, const Use& use) {
   if constexpr (!runs_on_gpu<Space>) {
+    if (is_recording()) return use(kept_in_recording(new ArenaArray<T>(count, label)).data());
     use(ArenaArray<T>(count, label).data());
   } else if constexpr (std::is_trivially_destructible_v<T>) {
     Backend<Space>::with_memory(space, multiply_sizes(count, sizeof(T)), label, use);

@@ -28,6 +28,7 @@ namespace cohort::detail {
 ///     run_tiles(label, RaggedPolicy, body, targets, tile_loop)
 ///     tile_units(space, RowStats, rows)                         rows plus items in a ragged tile
 ///     with_memory(space, bytes, label, use)                     lends memory to `use`'s launches
+///     queue_of(space), new_graph(queue, native), loop_kernel()    see core/graph/graph_backend.hpp
 ///
 /// With a member type `Native`, the space has native kernels (core/native/native.hpp).
 template <class Space>

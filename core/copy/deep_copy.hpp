@@ -67,6 +67,8 @@ void copy_view(const Instance& instance, const To& to, const From& from) {
   if (is_profiling()) {
     event.begin(CopiedData::of(to), CopiedData::of(from), to.size() * sizeof(*to.data()));
   }
+  keep_views_of(to);
+  keep_views_of(from);
   constexpr bool strided = HasStrides<To> && HasStrides<From>;
   if (!check_copy({[&] { return to.label(); }, to.data(), shape_of(to), sizeof(*to.data())},
                   {[&] { return from.label(); }, from.data(), shape_of(from), sizeof(*from.data())},
@@ -90,6 +92,7 @@ void fill_view(const Instance& instance, const To& to, typename To::const_value_
     event.begin(CopiedData::of(to), CopiedData::of_value(value), to.size() * sizeof(value));
   }
   if (to.data() == nullptr || to.size() == 0) return skip_copy(instance);
+  keep_views_of(to);
   if constexpr (writable && HasStrides<To>) {
     fill_elements(instance, elements_of<typename To::value_type>(to), value);
   } else if constexpr (writable) {
@@ -108,6 +111,7 @@ void read_view(const Instance& instance, typename From::non_const_value_type& va
         "cohort: deep_copy cannot read a value from a View that has no memory. Construct the View "
         "with a label first.");
   }
+  if (is_recording()) refuse_recorded_result("deep_copy");
   CopyEvent event;
   if (is_profiling()) event.begin(CopiedData::of_value(value), CopiedData::of(from), sizeof(value));
   using Host = Elements<typename From::non_const_value_type, HostSpace::device_type>;

@@ -3,6 +3,7 @@
 
 #include <cohort/core/base/error.hpp>
 #include <cohort/core/base/spaces.hpp>
+#include <cohort/core/graph/recording.hpp>
 #include <cohort/core/launch/body.hpp>
 #include <cohort/core/launch/signature.hpp>
 #include <cohort/core/runtime/runtime.hpp>
@@ -184,6 +185,7 @@ Target target_of(std::string_view label, Result& result, std::size_t count) {
     if (count > 0 && (!usable || result.size() < count)) {
       refuse_result(label, usable ? result.size() : 0, count);
     }
+    keep_views_of(result);
     return {result.data(), count * sizeof(ValueOf<Result>), reachable};
   } else {
     if constexpr (std::is_bounded_array_v<Result>) {
@@ -191,6 +193,7 @@ Target target_of(std::string_view label, Result& result, std::size_t count) {
     } else if constexpr (std::is_pointer_v<Result>) {
       if (result == nullptr && count > 0) refuse_result(label, 0, count);
     }
+    if (is_recording()) refuse_recorded_result(label);
     return {__builtin_addressof(result_object(result)), count * sizeof(ValueOf<Result>),
             !runs_on_gpu<Space>};
   }

@@ -147,6 +147,9 @@ void launch_native(std::string_view label, const NativePolicy<Space>& policy, co
     require_initialized("the kernel", label);
     KernelEvent event;
     event.begin<Kernel>(KernelKind::parallel_for, label, policy.space());
+    if constexpr (std::is_class_v<Kernel>) {
+      if (is_recording()) keep_in_recording(Owned(new Kernel(kernel)));  // It owns its code.
+    }
     Native::run(instance_of(policy.space()), label, cohort::plan(policy, kernel),
                 Native::find(kernel), takes_block, arguments);
   }
@@ -212,6 +215,7 @@ void launch(std::string_view label, const NativePolicy<Space>& policy,
                 "parameter, pass view.data()");
   if constexpr (accepted) {
     detail::require_reachable_views<Space, Arguments...>();
+    (detail::keep_views_of(arguments), ...);
     Given::convert(
         [&](void** addresses) {
           detail::launch_native(label, policy, kernel, Given::takes_block, addresses);

@@ -15,6 +15,7 @@ namespace cohort::detail {
 template <class Body, class Policy>
 void check_ragged(std::string_view label, const Policy& policy) {
   require_initialized("the kernel", label);
+  keep_views_of(policy);
   const RowStats& stats = partition_of(policy).stats;
   using Index = ColumnIndex<Body>;
   if (stats.items > 0 && !(fits_in<Index>(stats.lowest) && fits_in<Index>(stats.highest_end))) {

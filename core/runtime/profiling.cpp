@@ -1,6 +1,7 @@
 #include <cohort/core/runtime/profiling.hpp>
 
 #include <cohort/core/base/error.hpp>
+#include <cohort/core/graph/recording.hpp>
 #include <cohort/core/tools/device_id.hpp>
 #include <cohort/core/tools/events.hpp>
 #include <cohort/core/tools/listeners.hpp>
@@ -41,7 +42,8 @@ void report_free(const void* pointer) noexcept {
   }
 }
 
-bool KernelEvent::is_nested() noexcept { return in_event || inside_kernel; }
+// What is being recorded does not run, and a replay is an event of its own.
+bool KernelEvent::is_nested() noexcept { return in_event || inside_kernel || is_recording(); }
 
 std::uint64_t KernelEvent::open(KernelKind kind, std::string_view label, const char* space,
                                 std::uint32_t instance, const char* functor, const char* tag) {

@@ -2,6 +2,7 @@
 
 #include <cohort/core/backend/runtime.hpp>
 #include <cohort/core/environment.hpp>
+#include <cohort/core/graph/recording.hpp>
 #include <cohort/core/tools/events.hpp>
 #include <cohort/core/tools/library.hpp>
 #include <cohort/core/tools/listeners.hpp>
@@ -121,6 +122,7 @@ bool is_initialized() noexcept { return stage == Stage::running; }
 bool is_finalized() noexcept { return stage == Stage::after; }
 
 void fence(std::string_view label) {
+  detail::refuse_recorded_fence(label);
   const detail::FenceEvent event(label, nullptr, 0);
   detail::fence_unreported();
 }

@@ -1,6 +1,7 @@
 #include <cohort/core/tuning/tuner.hpp>
 
 #include <cohort/core/backend/runtime.hpp>
+#include <cohort/core/graph/recording.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 #include <cohort/core/timer.hpp>
 #include <cohort/core/tuning/shape_search.hpp>
@@ -77,6 +78,7 @@ class Tuner {
     const std::lock_guard lock(mutex_);
     KernelRecord* const record = record_for(launch);
     if (record == nullptr) return std::nullopt;
+    if (is_recording()) return record->search.best();  // Nothing runs that could be timed.
     record->collect();
     const std::optional<LaunchShape> shape = record->search.begin_trial();
     if (!shape) return record->search.best();

@@ -1,6 +1,7 @@
 #include <cohort/core/view/allocation.hpp>
 
 #include <cohort/core/base/error.hpp>
+#include <cohort/core/graph/graph_backend.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -36,7 +37,9 @@ Allocation& allocation_of(Record record) {
 }
 
 Record first_share(Allocation* made) {
-  return Record{reinterpret_cast<std::uintptr_t>(made) | counted_bit};
+  const Record record{reinterpret_cast<std::uintptr_t>(made) | counted_bit};
+  if (is_recording()) current_recording->keep(record);
+  return record;
 }
 
 /// The blocks whose elements have destructors to run: where each ends, and where it starts.
@@ -179,15 +182,24 @@ Record retain(Record record) noexcept {
   if (layout_count != nullptr) {
     layout_count->add(allocation_of(record).left_elements, allocation_of(record).right_elements);
   }
+  if (is_recording() && current_recording->origin != nullptr && !views_are_bytes) {
+    current_recording->keep(record);
+  }
   if (copies_borrow || views_are_bytes) return borrowed(record);
-  allocation_of(record).count.fetch_add(1, std::memory_order_relaxed);
+  add_share(record);
   return record;
+}
+
+void add_share(Record record) noexcept {
+  allocation_of(record).count.fetch_add(1, std::memory_order_relaxed);
 }
 
 void release(Record record) noexcept {
   if (views_are_bytes) return;
   Allocation& allocation = allocation_of(record);
   if (allocation.count.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  // Recorded work may have its address, and freeing would wait for the device.
+  if (is_recording()) return current_recording->keep(record);
   if (allocation.destroy != nullptr) {
     allocation.destroy(allocation.data, allocation.constructed);
     const std::scoped_lock lock(live_blocks().mutex);

@@ -92,10 +92,13 @@ void construct_elements(const Instance& instance, const NewAllocation& made) {
     construct_on_host<T>(made);
   } else if constexpr (!AnyExecutionSpace<Instance> || !can_access<Instance, Memory>()) {
     using Own = typename Device::execution_space;
-    const std::conditional_t<can_access<Own, Memory>(), Own, typename Memory::execution_space>
-        space;
+    using Space =
+        std::conditional_t<can_access<Own, Memory>(), Own, typename Memory::execution_space>;
+    const ViewInitialization initialization(runs_on_gpu<Space>);
+    const auto* const recorded = static_cast<const Space*>(initialization.recorded_gpu_space());
+    const Space space = recorded != nullptr ? *recorded : Space();
     construct_elements<T, Device, How>(space, made);
-    space.fence("Kokkos::View::initialization");
+    if (!initialization.finish_in_recording()) space.fence("Kokkos::View::initialization");
   } else if constexpr (std::is_trivially_default_constructible_v<T>) {
     const InitializationEvent event(made.data, /*by_memset=*/true, Instance::name(),
                                     instance.impl_instance_id());

@@ -38,6 +38,11 @@ template <class Space, class Binned, class Size>
   requires(!runs_on_gpu<Space>)
 void sort_into_bins(const Space& space, const Binned& keys, std::size_t count,
                     BinTables<Size> tables) {
+  if (is_recording()) {
+    return record_step("cohort::BinSort", thread_pool(space), [=](std::string_view /*label*/) {
+      sort_into_bins(space, keys, count, tables);
+    });
+  }
   const HostLaunch launch("cohort::BinSort", thread_pool(space));
   const std::size_t bins = keys.bins;
   const ArenaArray<BinEntry> array(count, launch.label);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/backends/host/arena.hpp>
+#include <cohort/backends/host/graph/recorded_launch.hpp>
 #include <cohort/backends/host/schedule.hpp>
 #include <cohort/core/launch/functor_copy.hpp>
 #include <cohort/core/sort/items.hpp>
@@ -105,6 +106,15 @@ template <class Space, class Key, class Value, class Less>
 void sort_items(const Space& space, const SortItems<Key, Value>& items, std::size_t count,
                 const Less& comparator) {
   ThreadPool pool = thread_pool(space);
+  if (is_recording()) {
+    if constexpr (std::is_copy_constructible_v<std::decay_t<Less>>) {
+      return record_step("cohort::sort", pool,
+                         [=, kept = std::decay_t<Less>(comparator)](std::string_view /*label*/) {
+                           sort_items(space, items, count, kept);
+                         });
+    }
+    refuse_recorded_functor("cohort::sort");
+  }
   // Elements that own resources may in them, with reference counts that are not atomic.
   if (!std::is_trivially_destructible_v<SortItem<Key, Value>>) pool.size = 1;
   const FunctorCopy<std::decay_t<Less>> shared(comparator);
