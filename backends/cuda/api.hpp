@@ -35,13 +35,39 @@ inline cudaError_t allow_shared(const void* kernel, int bytes) {
   return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
 }
 
-/// Leaves `device` alone where the toolkit or the driver is too old to tell.
-inline cudaError_t find_device([[maybe_unused]] cudaStream_t stream, [[maybe_unused]] int& device) {
-#if CUDART_VERSION >= 12080
-  int driver = 0;
-  if (const cudaError_t status = cudaDriverGetVersion(&driver)) return status;
-  if (driver >= 12080) return cudaStreamGetDevice(stream, &device);
+/// Calls a function of the driver, which programs then need not link.
+template <class... Arguments>
+cudaError_t call_driver(const char* function, Arguments... arguments) {
+  void* address = nullptr;
+#if CUDART_VERSION >= 12050
+  const cudaError_t status =
+      cudaGetDriverEntryPointByVersion(function, &address, 12000, cudaEnableDefault);
+#else
+  const cudaError_t status = cudaGetDriverEntryPoint(function, &address, cudaEnableDefault);
 #endif
+  if (status != cudaSuccess) return status;
+  if (address == nullptr) return cudaErrorNotSupported;
+  // The driver's codes have the runtime's numbers.
+  return static_cast<cudaError_t>(reinterpret_cast<int (*)(Arguments...)>(address)(arguments...));
+}
+
+/// The runtime's own call needs CUDA 12.8, and refuses a stream that is being captured.
+inline cudaError_t find_device(cudaStream_t stream, int& device) {
+  void* context = nullptr;
+  if (const cudaError_t status = call_driver("cuStreamGetCtx", stream, &context)) return status;
+  if (const cudaError_t status = call_driver("cuCtxPushCurrent", context)) return status;
+  const cudaError_t found = call_driver("cuCtxGetDevice", &device);
+  const cudaError_t popped = call_driver("cuCtxPopCurrent", &context);
+  return found != cudaSuccess ? found : popped;
+}
+
+/// `user` is the current device. It reaches another's memory if the program has allowed that.
+inline cudaError_t locate(int user, const void* address, Location& location) {
+  cudaPointerAttributes found{};
+  if (const cudaError_t status = cudaPointerGetAttributes(&found, address)) return status;
+  if (found.type == cudaMemoryTypeDevice) {
+    location = {found.device, found.device == user || found.devicePointer != nullptr};
+  }
   return cudaSuccess;
 }
 

@@ -44,11 +44,11 @@ inline Module load(int device, const std::string& code) {
 inline void unload(Module module) { check(cudaLibraryUnload(module), "unload a kernel"); }
 
 /// The runtime takes a cudaKernel_t wherever it takes a __global__ function.
-inline NativeKernel find_kernel(Module module, const std::string& symbol) {
+inline NativeKernel find_kernel(int device, Module module, const std::string& symbol) {
   cudaKernel_t kernel = nullptr;
   check(cudaLibraryGetKernel(&kernel, module, symbol.c_str()),
         "find a __global__ function that was compiled at run time");
-  return {kernel, prepare_kernel(kernel)};
+  return {kernel, prepare_kernel(device, kernel)};
 }
 
 }  // namespace cohort::detail::vendor::rtc

@@ -50,9 +50,20 @@ void kernel(void** arguments) {
   static_cast<const Kernel*>(arguments[1])->run(*static_cast<const Functor*>(arguments[0]));
 }
 
+/// What a launch needs to keep a kernel's arguments until its stream runs it.
+struct KernelDescription {
+  KernelEntry entry;
+  std::size_t argument_bytes[2];
+  std::size_t alignment;
+};
+
 template <class Bounds, class Kernel, class Functor>
 const void* kernel_address() {
-  return reinterpret_cast<const void*>(KernelEntry{kernel<Kernel, Functor>});
+  static constexpr KernelDescription description{
+      kernel<Kernel, Functor>,
+      {sizeof(Functor), sizeof(Kernel)},
+      alignof(Functor) > alignof(Kernel) ? alignof(Functor) : alignof(Kernel)};
+  return &description;
 }
 
 }  // namespace cohort::detail::vendor

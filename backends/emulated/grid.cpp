@@ -12,6 +12,7 @@
 #include <cstring>
 #include <deque>
 #include <exception>
+#include <map>
 #include <numeric>
 #include <random>
 #include <ranges>
@@ -60,12 +61,12 @@ class Machine {
  public:
   Machine(const DeviceLimits& limits, Order order)
       : width(limits.warp_size),
-        shared(static_cast<char*>(map_memory(limits.shared_per_block + room_for_guards, false,
-                                             SIZE_MAX, "level 0 scratch"))),
+        shared(static_cast<char*>(map_memory({MemoryKind::pinned, no_device},
+                                             limits.shared_per_block + room_for_guards, SIZE_MAX,
+                                             "level 0 scratch"))),
         order_(order) {}
 
   void run(const vendor::KernelCall& call, void** arguments) {
-    if (current != nullptr) fail("cohort: a GPU kernel cannot launch another.");
     call_ = &call;
     arguments_ = arguments;
     last_label_ = call.label;
@@ -284,8 +285,14 @@ class Machine {
   std::exception_ptr error_;
 };
 
-// Never destroyed: its fibres never end.
+/// Of the device that runs a kernel, or ran the last.
 Machine* machine = nullptr;
+
+// One for each device. Never destroyed: their fibres never end.
+std::map<int, Machine*>& machines() {
+  static auto* const all = new std::map<int, Machine*>;
+  return *all;
+}
 
 void run_thread() { machine->run_current(); }
 
@@ -305,12 +312,14 @@ int current_lane() { return current_thread().id & (machine->width - 1); }
 
 }  // namespace
 
-void configure_grids(const DeviceLimits& limits, Order order) {
-  machine = new Machine(limits, order);
+void configure_grids(int device, const DeviceLimits& limits, Order order) {
+  const DeviceAccess no_kernel_runs(nullptr, nullptr);
+  machine = machines()[device] = new Machine(limits, order);
 }
 
-void run_grid(const vendor::KernelCall& call, void** arguments) {
-  const DeviceAccess access;
+void run_grid(int device, const vendor::KernelCall& call, void** arguments) {
+  const DeviceAccess access(device);
+  machine = machines().at(device);
   struct AsDevice {
     bool was_inside = std::exchange(inside_kernel, true);
     bool were_bytes = std::exchange(views_are_bytes, true);

@@ -15,10 +15,11 @@ struct Order {
   unsigned seed = 0;
 };
 
-void configure_grids(const DeviceLimits& limits, Order order);
+void configure_grids(int device, const DeviceLimits& limits, Order order);
 
-/// Throws an Error for a fault that it finds, and passes on what the kernel throws.
-void run_grid(const vendor::KernelCall& call, void** arguments);
+/// `call.kernel` is a KernelEntry. Throws an Error for a fault that it finds, and passes on what
+/// the kernel throws.
+void run_grid(int device, const vendor::KernelCall& call, void** arguments);
 
 /// For messages: the kernel, team and thread that the caller is, or that it is host code.
 std::string who_is_running();

@@ -14,6 +14,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <utility>
 
 namespace cohort::detail::emulated {
 namespace {
@@ -21,14 +22,15 @@ namespace {
 struct Mapping {
   /// Without the guard page.
   std::size_t bytes;
-  bool device_only;
+  MemoryPlace place;
   std::string label;
 };
 
 struct Memory {
   std::recursive_mutex mutex;
   std::map<char*, Mapping, std::greater<>> mappings;
-  std::size_t taken = 0;
+  std::map<int, std::size_t> taken;
+  std::optional<std::string> use_of_other_device;
   int openings = 0;
   struct sigaction earlier_handler{};
 };
@@ -38,6 +40,9 @@ Memory& memory() {
   static auto* const state = new Memory;
   return *state;
 }
+
+/// The device that this thread runs a kernel for.
+constinit thread_local int running_device = no_device;
 
 std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
@@ -51,7 +56,7 @@ const std::pair<char* const, Mapping>* find(const void* address) {
 }
 
 void set_open(const std::pair<char* const, Mapping>* entry, bool open) {
-  if (entry == nullptr || !entry->second.device_only) return;
+  if (entry == nullptr || entry->second.place.kind != MemoryKind::device) return;
   mprotect(entry->first, entry->second.bytes, open ? PROT_READ | PROT_WRITE : PROT_NONE);
 }
 
@@ -62,6 +67,14 @@ void on_fault(int signal, siginfo_t* info, void* /*context*/) {
     if (static_cast<char*>(info->si_addr) >= entry->first + entry->second.bytes) {
       std::fprintf(stderr, "cohort: %s went past the end of %s.\n", who_is_running().c_str(),
                    label.c_str());
+    } else if (running_device != no_device) {
+      if (!memory().use_of_other_device) {
+        memory().use_of_other_device = format_text(
+            "cohort: %s runs on GPU %d, but touched %s, which is on GPU %d. Launch it on an "
+            "instance of that GPU, or deep_copy the View to this one.",
+            who_is_running().c_str(), running_device, label.c_str(), entry->second.place.device);
+      }
+      return set_open(entry, true);
     } else {
       std::fprintf(stderr,
                    "cohort: %s touched the device memory of %s. Use it in a kernel of the GPU, or "
@@ -80,11 +93,11 @@ void fill_with_poison(void* start, std::size_t bytes) {
   if (bytes > 0) std::memset(start, poison, std::min(bytes, std::size_t{1} << 20));
 }
 
-void* map_memory(std::size_t bytes, bool device_only, std::size_t capacity,
+void* map_memory(MemoryPlace place, std::size_t bytes, std::size_t capacity,
                  std::string_view label) {
   const std::lock_guard lock(memory().mutex);
   const std::size_t whole_pages = round_up(bytes, page_bytes());
-  if (whole_pages > capacity - memory().taken) return nullptr;
+  if (whole_pages > capacity - memory().taken[place.device]) return nullptr;
   void* const pages = mmap(nullptr, whole_pages + page_bytes(), PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (pages == MAP_FAILED) return nullptr;
@@ -93,9 +106,9 @@ void* map_memory(std::size_t bytes, bool device_only, std::size_t capacity,
   // As close to the guard page as alignment allows.
   char* const pointer = start + whole_pages - round_up(bytes, memory_alignment);
   fill_with_poison(pointer, bytes);
-  memory().taken += whole_pages;
+  memory().taken[place.device] += whole_pages;
   const auto entry =
-      memory().mappings.emplace(start, Mapping{whole_pages, device_only, std::string(label)}).first;
+      memory().mappings.emplace(start, Mapping{whole_pages, place, std::string(label)}).first;
   set_open(&*entry, memory().openings > 0);
   return pointer;
 }
@@ -104,24 +117,28 @@ void unmap_memory(void* pointer) noexcept {
   const std::lock_guard lock(memory().mutex);
   const auto [start, mapping] = *find(pointer);
   munmap(start, mapping.bytes + page_bytes());
-  memory().taken -= mapping.bytes;
+  memory().taken[mapping.place.device] -= mapping.bytes;
   memory().mappings.erase(start);
 }
 
-std::size_t mapped_bytes() {
+std::size_t mapped_bytes(int device) {
   const std::lock_guard lock(memory().mutex);
-  return memory().taken;
+  return memory().taken[device];
 }
 
-bool is_mapped(const void* address) {
+MemoryPlace place_of(const void* address) {
   const std::lock_guard lock(memory().mutex);
-  return find(address) != nullptr;
+  const auto* const entry = find(address);
+  return entry != nullptr ? entry->second.place : MemoryPlace{};
 }
 
-DeviceAccess::DeviceAccess() : everything_(true) {
+DeviceAccess::DeviceAccess(int device) : everything_(true) {
   memory().mutex.lock();
   if (memory().openings++ > 0) return;
-  for (const auto& entry : memory().mappings) set_open(&entry, true);
+  running_device = device;
+  for (const auto& entry : memory().mappings) {
+    if (entry.second.place.device == device) set_open(&entry, true);
+  }
 }
 
 DeviceAccess::DeviceAccess(const void* first, const void* second)
@@ -135,10 +152,16 @@ DeviceAccess::~DeviceAccess() {
   if (--memory().openings == 0) {
     for (const void* const address : addresses_) set_open(find(address), false);
     if (everything_) {
+      running_device = no_device;
       for (const auto& entry : memory().mappings) set_open(&entry, false);
     }
   }
   memory().mutex.unlock();
+}
+
+std::optional<std::string> take_use_of_other_device() {
+  const std::lock_guard lock(memory().mutex);
+  return std::exchange(memory().use_of_other_device, std::nullopt);
 }
 
 void explain_faults() {

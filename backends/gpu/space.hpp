@@ -1,6 +1,7 @@
 // The execution and memory spaces of a GPU. Each vendor layer gives them their public names.
 #pragma once
 
+#include <cohort/backends/gpu/runtime/devices.hpp>
 #include <cohort/backends/gpu/runtime/launch.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 #include <cohort/core/scratch/scratch_space.hpp>
@@ -34,6 +35,24 @@ struct GpuMemory
            : Kind == MemoryKind::managed ? names.managed
                                          : names.device;
   }
+
+  /// The memory of another GPU than the default one. Throws if the machine has no such device.
+  static GpuMemory on_device(int device) {
+    GpuMemory space;
+    space.device_ = checked_gpu_id(device);
+    return space;
+  }
+
+  friend int device_of(const GpuMemory& space) { return space.device_; }
+
+  // Kokkos's internal name, which libraries use.
+  template <class Stream>
+  static GpuMemory impl_create(int device, Stream /*stream*/) {
+    return on_device(device);
+  }
+
+ private:
+  int device_ = Placement::default_device;
 };
 
 /// Copies share one stream. A default-constructed one is the default instance.
@@ -47,6 +66,7 @@ class GpuExecutionSpace : public Kokkos::CohortAssociated<Self> {
   using size_type = unsigned;
   using index_type = int;
   using scratch_memory_space = ScratchMemorySpace<Self>;
+  using event_type = InstanceEvent;
 
   GpuExecutionSpace() = default;
   COHORT_FUNCTION GpuExecutionSpace(const GpuExecutionSpace& other) : instance_(other.instance_) {
@@ -63,16 +83,31 @@ class GpuExecutionSpace : public Kokkos::CohortAssociated<Self> {
   }
 
   /// An instance with a new stream, whose work may overlap that of the others.
-  static Self create() {
-    Self space;
-    space.instance_ = create_gpu_instance();
-    return space;
-  }
+  static Self create() { return create(gpu_id()); }
+
+  /// The same on any GPU, numbered from 0 to num_devices() - 1. Throws for another number.
+  static Self create(int device) { return adopt(create_gpu_instance(device)); }
+
+  /// The GPU that its work runs on.
+  int device_id() const { return gpu_id(instance_); }
 
   static constexpr const char* name() { return memory_space::name(); }
 
   void fence(std::string_view label = {}) const { fence_gpu(instance_, label); }
 
+  /// An event that passes when the work so far on this instance has ended. Does not wait.
+  event_type event() const { return gpu_event(instance_); }
+
+  /// Later work on this instance waits for the event, of any space or device. The host does not.
+  void wait(const event_type& event) const { wait_on_gpu(instance_, event); }
+
+  /// Device memory that is allocated on this instance or a copy from now on is ready in the
+  /// instance's order, and freeing it does not wait. Unlike Kokkos's, such a free is no fence.
+  void set_stream_ordered_memory(bool ordered = true) const {
+    set_orders_memory(instance_, ordered);
+  }
+
+  /// Of the default GPU.
   static int concurrency() {
     return gpu_limits().multiprocessors * gpu_limits().threads_per_multiprocessor;
   }
@@ -85,17 +120,30 @@ class GpuExecutionSpace : public Kokkos::CohortAssociated<Self> {
     return a.instance_ == b.instance_;
   }
   friend GpuInstance* instance_of(const GpuExecutionSpace& space) { return space.instance_; }
+  /// The default instance of the GPU that holds `first`, or failing that `second`.
+  static Self impl_near(const void* first, const void* second) {
+    return adopt(gpu_instance_near(first, second));
+  }
+  bool impl_reaches(const void* address) const { return gpu_reaches(instance_, address); }
+  void impl_require_reach(const void* address, const char* action) const {
+    require_reach(instance_, address, action);
+  }
 
   // Kokkos's internal names, which libraries use.
   std::uint32_t impl_instance_id() const noexcept { return number_of(instance_); }
   static void impl_static_fence(std::string_view label) { cohort::fence(label); }
 
  protected:
-  explicit GpuExecutionSpace(vendor::Stream users_stream)
-      : instance_(wrap_gpu_stream(users_stream)) {}
-  vendor::Stream stream() const { return lend_stream(instance_); }
+  explicit GpuExecutionSpace(void* users_stream) : instance_(wrap_gpu_stream(users_stream)) {}
+  void* stream() const { return lend_stream(instance_).handle; }
 
  private:
+  static Self adopt(GpuInstance* instance) {
+    Self space;
+    space.instance_ = instance;
+    return space;
+  }
+
   GpuInstance* instance_ = nullptr;
 };
 

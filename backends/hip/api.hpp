@@ -61,6 +61,10 @@ inline hipError_t find_device(hipStream_t stream, int& device) {
   return hipCUDAErrorTohipError(cuda::find_device(stream, device));
 }
 
+inline hipError_t locate(int user, const void* address, Location& location) {
+  return hipCUDAErrorTohipError(cuda::locate(user, address, location));
+}
+
 /// HIP's properties leave out the opt-in limit, so this asks CUDA.
 inline hipError_t describe(int device, const Properties& /*properties*/, DeviceInfo& info) {
   cudaDeviceProp properties{};
@@ -97,6 +101,23 @@ inline hipError_t allow_shared(const void* /*kernel*/, int /*bytes*/) { return h
 inline hipError_t find_device(hipStream_t stream, int& device) {
   if (stream != hipStreamPerThread) device = hipGetStreamDeviceId(stream);
   return hipSuccess;
+}
+
+/// HIP does not tell whether the program has allowed peer access, only whether it could.
+inline hipError_t locate(int user, const void* address, Location& location) {
+  hipPointerAttribute_t found{};
+  if (const hipError_t status = hipPointerGetAttributes(&found, address)) return status;
+#if HIP_VERSION_MAJOR >= 6
+  const hipMemoryType type = found.type;
+#else
+  const hipMemoryType type = found.memoryType;
+#endif
+  if (type != hipMemoryTypeDevice || found.isManaged != 0) return hipSuccess;
+  int is_peer = 1;
+  const hipError_t status =
+      found.device == user ? hipSuccess : hipDeviceCanAccessPeer(&is_peer, user, found.device);
+  location = {found.device, is_peer != 0};
+  return status;
 }
 
 /// Fills in what the vendors report differently.

@@ -50,15 +50,16 @@ inline Module load(int device, const std::string& code) {
 inline void unload(Module module) { check(hipModuleUnload(module), "unload a kernel"); }
 
 inline void launch_from_module(Stream stream, const KernelCall& call, void** arguments) {
-  check(hipSetDevice(gpu_id()), "select the device");
+  check(hipSetDevice(stream.device), "select the device");
   check(hipModuleLaunchKernel(static_cast<hipFunction_t>(const_cast<void*>(call.kernel)),
                               call.grid.x, call.grid.y, call.grid.z, call.block.x, call.block.y,
                               call.block.z, static_cast<unsigned>(call.shared_bytes),
-                              static_cast<hipStream_t>(stream), arguments, nullptr),
+                              static_cast<hipStream_t>(stream.handle), arguments, nullptr),
         "launch the kernel", call.label);
 }
 
-inline NativeKernel find_kernel(Module module, const std::string& symbol) {
+inline NativeKernel find_kernel(int device, Module module, const std::string& symbol) {
+  check(hipSetDevice(device), "select the device");
   hipFunction_t function = nullptr;
   check(hipModuleGetFunction(&function, module, symbol.c_str()), "find the __global__ function",
         symbol);

@@ -2,7 +2,9 @@
 // contract.
 #pragma once
 
+#include <cohort/core/base/function_ref.hpp>
 #include <cohort/core/base/spaces.hpp>
+#include <cohort/core/plan/inputs.hpp>
 #include <cohort/core/runtime/settings.hpp>
 
 #include <iosfwd>
@@ -60,17 +62,29 @@ struct GpuProfiler {
 /// A GPU also has memory of its own, and times its own kernels.
 class GpuRuntime : public Runtime {
  public:
-  virtual void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label) = 0;
+  virtual void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label,
+                         Placement place) = 0;
+  /// Whether `deallocate` looks after the work that may still use the memory. Otherwise none may.
+  virtual bool frees_in_stream_order(const void* pointer) const = 0;
   virtual void deallocate(MemoryKind kind, void* pointer, std::size_t bytes) = 0;
+  /// For a caller that cannot throw: a fault that `work` meets is left for the next wait to report.
+  virtual void defer_faults(FunctionRef<void()> work) noexcept = 0;
   /// Needs no start. Throws NoDeviceError in place of 0.
   virtual int device_count() const = 0;
+  /// The default device.
   virtual int device_id() const = 0;
   virtual std::string_view device_name() const = 0;
+  /// `number` is as tools know the instance.
+  virtual int device_of_instance(std::uint32_t number) const = 0;
+  /// Of the open device that has these limits.
+  virtual std::string_view name_of_device_with(const DeviceLimits& limits) const = 0;
   virtual GpuProfiler profiler() const = 0;
   /// Puts an event in an instance's stream.
   virtual std::shared_ptr<void> record_event(void* instance) = 0;
   /// Nothing, until the GPU has passed `end`.
   virtual std::optional<double> seconds_between(void* begin, void* end) = 0;
+  virtual void wait_for_event(void* event) = 0;
+  virtual bool has_passed(void* event) = 0;
 
  protected:
   ~GpuRuntime() = default;

@@ -45,8 +45,47 @@ enum class MemoryKind : std::uint8_t { host, device, pinned, managed, scratch };
 /// Every allocation is aligned to at least this.
 inline constexpr std::size_t memory_alignment = 256;
 
+/// Which GPU an allocation is for: that of an instance, or that of a memory space.
+struct Placement {
+  static constexpr int default_device = -1;
+
+  int device = default_device;
+  bool has_gpu_instance = false;
+  void* gpu_instance = nullptr;
+};
+
+/// The GPU that a memory space names. A GPU's spaces have an overload of their own.
+template <class Memory>
+int device_of(const Memory& /*space*/) {
+  return Placement::default_device;
+}
+
+/// `instance` may be of any type; only a GPU's counts.
+template <class Instance>
+Placement placement_of([[maybe_unused]] const Instance& instance,
+                       int device = Placement::default_device) {
+  if constexpr (runs_on_gpu<Instance>) {
+    return {device, true, instance_of(instance)};
+  } else {
+    return {device};
+  }
+}
+
+/// For a call that was given no instance: the default one, on the GPU that holds `first` or,
+/// failing that, `second`.
+template <class Space>
+Space instance_near([[maybe_unused]] const void* first,
+                    [[maybe_unused]] const void* second = nullptr) {
+  if constexpr (runs_on_gpu<Space>) {
+    return Space::impl_near(first, second);
+  } else {
+    return Space();
+  }
+}
+
 /// Throws, naming the label and the size, when memory has run out. Zero bytes give null.
-void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label);
+void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label,
+                     Placement place = {});
 
 /// Throws the OutOfMemoryError for that request.
 [[noreturn]] void refuse_allocation(MemoryKind kind, std::size_t bytes, std::string_view label,
@@ -63,7 +102,7 @@ void advise_huge_pages(void* pointer, std::size_t bytes);
 
 bool has_only_zeros(const void* object, std::size_t bytes);
 
-/// Waits for running kernels first. Safe after finalize.
+/// Waits for running kernels first, unless it was allocated in stream order. Safe after finalize.
 void free_bytes(MemoryKind kind, void* pointer, std::size_t bytes) noexcept;
 
 /// What a backend does for its execution spaces; core/backend/contract.hpp lists the members.
@@ -92,13 +131,20 @@ struct MemorySpaceBase : Kokkos::CohortAssociated<Self> {
   static constexpr MemoryKind kind = Kind;
 
   void* allocate(const char* label, std::size_t bytes, std::size_t /*bytes_in_use*/ = 0) const {
-    return allocate_bytes(Kind, bytes, label);
+    return allocate_bytes(Kind, bytes, label, {device_of(static_cast<const Self&>(*this))});
   }
   void* allocate(std::size_t bytes) const { return allocate("", bytes); }
-  /// The memory is ready for every instance.
-  template <AnyExecutionSpace Instance, class... Arguments>
-  void* allocate(const Instance& /*instance*/, Arguments... arguments) const {
-    return allocate(arguments...);
+  /// On the instance's GPU. The memory is ready for every instance, unless that one has
+  /// stream-ordered memory.
+  template <AnyExecutionSpace Instance>
+  void* allocate(const Instance& instance, const char* label, std::size_t bytes,
+                 std::size_t /*bytes_in_use*/ = 0) const {
+    return allocate_bytes(Kind, bytes, label,
+                          placement_of(instance, device_of(static_cast<const Self&>(*this))));
+  }
+  template <AnyExecutionSpace Instance>
+  void* allocate(const Instance& instance, std::size_t bytes) const {
+    return allocate(instance, "", bytes);
   }
   void deallocate(void* pointer, std::size_t bytes) const { free_bytes(Kind, pointer, bytes); }
   void deallocate(const char* /*label*/, void* pointer, std::size_t bytes,

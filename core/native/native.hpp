@@ -117,7 +117,7 @@ class NativePolicy {
   template <class Answer, class Kernel, class Question, class... More>
   Answer ask(const Kernel& kernel, Question question, More... more) const {
     if constexpr (HasNativeKernels<Space>) {
-      const auto& found = detail::Backend<Space>::Native::find(kernel);
+      const auto& found = detail::Backend<Space>::Native::find(instance_of(space_), kernel);
       detail::NativeRequest request = request_;
       if (!has_bytes_) request.shared_bytes = found.shared_bytes;
       return question(request, found.facts, detail::Backend<Space>::limits(space_), more...);
@@ -151,7 +151,7 @@ void launch_native(std::string_view label, const NativePolicy<Space>& policy, co
       if (is_recording()) keep_in_recording(Owned(new Kernel(kernel)));  // It owns its code.
     }
     Native::run(instance_of(policy.space()), label, cohort::plan(policy, kernel),
-                Native::find(kernel), takes_block, arguments);
+                Native::find(instance_of(policy.space()), kernel), takes_block, arguments);
   }
 }
 

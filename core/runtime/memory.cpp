@@ -57,10 +57,10 @@ void free_on_host(void* pointer) noexcept {
   operator delete(pointer, std::align_val_t{memory_alignment});
 }
 
-void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label) {
+void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label, Placement place) {
   require_initialized("the allocation", label);
   if (bytes == 0) return nullptr;
-  void* const pointer = is_gpu_memory(kind) ? gpu_runtime()->allocate(kind, bytes, label)
+  void* const pointer = is_gpu_memory(kind) ? gpu_runtime()->allocate(kind, bytes, label, place)
                                             : allocate_on_host(bytes, label);
   if (is_profiling()) report_allocation(kind, pointer, bytes, label);
   return pointer;
@@ -68,10 +68,12 @@ void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label)
 
 void free_bytes(MemoryKind kind, void* pointer, std::size_t bytes) noexcept {
   if (pointer == nullptr) return;
-  try {
-    // Host memory waits too, since a copy on some instance may still be using it.
-    if (!inside_kernel || kind != MemoryKind::host) fence_unreported();
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
+  // Host memory waits too, since a copy on some instance may still be using it.
+  const bool waits = is_gpu_memory(kind) ? !gpu_runtime()->frees_in_stream_order(pointer)
+                                         : !inside_kernel || kind != MemoryKind::host;
+  if (waits) {
+    const auto wait = [] { fence_unreported(); };
+    gpu_runtime() != nullptr ? gpu_runtime()->defer_faults(wait) : wait();
   }
   if (is_profiling()) report_free(pointer);
   if (is_gpu_memory(kind)) return gpu_runtime()->deallocate(kind, pointer, bytes);

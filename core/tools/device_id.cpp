@@ -11,7 +11,7 @@ std::uint32_t detail::tools_device_id(std::string_view space, std::uint32_t inst
   using namespace kokkos_tools::experimental;
   const DeviceType type = device_type_of(space);
   const bool on_gpu = type >= DeviceType::Cuda && is_initialized();
-  const std::uint32_t gpu = on_gpu ? gpu_runtime()->device_id() : 0;
+  const std::uint32_t gpu = on_gpu ? gpu_runtime()->device_of_instance(instance) : 0;
   // Numbers that no longer fit start again, above those of all instances and of the default one.
   constexpr std::uint32_t created = (1U << num_instance_bits) - 2;
   if (instance >= 2) instance = 2 + (instance - 2) % created;

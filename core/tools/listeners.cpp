@@ -30,12 +30,9 @@ void Listeners::publish() const {
 void wait_for_gpu_if_wanted() noexcept {
   if (gpu_runtime() == nullptr || inside_kernel) return;
   if (const std::scoped_lock lock(listeners().mutex); !listeners().wants_fences) return;
-  try {
-    // Only the GPU is fenced. A host kernel on another thread may be waiting for the listeners'
-    // mutex, which this thread may hold.
-    gpu_runtime()->fence();
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
-  }
+  // Only the GPU is fenced. A host kernel on another thread may be waiting for the listeners'
+  // mutex, which this thread may hold.
+  gpu_runtime()->defer_faults([] { gpu_runtime()->fence(); });
 }
 
 std::string name_or_default(std::string_view name) {

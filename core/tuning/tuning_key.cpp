@@ -51,7 +51,7 @@ const Binary& binary_holding(const void* code) {
 std::uint64_t device_digest(const DeviceLimits& device) {
   static const std::uint64_t cpu = Digest().add(cpu_model()).value();
   Digest digest;
-  device.is_gpu ? digest.add(gpu_runtime()->device_name()) : digest.add(cpu);
+  device.is_gpu ? digest.add(gpu_runtime()->name_of_device_with(device)) : digest.add(cpu);
   return digest.add(device.multiprocessors).add(device.threads_per_multiprocessor).value();
 }
 

@@ -18,10 +18,11 @@ TEST(KeptMemory, FreedViewsAreFreeForTheProgramToo) {
     for (std::size_t i = 0; i < views.size(); ++i) {
       views[i] = View<char*>(view_alloc("freed", WithoutInitializing), (i + 1) * mib / 2);
     }
-    return detail::vendor::free_bytes();
+    return detail::vendor::free_bytes(detail::gpu_id());
   };
   const std::size_t free_with_views = make_views();
-  EXPECT_GT(detail::vendor::free_bytes(), free_with_views + 380 * mib);  // They took 410 MiB.
+  EXPECT_GT(detail::vendor::free_bytes(detail::gpu_id()),
+            free_with_views + 380 * mib);  // They took 410 MiB.
 }
 
 TEST(KeptMemory, AManagedViewInheritsNoAdvice) {
@@ -91,11 +92,11 @@ struct Count {
 TEST(Waiting, AHostThreadSpinsOnlyIfTheDevicesFlagsAllow) {
   unsigned usual = 0;
   ASSERT_EQ(COHORT_API(GetDeviceFlags)(&usual), 0);
-  EXPECT_TRUE(detail::vendor::may_spin());
+  EXPECT_TRUE(detail::vendor::may_spin(detail::gpu_id()));
   for (const unsigned flag :
        {COHORT_API(DeviceScheduleBlockingSync), COHORT_API(DeviceScheduleYield)}) {
     EXPECT_EQ(COHORT_API(SetDeviceFlags)(flag), 0);
-    EXPECT_FALSE(detail::vendor::may_spin());
+    EXPECT_FALSE(detail::vendor::may_spin(detail::gpu_id()));
     for (const int n : {1000, 3'000'000}) {
       std::int64_t sum = 0;
       std::int64_t total = 0;
@@ -114,7 +115,8 @@ struct IsNotZero {
 
 TEST(SelectionLarge, KeepsElementsPast2To32InOrder) {
   constexpr std::int64_t size = (std::int64_t{1} << 32) + 10;
-  if (detail::vendor::free_bytes() < std::size_t{9} << 30) GTEST_SKIP() << "It needs 9 GiB.";
+  if (detail::vendor::free_bytes(detail::gpu_id()) < std::size_t{9} << 30)
+    GTEST_SKIP() << "It needs 9 GiB.";
   const View<char*> from("from", size);
   const View<char*> to("to", size);
   const auto first = [&](std::int64_t count) {

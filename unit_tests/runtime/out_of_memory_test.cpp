@@ -36,8 +36,8 @@ std::vector<View<char*>> hoard([[maybe_unused]] std::size_t spare) {
   std::vector<View<char*>> taken;
 #ifdef COHORT_ENABLE_GPU
   // Asking for more than is free would make the library give back what it keeps.
-  while (detail::vendor::free_bytes() >= spare)
-    taken.push_back(take(detail::vendor::free_bytes() / 2));
+  while (detail::vendor::free_bytes(detail::gpu_id()) >= spare)
+    taken.push_back(take(detail::vendor::free_bytes(detail::gpu_id()) / 2));
 #endif
   return taken;
 }

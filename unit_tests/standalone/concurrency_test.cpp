@@ -101,7 +101,7 @@ struct MemoryUse {
     MemoryUse use{static_cast<std::int64_t>(mallinfo2().uordblks), pages * sysconf(_SC_PAGESIZE),
                   0};
 #ifdef COHORT_ENABLE_GPU
-    use.device = -static_cast<std::int64_t>(detail::vendor::free_bytes());
+    use.device = -static_cast<std::int64_t>(detail::vendor::free_bytes(detail::gpu_id()));
 #endif
     return use;
   }

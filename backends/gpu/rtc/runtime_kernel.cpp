@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
+#include <map>
 #include <mutex>
 
 namespace cohort {
@@ -116,23 +117,28 @@ std::vector<std::string> options_for(const KernelProperties& properties) {
 
 struct RuntimeKernel::State {
   ~State() {
-    if (module == nullptr) return;
-    try {
-      // The kernel may still be running.
-      detail::vendor::wait_for_device();
-      rtc::unload(module);
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the device is gone, and the code too
+    for (const auto& entry : on_device) {
+      if (entry.second.module == nullptr) continue;
+      detail::vendor::defer_faults([&] {
+        detail::vendor::wait_for_device(entry.first);  // The kernel may still be running.
+        rtc::unload(entry.second.module);
+      });
     }
   }
+
+  struct Loaded {
+    rtc::Module module = nullptr;
+    detail::NativeKernel kernel;
+  };
 
   std::string log;
   std::string code;
   std::string symbol;
   std::vector<detail::Parameter> parameters;
+  std::size_t shared_bytes = 0;
 
   std::mutex mutex;
-  rtc::Module module = nullptr;
-  detail::NativeKernel kernel;
+  std::map<int, Loaded> on_device;
 };
 
 RuntimeKernel::RuntimeKernel(std::string_view source, std::string_view name,
@@ -147,7 +153,7 @@ RuntimeKernel::RuntimeKernel(std::string_view source, std::string_view name,
   state_->log = program.log();
   state_->code = program.code();
   state_->symbol = program.symbol();
-  state_->kernel.shared_bytes = properties.shared_bytes;
+  state_->shared_bytes = properties.shared_bytes;
   auto parameters = detail::find_signature(state_->code);
   if (!parameters) {
     program.refuse(
@@ -158,18 +164,18 @@ RuntimeKernel::RuntimeKernel(std::string_view source, std::string_view name,
 
 const std::string& RuntimeKernel::log() const { return state_->log; }
 
-const detail::NativeKernel& loaded_kernel(const RuntimeKernel& kernel) {
+const detail::NativeKernel& loaded_kernel(const RuntimeKernel& kernel, int device) {
   RuntimeKernel::State& state = *kernel.state_;
-  const int device = detail::gpu_id();
   const std::lock_guard lock(state.mutex);
-  if (state.module == nullptr) state.module = rtc::load(device, state.code);
-  if (state.kernel.handle == nullptr) {
-    detail::NativeKernel found = rtc::find_kernel(state.module, state.symbol);
+  RuntimeKernel::State::Loaded& loaded = state.on_device[device];
+  if (loaded.module == nullptr) loaded.module = rtc::load(device, state.code);
+  if (loaded.kernel.handle == nullptr) {
+    detail::NativeKernel found = rtc::find_kernel(device, loaded.module, state.symbol);
     found.facts = detail::as_native(found.facts);
-    found.shared_bytes = state.kernel.shared_bytes;
-    state.kernel = found;
+    found.shared_bytes = state.shared_bytes;
+    loaded.kernel = found;
   }
-  return state.kernel;
+  return loaded.kernel;
 }
 
 void check_arguments(const RuntimeKernel& kernel, std::string_view label,

@@ -56,7 +56,7 @@ class RuntimeKernel {
   /// The compiler's warnings.
   const std::string& log() const;
 
-  friend const detail::NativeKernel& loaded_kernel(const RuntimeKernel& kernel);
+  friend const detail::NativeKernel& loaded_kernel(const RuntimeKernel& kernel, int device);
   friend void check_arguments(const RuntimeKernel& kernel, std::string_view label,
                               std::initializer_list<detail::Parameter> arguments);
 

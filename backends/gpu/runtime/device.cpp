@@ -1,6 +1,7 @@
-// The GPU's Runtime: the process's device, its memory and its instances.
+// The GPU's Runtime: the process's devices, and their instances.
+#include <cohort/backends/gpu/memory/allocations.hpp>
+#include <cohort/backends/gpu/runtime/devices.hpp>
 #include <cohort/backends/gpu/runtime/instance.hpp>
-#include <cohort/backends/gpu/runtime/memory_cache.hpp>
 #include <cohort/backends/gpu/runtime/transfer.hpp>
 #include <cohort/core/backend/runtime.hpp>
 #include <cohort/core/runtime/device_choice.hpp>
@@ -8,110 +9,186 @@
 #include <cohort/core/tools/listeners.hpp>
 
 #include <cstdint>
+#include <exception>
 #include <mutex>
 #include <ostream>
 #include <random>
 #include <set>
 #include <utility>
+#include <vector>
 
 namespace cohort::detail {
+
+constinit std::atomic<bool> has_opened_several_gpus{false};
+
 namespace {
 
 struct Gpu : GpuDevice {
-  Gpu(GpuDevice opened, CacheLimits cache_limits)
-      : GpuDevice(std::move(opened)),
-        cache(cache_limits),
-        default_instance(*this, vendor::create_stream(), true, last_number) {}
+  Gpu(int its_id, vendor::DeviceInfo its_info, CacheLimits cache_limits, std::uint32_t number)
+      : GpuDevice{its_id, std::move(its_info), {its_id, cache_limits}},
+        default_instance(*this, vendor::create_stream(its_id), true, number) {}
+
+  GpuInstance default_instance;
+};
+
+/// A device is opened when the program first names it, since a context takes time and memory.
+class Gpus {
+ public:
+  explicit Gpus(int count) : devices_(count) {}
+
+  int count() const { return static_cast<int>(devices_.size()); }
+
+  Gpu& open(int id) {
+    if (id < 0 || id >= count()) {
+      fail("cohort: there is no GPU %d. The devices of this process are numbered from 0 to %d.", id,
+           count() - 1);
+    }
+    if (Gpu* const known = devices_[id]) return *known;
+    const std::lock_guard opening(opening_mutex_);
+    if (devices_[id] == nullptr) vendor::outside_capture([&] { add_device(id); });
+    return *devices_[id];
+  }
+
+  /// The default device is last, so that it is the thread's current one afterwards.
+  void for_each_open(FunctionRef<void(Gpu&)> visit) {
+    for (int id = 0; uses_several_gpus() && id < count(); ++id) {
+      if (Gpu* const device = devices_[id]; device != nullptr && device != first) visit(*device);
+    }
+    visit(*first);
+  }
 
   GpuInstance* add_instance(vendor::Stream stream, bool owns_stream) {
-    const std::lock_guard lock(mutex);
-    return *instances.insert(new GpuInstance(*this, stream, owns_stream, ++last_number)).first;
+    auto* const instance =
+        new GpuInstance(open(stream.device), stream, owns_stream, ++last_number_);
+    list(*instance);
+    return instance;
   }
 
-  void* try_allocate(MemoryKind kind, std::size_t bytes, std::string_view label) {
-    const std::size_t most = kind == MemoryKind::device ? info.limits.memory_bytes : PTRDIFF_MAX;
-    return bytes <= most ? cache.allocate(kind, bytes, label) : nullptr;
-  }
-
-  MemoryCache cache;
-  std::uint32_t last_number = 1;
-  GpuInstance default_instance;
-  std::mutex mutex;
+  /// The default device.
+  Gpu* first = nullptr;
+  std::mutex instances_mutex;
   std::set<GpuInstance*> instances;
+
+ private:
+  void list(GpuInstance& instance) {
+    instance.orders_memory = orders_memory_;
+    const std::lock_guard lock(instances_mutex);
+    instances.insert(&instance);
+  }
+
+  void add_device(int id) {
+    vendor::DeviceInfo info = vendor::open_device(id);
+    info.limits.packing = packing_;
+    const CacheLimits cache = !use_cache_ || !info.allocation_is_slow ? CacheLimits{}
+                              : use_large_cache_ ? large_cache(info.limits.memory_bytes)
+                                                 : small_cache;
+    auto* const device = new Gpu(id, std::move(info), cache, ++last_number_);
+    list(device->default_instance);
+    if (first == nullptr) first = device;
+    has_opened_several_gpus = first != device;
+    devices_[id] = device;
+  }
+
+  const Packing packing_ = !environment_switch("COHORT_PACK_TEAMS", true)   ? Packing::never
+                           : environment_switch("COHORT_PACK_TEAMS", false) ? Packing::always
+                                                                            : Packing::on_request;
+  const bool use_cache_ = environment_switch("COHORT_MEMORY_CACHE", true);
+  const bool use_large_cache_ = environment_switch("COHORT_MEMORY_CACHE", false);
+  const bool orders_memory_ = environment_switch("COHORT_STREAM_ORDERED_MEMORY", false);
+  std::mutex opening_mutex_;
+  std::vector<std::atomic<Gpu*>> devices_;
+  std::atomic<std::uint32_t> last_number_{0};
 };
 
 // Never destroyed, since static Views and instances may outlive every other static.
-Gpu* gpu = nullptr;
+Gpus* gpus = nullptr;
 
-Gpu& running_gpu() {
+constinit std::atomic<unsigned> faults_so_far{0};
+
+Gpus& running_gpus() {
   require_initialized("a use of the GPU");
-  return *gpu;
+  return *gpus;
 }
 
 const GpuDevice& gpu_of(const GpuInstance* instance) {
-  return instance != nullptr ? instance->device : running_gpu();
+  return instance != nullptr ? instance->device : *running_gpus().first;
 }
 
-/// For a stream beside the default one, whose kernels may run at the same time.
-Gpu& gpu_with_shared_locks() {
-  share_atomic_locks(running_gpu().default_instance.stream);
-  return *gpu;
+/// For a stream beside the device's default one, whose kernels may run at the same time.
+void share_locks_on(int device) {
+  share_atomic_locks(running_gpus().open(device).default_instance.stream);
 }
 
 class VendorRuntime final : public GpuRuntime {
   void start(const InitializationSettings& settings) override {
-    const Packing packing = !environment_switch("COHORT_PACK_TEAMS", true)   ? Packing::never
-                            : environment_switch("COHORT_PACK_TEAMS", false) ? Packing::always
-                                                                             : Packing::on_request;
-    const bool use_cache = environment_switch("COHORT_MEMORY_CACHE", true);
-    const bool use_large_cache = environment_switch("COHORT_MEMORY_CACHE", false);
-    const int id = choose_device(
-        settings, vendor::device_count(), [](const char* name) { return environment_text(name); },
-        std::random_device()());
-    vendor::DeviceInfo info = vendor::open_device(id);
-    info.limits.packing = packing;
-    const CacheLimits cache = !use_cache || !info.allocation_is_slow ? CacheLimits{}
-                              : use_large_cache ? large_cache(info.limits.memory_bytes)
-                                                : small_cache;
-    gpu = new Gpu({id, std::move(info)}, cache);
+    auto all = std::make_unique<Gpus>(vendor::device_count());
+    all->open(choose_device(
+        settings, all->count(), [](const char* name) { return environment_text(name); },
+        std::random_device()()));
+    gpus = all.release();
   }
 
   void stop() override {
     give_back_memory();
-    gpu->cache.close();
+    gpus->for_each_open([](Gpu& device) { device.cache.close(); });
   }
 
   void fence() override {
-    if (is_initialized()) vendor::wait_for_device();
+    if (is_initialized()) wait_for_gpus();
   }
 
   void give_back_memory() override {
+    wait_for_gpus();
     give_back_transfer_memory();
-    const std::lock_guard lock(gpu->mutex);
-    gpu->default_instance.give_back_memory();
-    for (GpuInstance* const instance : gpu->instances) instance->give_back_memory();
+    for_each_instance([](GpuInstance& instance) { instance.give_back_memory(); });
   }
 
   void describe(std::ostream& out) const override {
-    const DeviceLimits& limits = gpu->info.limits;
-    out << "GPU " << gpu->id << ": " << gpu->info.name << ", " << limits.multiprocessors
-        << " multiprocessors, warps of " << limits.warp_size << ", " << limits.shared_per_block
-        << " bytes on chip for a block, " << limits.memory_bytes << " bytes of memory\n";
+    gpus->for_each_open([&](const Gpu& device) {
+      const DeviceLimits& limits = device.info.limits;
+      out << "GPU " << device.id << ": " << device.info.name << ", " << limits.multiprocessors
+          << " multiprocessors, warps of " << limits.warp_size << ", " << limits.shared_per_block
+          << " bytes on chip for a block, " << limits.memory_bytes << " bytes of memory\n";
+    });
   }
 
-  void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label) override {
-    if (void* const pointer = gpu->try_allocate(kind, bytes, label)) return pointer;
-    give_back_memory();
-    return allocate_or_fail(kind, bytes, label);
+  void* allocate(MemoryKind kind, std::size_t bytes, std::string_view label,
+                 Placement place) override {
+    return allocate_for_program(kind, bytes, label, place);
+  }
+
+  bool frees_in_stream_order(const void* pointer) const override {
+    return is_freed_in_stream_order(pointer);
   }
 
   void deallocate(MemoryKind kind, void* pointer, std::size_t bytes) override {
-    gpu->cache.deallocate(kind, pointer, bytes);
+    deallocate_for_program(kind, pointer, bytes);
   }
 
+  void defer_faults(FunctionRef<void()> work) noexcept override { vendor::defer_faults(work); }
+
   int device_count() const override { return vendor::device_count(); }
-  int device_id() const override { return gpu->id; }
-  std::string_view device_name() const override { return gpu->info.name; }
+  int device_id() const override { return gpus->first->id; }
+
+  int device_of_instance(std::uint32_t number) const override {
+    int id = device_id();
+    if (!uses_several_gpus()) return id;
+    for_each_instance([&](const GpuInstance& instance) {
+      if (instance.number == number) id = instance.device.id;
+    });
+    return id;
+  }
+
+  std::string_view device_name() const override { return gpus->first->info.name; }
+
+  std::string_view name_of_device_with(const DeviceLimits& limits) const override {
+    std::string_view name = device_name();
+    gpus->for_each_open([&](const Gpu& device) {
+      if (device.info.limits == limits) name = device.info.name;
+    });
+    return name;
+  }
+
   GpuProfiler profiler() const override { return vendor::find_profiler(); }
 
   std::shared_ptr<void> record_event(void* instance) override {
@@ -123,6 +200,9 @@ class VendorRuntime final : public GpuRuntime {
   std::optional<double> seconds_between(void* begin, void* end) override {
     return vendor::seconds_between(begin, end);
   }
+
+  void wait_for_event(void* event) override { vendor::wait_for_event(event); }
+  bool has_passed(void* event) override { return vendor::has_passed(event); }
 };
 
 constinit VendorRuntime the_gpu_runtime;
@@ -131,45 +211,87 @@ constinit VendorRuntime the_gpu_runtime;
 
 GpuRuntime* gpu_runtime() { return &the_gpu_runtime; }
 
+GpuInstance& instance_or_default(GpuInstance* instance) {
+  Gpus& all = running_gpus();
+  return instance != nullptr ? *instance : all.first->default_instance;
+}
+
 GpuInstance& resolve(GpuInstance* instance) {
-  share_late_atomic_locks(running_gpu());
-  if (instance == nullptr) return gpu->default_instance;
-  instance->require_own_thread();
-  return *instance;
+  GpuInstance& found = instance_or_default(instance);
+  share_late_atomic_locks();
+  if (instance != nullptr) found.require_own_thread();
+  note_use(found);
+  return found;
 }
 
-void* allocate_or_fail(MemoryKind kind, std::size_t bytes, std::string_view label) {
-  if (void* const pointer = gpu->try_allocate(kind, bytes, label)) return pointer;
-  refuse_allocation(kind, bytes, label,
-                    format_text("The device has %zu free, of %zu.", vendor::free_bytes(),
-                                gpu->info.limits.memory_bytes));
+GpuDevice& gpu_device(int id) { return gpus->open(id); }
+GpuDevice& default_gpu_device() { return *gpus->first; }
+GpuInstance& default_instance_of(int device) { return gpus->open(device).default_instance; }
+int checked_gpu_id(int device) { return running_gpus().open(device).id; }
+bool machine_has_several_gpus() { return gpus->count() > 1; }
+
+void wait_for_gpus() {
+  release_freed_blocks_after([] {
+    // A device that has failed must not cut short the wait for the others.
+    std::exception_ptr failure;
+    gpus->for_each_open([&](const Gpu& device) {
+      try {
+        vendor::wait_for_device(device.id);
+      } catch (...) {
+        if (!failure) failure = std::current_exception();
+      }
+    });
+    if (failure) std::rethrow_exception(failure);
+  });
 }
 
-void give_back_cache() { gpu->cache.clear(); }
+void for_each_instance(FunctionRef<void(GpuInstance&)> visit) {
+  const std::lock_guard lock(gpus->instances_mutex);
+  for (GpuInstance* const instance : gpus->instances) visit(*instance);
+}
+
+void count_fault() { ++faults_so_far; }
+unsigned fault_count() { return faults_so_far.load(std::memory_order_relaxed); }
+
+void* try_allocate(int device, MemoryKind kind, std::size_t bytes, std::string_view label) {
+  GpuDevice& owner = gpu_device(device);
+  const std::size_t most =
+      kind == MemoryKind::device ? owner.info.limits.memory_bytes : PTRDIFF_MAX;
+  return bytes <= most ? owner.cache.allocate(kind, bytes, label) : nullptr;
+}
+
+void* allocate_or_fail(int device, MemoryKind kind, std::size_t bytes, std::string_view label) {
+  if (void* const pointer = try_allocate(device, kind, bytes, label)) return pointer;
+  const std::string name = uses_several_gpus() ? format_text("GPU %d", device) : "The device";
+  refuse_allocation(
+      kind, bytes, label,
+      format_text("%s has %zu free, of %zu.", name.c_str(), vendor::free_bytes(device),
+                  gpu_device(device).info.limits.memory_bytes));
+}
+
+void give_back_cache() {
+  gpus->for_each_open([](Gpu& device) { device.cache.clear(); });
+}
 
 const DeviceLimits& gpu_limits(GpuInstance* instance) { return gpu_of(instance).info.limits; }
 
 int gpu_id(GpuInstance* instance) { return gpu_of(instance).id; }
 
-const void* gpu_properties() { return running_gpu().info.properties; }
+const void* gpu_properties() { return gpu_of(nullptr).info.properties; }
 
 std::uint32_t number_of(const GpuInstance* instance) noexcept {
   return instance != nullptr ? instance->number : 1;
 }
 
-GpuInstance* create_gpu_instance() {
-  return gpu_with_shared_locks().add_instance(vendor::create_stream(), true);
+GpuInstance* create_gpu_instance(int device) {
+  share_locks_on(device);
+  return gpus->add_instance(vendor::create_stream(device), true);
 }
 
-GpuInstance* wrap_gpu_stream(vendor::Stream stream) {
-  const int ours = gpu_id();
-  if (const int device = vendor::device_of(stream); device != ours) {
-    fail(
-        "cohort: the stream belongs to GPU %d, but this process uses GPU %d. Make the stream "
-        "there, or choose its GPU with COHORT_DEVICE_ID.",
-        device, ours);
-  }
-  return gpu_with_shared_locks().add_instance(stream, false);
+GpuInstance* wrap_gpu_stream(void* handle) {
+  const int device = vendor::device_of({handle, gpu_id()});
+  share_locks_on(device);
+  return gpus->add_instance({handle, device}, false);
 }
 
 void retain(GpuInstance* instance) noexcept {
@@ -178,9 +300,10 @@ void retain(GpuInstance* instance) noexcept {
 
 void release(GpuInstance* instance) noexcept {
   if (instance->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  note_end(*instance);
   {
-    const std::lock_guard lock(gpu->mutex);
-    gpu->instances.erase(instance);
+    const std::lock_guard lock(gpus->instances_mutex);
+    gpus->instances.erase(instance);
   }
   delete instance;
 }
@@ -192,14 +315,30 @@ void fence_gpu(GpuInstance* instance, std::string_view label) {
   vendor::wait(stream_of(instance));
 }
 
+InstanceEvent gpu_event(GpuInstance* instance) {
+  const vendor::Stream stream = stream_of(instance);
+  return event_on_gpu(stream.device, vendor::record_event(stream), vendor::destroy_event);
+}
+
+void wait_on_gpu(GpuInstance* instance, const InstanceEvent& event) {
+  // A host's event has passed already.
+  if (void* const handle = gpu_handle_of(event))
+    vendor::wait_in_stream(stream_of(instance), handle);
+}
+
+void set_orders_memory(GpuInstance* instance, bool orders) {
+  instance_or_default(instance).orders_memory = orders;
+}
+
 vendor::Stream lend_stream(GpuInstance* instance) {
-  gpu_with_shared_locks();
+  share_locks_on(gpu_id(instance));
   return stream_of(instance);
 }
 
 void with_temporary(GpuInstance* instance, std::size_t bytes, std::string_view label,
                     FunctionRef<void(char*)> enqueue) {
-  resolve(instance).with_temporary(bytes, 2 * gpu->cache.capacity(), label, enqueue);
+  GpuInstance& lender = resolve(instance);
+  lender.with_temporary(bytes, 2 * lender.device.cache.capacity(), label, enqueue);
 }
 
 void with_level1(GpuInstance* instance, std::size_t bytes, std::string_view label,

@@ -38,6 +38,7 @@ void refuse_capture(vendor::Stream stream, std::string_view label, const char* b
 
 GpuBuffer::GpuBuffer(GpuBuffer&& other) noexcept
     : kind_(other.kind_),
+      device_(other.device_),
       data_(std::exchange(other.data_, nullptr)),
       bytes_(std::exchange(other.bytes_, 0)) {}
 
@@ -46,7 +47,8 @@ char* GpuBuffer::reserve(std::size_t bytes, vendor::Stream stream, std::string_v
     clear_if_above(0, stream);
     // A first size that suits most launches, since growing means waiting.
     bytes = larger(bytes, std::size_t{kind_ == MemoryKind::device ? 128U : 16U} << 10);
-    data_ = static_cast<char*>(allocate_or_fail(kind_, bytes, label));
+    device_ = stream.device;
+    data_ = static_cast<char*>(allocate_or_fail(device_, kind_, bytes, label));
     bytes_ = bytes;
   }
   return data_;
@@ -54,7 +56,8 @@ char* GpuBuffer::reserve(std::size_t bytes, vendor::Stream stream, std::string_v
 
 void GpuBuffer::clear() {
   if (data_ == nullptr) return;
-  gpu_runtime()->deallocate(kind_, std::exchange(data_, nullptr), std::exchange(bytes_, 0));
+  gpu_device(device_).cache.deallocate(kind_, std::exchange(data_, nullptr),
+                                       std::exchange(bytes_, 0));
 }
 
 void GpuBuffer::clear_if_above(std::size_t bytes, vendor::Stream stream) {
@@ -77,12 +80,9 @@ void LaunchBuffers::return_staging(GpuBuffer staging) {
 }
 
 GpuInstance::~GpuInstance() {
-  try {
-    // The user may have destroyed a stream of their own already, so it cannot be asked.
-    if (std::ranges::any_of(device_buffers(), &GpuBuffer::size)) {
-      owns_stream_ ? vendor::wait(stream) : vendor::wait_for_device();
-    }
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call too
+  if (std::ranges::any_of(device_buffers(), &GpuBuffer::size)) {
+    vendor::defer_faults(
+        [&] { owns_stream_ ? vendor::wait(stream) : vendor::wait_for_device(device.id); });
   }
   if (owns_stream_) vendor::destroy_stream(stream);
 }
@@ -96,7 +96,7 @@ void GpuInstance::require_own_thread() const {
 
 void GpuInstance::give_back_memory() {
   const std::scoped_lock lock(temporary_mutex_, buffers.mutex);
-  vendor::wait_for_device();
+  vendor::wait_for_device(device.id);
   for (GpuBuffer* const buffer : device_buffers()) buffer->clear();
   buffers.free_staging.clear();
 }

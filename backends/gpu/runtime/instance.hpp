@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/backends/gpu/runtime/launch.hpp>
+#include <cohort/backends/gpu/runtime/memory_cache.hpp>
 #include <cohort/core/runtime/profiling.hpp>
 
 #include <array>
@@ -35,6 +36,7 @@ class GpuBuffer {
 
  private:
   MemoryKind kind_;
+  int device_ = 0;
   char* data_ = nullptr;
   std::size_t bytes_ = 0;
 };
@@ -45,6 +47,8 @@ struct LaunchBuffers {
   std::mutex mutex;
   GpuBuffer counters, partials, tile_states, level1, functor;
   bool counters_are_zero = false;
+  /// What fault_count was when they were last cleared.
+  unsigned faults_seen = 0;
   /// The last stamp that a scan used in `tile_states`.
   std::uint32_t stamp = 0;
   /// Pinned memory for results. Each host thread that waits for some has taken a buffer out.
@@ -57,6 +61,7 @@ struct LaunchBuffers {
 struct GpuDevice {
   int id;
   vendor::DeviceInfo info;
+  mutable MemoryCache cache;
 };
 
 class GpuInstance {
@@ -81,12 +86,18 @@ class GpuInstance {
   bool may_poll() const { return device.info.can_poll && !tool_is_loaded(); }
   /// Other libraries and ranks share the card, so more level 1 than this is freed after use.
   std::size_t most_kept_level1() const { return device.info.limits.memory_bytes / 64; }
+  /// The program may have destroyed a stream of its own already, so that cannot be asked anything.
+  bool owns_stream() const { return owns_stream_; }
 
   const GpuDevice& device;
   const vendor::Stream stream;  // NOLINT(misc-misplaced-const): the handle is what stays
   const std::uint32_t number;
   LaunchBuffers buffers;
   std::atomic<int> references{1};
+  /// Its device memory is allocated and freed in stream order.
+  std::atomic<bool> orders_memory{false};
+  /// What ordered_allocations was at its last use. It cannot have touched a later allocation.
+  std::atomic<std::uint64_t> last_use{0};
 
  private:
   std::array<GpuBuffer*, 6> device_buffers() {
@@ -119,16 +130,35 @@ inline constexpr const char* needs_buffers = "reduces, scans or needs memory of 
 // From device.cpp.
 
 /// The instance itself, or for null the default one.
+GpuInstance& instance_or_default(GpuInstance* instance);
+/// The same, for a caller that is about to give it work.
 GpuInstance& resolve(GpuInstance* instance);
+/// Null when memory has run out.
+void* try_allocate(int device, MemoryKind kind, std::size_t bytes, std::string_view label);
 /// Unlike GpuRuntime::allocate, it frees no instance's buffers, so an instance's lock may be held.
-void* allocate_or_fail(MemoryKind kind, std::size_t bytes, std::string_view label);
+void* allocate_or_fail(int device, MemoryKind kind, std::size_t bytes, std::string_view label);
+/// Opens it on first use. Throws if the machine has no such device.
+GpuDevice& gpu_device(int id);
+GpuDevice& default_gpu_device();
+GpuInstance& default_instance_of(int device);
+bool machine_has_several_gpus();
+
+extern constinit std::atomic<bool> has_opened_several_gpus;
+inline bool uses_several_gpus() { return has_opened_several_gpus.load(std::memory_order_relaxed); }
+
+/// Waits for every device that is open.
+void wait_for_gpus();
+/// No instance is made or destroyed meanwhile.
+void for_each_instance(FunctionRef<void(GpuInstance&)> visit);
+/// The kernels that have failed on a device that goes on afterwards.
+unsigned fault_count();
 
 // From locks.cpp.
 
-/// Before a second stream runs kernels: see backends/gpu/runtime/locks.hpp. Only the first call
-/// touches `default_stream`, which must not be under capture then.
+/// Before a device's second stream runs kernels: see backends/gpu/runtime/locks.hpp. Only the first
+/// call touches `default_stream`, which must not be under capture then.
 void share_atomic_locks(vendor::Stream default_stream);
 /// The same for a library that was loaded since. It costs one load if none was.
-void share_late_atomic_locks(const GpuDevice& device);
+void share_late_atomic_locks();
 
 }  // namespace cohort::detail

@@ -1,4 +1,5 @@
 // One launch on a GPU, in three steps: prepare, enqueue and collect.
+#include <cohort/backends/gpu/runtime/devices.hpp>
 #include <cohort/backends/gpu/runtime/instance.hpp>
 #include <cohort/core/base/arithmetic.hpp>
 #include <cohort/core/runtime/runtime.hpp>
@@ -27,6 +28,7 @@ class GpuLaunch {
     if (request.partial_bytes + request.level1_bytes + request.functor_bytes_to_copy > 0) {
       refuse_capture(instance.stream, request.call.label, needs_buffers);
     }
+    if (uses_several_gpus()) check_devices();
     stage_results();
     lock_ = lock_and_reserve(buffers_.mutex, [&] { reserve_buffers(); });
   }
@@ -41,10 +43,7 @@ class GpuLaunch {
       vendor::wait(instance_.stream);
       arguments[0] = &in_memory;
     }
-    // A kernel that fails may leave the counters at any value.
-    const bool were_zero = std::exchange(buffers_.counters_are_zero, false);
     vendor::launch(instance_.stream, request_.call, arguments);
-    buffers_.counters_are_zero = were_zero;
     buffers_.level1.clear_if_above(instance_.most_kept_level1(), instance_.stream);
     lock_.unlock();
   }
@@ -59,6 +58,13 @@ class GpuLaunch {
  private:
   char* reserve(GpuBuffer& buffer, std::size_t bytes) const {
     return buffer.reserve(bytes, instance_.stream, request_.call.label);
+  }
+
+  void check_devices() const {
+    for (const Target& target : std::span(request_.targets, request_.target_count)) {
+      if (!target.direct) continue;
+      require_reach(&instance_, target.pointer, "the reduce or scan", request_.call.label);
+    }
   }
 
   /// Results that the kernel cannot reach go through pinned memory: either a flag and the finished
@@ -96,7 +102,11 @@ class GpuLaunch {
     memory.partials = reserve(buffers_.partials, request_.partial_bytes);
     reserve(buffers_.functor, request_.functor_bytes_to_copy);
     if (GpuBuffer& counters = buffers_.counters; request_.counter_bytes > 0) {
-      if (request_.counter_bytes > counters.size()) buffers_.counters_are_zero = false;
+      // A kernel that fails may leave the counters at any value.
+      const unsigned faults = fault_count();
+      const bool has_failed = std::exchange(buffers_.faults_seen, faults) != faults;
+      if (has_failed || request_.counter_bytes > counters.size())
+        buffers_.counters_are_zero = false;
       memory.counters = reinterpret_cast<unsigned*>(reserve(counters, request_.counter_bytes));
       if (!buffers_.counters_are_zero) counters.zero(instance_.stream);
       buffers_.counters_are_zero = true;
@@ -114,7 +124,7 @@ class GpuLaunch {
   /// Waits for what the kernel writes to pinned memory, which comes well before its stream is idle.
   void poll(FunctionRef<bool()> is_done) const {
     using Clock = std::chrono::steady_clock;
-    if (!vendor::may_spin()) vendor::wait(instance_.stream);
+    if (!vendor::may_spin(instance_.device.id)) vendor::wait(instance_.stream);
     for (;;) {
       const auto next_query = Clock::now() + std::chrono::microseconds(100);
       do {
@@ -182,7 +192,7 @@ const KernelFacts& KernelHandle::facts(GpuInstance* instance) const {
     if (entry->device == device) return entry->facts;
   }
   // Threads that race here add equal entries. None is ever freed, since static objects may launch.
-  auto* const entry = new OnDevice{device, vendor::prepare_kernel(address_), first};
+  auto* const entry = new OnDevice{device, vendor::prepare_kernel(device, address_), first};
   while (!first.compare_exchange_weak(entry->next, entry)) {
   }
   return entry->facts;

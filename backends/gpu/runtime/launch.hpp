@@ -14,8 +14,8 @@ namespace cohort::detail {
 class GpuInstance;
 
 /// Each returns an instance with a reference count of one.
-GpuInstance* create_gpu_instance();
-GpuInstance* wrap_gpu_stream(vendor::Stream stream);
+GpuInstance* create_gpu_instance(int device);
+GpuInstance* wrap_gpu_stream(void* handle);
 void retain(GpuInstance* instance) noexcept;
 void release(GpuInstance* instance) noexcept;
 /// As tools know it: 1 for the default instance.

@@ -3,19 +3,25 @@
 #include <cohort/backends/gpu/runtime/instance.hpp>
 
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <vector>
 
 namespace cohort::detail {
 namespace {
 
+/// Each device has its own copy of every module.
+struct DeviceLocks {
+  /// The modules that still use locks of their own.
+  std::vector<const void*> separate;
+  void* common_locks = nullptr;
+};
+
 struct Modules {
   std::mutex mutex;
-  /// Those that still use locks of their own.
-  std::vector<const void*> separate;
-  /// Set once the locks are to be shared.
-  bool is_sharing = false;
-  void* common_locks = nullptr;
+  std::vector<const void*> loaded;
+  /// The devices on which the locks are to be shared.
+  std::map<int, DeviceLocks> sharing;
 };
 
 // Made on first use, since modules announce themselves while statics are being initialized.
@@ -28,10 +34,11 @@ Modules& modules() {
 constinit std::atomic<bool> has_late_module{false};
 
 /// The caller holds the mutex.
-void point_at_common_locks(Modules& all, vendor::Stream stream) {
+void point_at_common_locks(DeviceLocks& all, vendor::Stream stream) {
   constexpr const char* label = "the locks of atomics";
   if (all.common_locks == nullptr) {
-    all.common_locks = allocate_or_fail(MemoryKind::device, lock_count * sizeof(unsigned), label);
+    all.common_locks =
+        allocate_or_fail(stream.device, MemoryKind::device, lock_count * sizeof(unsigned), label);
     vendor::fill(stream, all.common_locks, 0, lock_count * sizeof(unsigned));
   }
   void* arguments[] = {static_cast<void*>(&all.common_locks)};
@@ -48,34 +55,39 @@ void point_at_common_locks(Modules& all, vendor::Stream stream) {
 
 LockModule::LockModule(const void* kernel) noexcept : kernel_(kernel) {
   const std::lock_guard lock(modules().mutex);
-  modules().separate.push_back(kernel);
-  has_late_module = modules().is_sharing;
+  modules().loaded.push_back(kernel);
+  for (auto& [device, locks] : modules().sharing) locks.separate.push_back(kernel);
+  has_late_module = !modules().sharing.empty();
 }
 
 LockModule::~LockModule() {
   const std::lock_guard lock(modules().mutex);
-  std::erase(modules().separate, kernel_);
+  std::erase(modules().loaded, kernel_);
+  for (auto& [device, locks] : modules().sharing) std::erase(locks.separate, kernel_);
 }
 
 void share_atomic_locks(vendor::Stream default_stream) {
   Modules& all = modules();
   const std::lock_guard lock(all.mutex);
-  if (all.is_sharing) return;
+  if (all.sharing.contains(default_stream.device)) return;
+  DeviceLocks locks{all.loaded};
   // On the default stream, so that no kernel is running while its module changes locks.
-  if (!all.separate.empty()) {
-    vendor::outside_capture([&] { point_at_common_locks(all, default_stream); });
+  if (!locks.separate.empty()) {
+    vendor::outside_capture([&] { point_at_common_locks(locks, default_stream); });
   }
-  all.is_sharing = true;
+  all.sharing[default_stream.device] = locks;
 }
 
-void share_late_atomic_locks(const GpuDevice& device) {
+void share_late_atomic_locks() {
   if (!has_late_module.load(std::memory_order_acquire)) return;
   Modules& all = modules();
   const std::lock_guard lock(all.mutex);
   // A new module has launched nothing yet, and any stream but a new one may be under capture.
   vendor::outside_capture([&] {
-    const GpuInstance spare(device, vendor::create_stream(), true, 0);
-    point_at_common_locks(all, spare.stream);
+    for (auto& [device, locks] : all.sharing) {
+      const GpuInstance spare(gpu_device(device), vendor::create_stream(device), true, 0);
+      point_at_common_locks(locks, spare.stream);
+    }
   });
   has_late_module = false;
 }

@@ -31,14 +31,14 @@ void* MemoryCache::allocate(MemoryKind kind, std::size_t bytes, std::string_view
       return pointer;
     }
   }
-  if (void* const pointer = vendor::allocate(kind, bytes, label)) return pointer;
+  if (void* const pointer = vendor::allocate(device_, kind, bytes, label)) return pointer;
   trim(0);
-  return vendor::allocate(kind, bytes, label);
+  return vendor::allocate(device_, kind, bytes, label);
 }
 
 void MemoryCache::deallocate(MemoryKind kind, void* pointer, std::size_t bytes) {
   const std::lock_guard lock(mutex_);
-  if (closed_ || !is_cached(kind, bytes)) return vendor::deallocate(kind, pointer, bytes);
+  if (closed_ || !is_cached(kind, bytes)) return vendor::deallocate(device_, kind, pointer, bytes);
   blocks_.push_back({kind, pointer, block_size(bytes)});
   kept_bytes_ += blocks_.back().bytes;
   trim(limits_.bytes);
@@ -57,7 +57,8 @@ void MemoryCache::close() {
 
 void MemoryCache::trim(std::size_t bytes) {
   while (kept_bytes_ > bytes || blocks_.size() > limits_.blocks) {
-    vendor::deallocate(blocks_.front().kind, blocks_.front().pointer, blocks_.front().bytes);
+    vendor::deallocate(device_, blocks_.front().kind, blocks_.front().pointer,
+                       blocks_.front().bytes);
     kept_bytes_ -= blocks_.front().bytes;
     blocks_.pop_front();
   }

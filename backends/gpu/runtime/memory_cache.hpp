@@ -27,7 +27,7 @@ constexpr CacheLimits large_cache(std::size_t device_bytes) {
 
 class MemoryCache {
  public:
-  explicit MemoryCache(CacheLimits limits) : limits_(limits) {}
+  MemoryCache(int device, CacheLimits limits) : device_(device), limits_(limits) {}
 
   std::size_t capacity() const { return limits_.bytes; }
 
@@ -55,6 +55,7 @@ class MemoryCache {
   /// Frees the oldest blocks until at most `bytes` are kept. The mutex is held.
   void trim(std::size_t bytes);
 
+  const int device_;
   const CacheLimits limits_;
   std::mutex mutex_;
   std::deque<Block> blocks_;

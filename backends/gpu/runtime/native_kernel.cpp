@@ -3,8 +3,9 @@
 #include <cohort/core/base/arithmetic.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 
+#include <map>
 #include <mutex>
-#include <unordered_map>
+#include <utility>
 
 namespace cohort::detail {
 namespace {
@@ -22,16 +23,16 @@ KernelFacts as_native(KernelFacts facts) {
   return facts;
 }
 
-const NativeKernel& find_native_kernel(const void* function) {
-  require_initialized("a use of the GPU");
+const NativeKernel& find_native_kernel(int device, const void* function) {
   if (function == nullptr) fail("cohort: a native kernel is a null pointer.");
   static std::mutex mutex;
   // Never destroyed, since a static object's destructor may launch.
-  static auto& known = *new std::unordered_map<const void*, NativeKernel>;
+  static auto& known = *new std::map<std::pair<int, const void*>, NativeKernel>;
   const std::lock_guard lock(mutex);
-  if (const auto found = known.find(function); found != known.end()) return found->second;
-  const NativeKernel kernel{function, as_native(vendor::prepare_kernel(function))};
-  return known.emplace(function, kernel).first->second;
+  const std::pair key(device, function);
+  if (const auto found = known.find(key); found != known.end()) return found->second;
+  const NativeKernel kernel{function, as_native(vendor::prepare_kernel(device, function))};
+  return known.emplace(key, kernel).first->second;
 }
 
 void NativeLaunches::run(GpuInstance* instance, std::string_view label, const LaunchPlan& plan,

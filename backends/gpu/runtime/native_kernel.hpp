@@ -31,19 +31,19 @@ struct BlockScratch {
 /// The runtime's facts about a kernel, as the planner needs them for a native one.
 KernelFacts as_native(KernelFacts facts);
 
-/// Asks the runtime about a __global__ function, once.
-const NativeKernel& find_native_kernel(const void* function);
+/// Asks the runtime about a __global__ function, once for each device.
+const NativeKernel& find_native_kernel(int device, const void* function);
 
 struct NativeLaunches {
   template <class... Parameters>
-  static const NativeKernel& find(void (*function)(Parameters...)) {
-    return find_native_kernel(reinterpret_cast<const void*>(function));
+  static const NativeKernel& find(GpuInstance* instance, void (*function)(Parameters...)) {
+    return find_native_kernel(gpu_id(instance), reinterpret_cast<const void*>(function));
   }
 
   template <class Compiled>
-    requires requires(const Compiled& compiled) { loaded_kernel(compiled); }
-  static const NativeKernel& find(const Compiled& compiled) {
-    return loaded_kernel(compiled);
+    requires requires(const Compiled& compiled) { loaded_kernel(compiled, 0); }
+  static const NativeKernel& find(GpuInstance* instance, const Compiled& compiled) {
+    return loaded_kernel(compiled, gpu_id(instance));
   }
 
   /// Throws unless the plan fits. `arguments` is as for launch_native.

@@ -113,7 +113,7 @@ bool try_staged(vendor::Stream stream, void* to, const void* from, std::size_t b
       openmp_runtime()->copying_threads() < least_threads) {
     return false;
   }
-  const vendor::PageableEnd end = vendor::pageable_end(to, from);
+  const vendor::PageableEnd end = vendor::pageable_end(stream.device, to, from);
   if (end == vendor::PageableEnd::neither || vendor::is_being_captured(stream)) return false;
   const std::unique_lock lock(staging().mutex, std::try_to_lock);
   bool is_done = false;

@@ -68,7 +68,7 @@ void collect(Search& kept, vendor::Stream stream, Lock& lock) {
   const bool waits = kept.may_wait && timing.stream == stream;
   lock.unlock();
   // On busy cores, a thread that yields leaves the GPU idle for milliseconds.
-  const bool spins = vendor::may_spin();
+  const bool spins = vendor::may_spin(stream.device);
   const Stopwatch waited;
   std::optional<double> seconds;
   while (!(seconds = vendor::seconds_between(timing.begin.get(), timing.end.get())) && waits &&
