@@ -80,14 +80,16 @@ struct GpuBackend {
   static void run_box(std::string_view label, const Policy& policy, const Box<Loop::rank>& box,
                       const Body& body, const TargetsOf<Body>& targets) {
     const auto first_walk = [&] {
-      return Walk::first(box.axis, Loop::rank,
-                         views_oppose_order(Policy::inner_direction, body.functor, box.points()));
+      const ViewOrder views = ViewOrder::of(body.functor, Policy::inner_direction, box.points());
+      return first_gpu_walk(box.axis, Loop::rank, views.is_opposed);
     };
     WalkTrial trial;
-    const Walk walk = Body::reduces || box.points() < least_points_to_reorder
-                          ? first_walk()
-                          : trial.choose(TunedKernel::of<Body>(label, instance_of(policy.space())),
-                                         box.axis, Loop::rank, first_walk);
+    Walk walk;
+    if (box.points() >= least_points_to_reorder) {
+      walk = Body::reduces ? first_walk()
+                           : trial.choose(TunedKernel::of<Body>(label, instance_of(policy.space())),
+                                          box.axis, Loop::rank, first_walk);
+    }
     const Pencils pencils =
         Pencils::over(box.axis, Loop::rank, walk, Body::reduces, policy.space().concurrency());
     run_flat(label, policy, pencils.count, body, targets,

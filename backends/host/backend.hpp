@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cohort/backends/host/graph/recorded_launch.hpp>
-#include <cohort/backends/host/md_range.hpp>
+#include <cohort/backends/host/md/host_walk_trial.hpp>
+#include <cohort/backends/host/md/points.hpp>
 #include <cohort/backends/host/partials.hpp>
 #include <cohort/backends/host/ragged.hpp>
 #include <cohort/backends/host/schedule.hpp>
@@ -241,26 +242,44 @@ struct HostBackend {
   template <class Loop, class Policy, class Body>
   static void run_box(std::string_view label, const Policy& policy, const Box<Loop::rank>& box,
                       const Body& body, const TargetsOf<Body>& targets) {
-    std::int64_t extents[Loop::rank] = {};
-    bool tiled = false;
-    for (int d = 0; d < Loop::rank; ++d) {
-      extents[Loop::place(d)] = policy.m_tile[d];
-      tiled = tiled || policy.m_tile[d] > 0;
+    constexpr int rank = Loop::rank;
+    constexpr bool reversed = Policy::outer_direction != Policy::inner_direction;
+    bool is_tiled = false;
+    for (int d = 0; d < rank; ++d) is_tiled = is_tiled || policy.m_tile[d] > 0;
+    std::uint64_t extents[rank];
+    for (int d = 0; d < rank; ++d) {
+      const bool is_whole_row = is_tiled && Loop::place(d) == 0;
+      extents[Loop::place(d)] = policy.m_tile[d] > 0 ? policy.m_tile[d]
+                                : is_whole_row       ? larger(box.axis[0].extent, 1)
+                                                     : 1;
     }
-    const Tiles<Loop::rank, Policy::outer_direction != Policy::inner_direction> tiles(box, extents);
-    const std::uint64_t items = tiled ? tiles.count() : box.points();
+    const Tiles<rank, reversed> tiles(box, extents);
+    const std::uint64_t items = is_tiled ? tiles.count() : box.points();
+
+    HostWalkTrial trial;
+    Walk walk = first_host_walk(rank, is_tiled, {});
+    // One thread keeps the declared order, and so does a reducer whose join need not commute.
+    if constexpr (!Body::reduces || Body::joins_in_any_order) {
+      const auto views = [&] {
+        return ViewOrder::of(body.functor, Policy::inner_direction, box.points());
+      };
+      const int threads =
+          box.points() < least_points_to_reorder ? 1 : thread_pool(policy.space()).size;
+      if (threads > 1) {
+        walk = Body::reduces ? first_host_walk(rank, is_tiled, views())
+                             : trial.choose(TunedKernel::of<Body>(label, nullptr),
+                                            {box.axis, rank, is_tiled, threads}, views);
+      }
+    }
 
     run_items(label, RangePolicy<Space, typename Policy::schedule_type>(policy.space(), 0, items),
               items, body, targets,
               [=](const Body& own, std::uint64_t begin, std::uint64_t end, auto& value)
                   __attribute__((always_inline)) {
-                    auto mine = tiles;
-                    if (tiled) mine.seek(begin);
-                    // One call for both kinds of item keeps one copy of the functor's code.
-                    for (std::uint64_t boxes = tiled ? end - begin : 1; boxes > 0; --boxes) {
-                      const Box<Loop::rank> part = tiled ? mine.next() : box;
-                      host_points<Loop>(own, part, tiled ? 0 : begin, tiled ? part.points() : end,
-                                        value);
+                    ChunkWalk<rank, reversed> chunk(tiles, is_tiled, walk, begin, end);
+                    // One call for every walk keeps one copy of the functor's code.
+                    for (PointRun<rank> run{}; chunk.next(run);) {
+                      host_points<Loop>(own, run.box, run.begin, run.end, value);
                     }
                   });
   }

@@ -1,5 +1,5 @@
 // The GPU's numbering of a box's points, at sizes that the emulated GPU could not run.
-#include <cohort/backends/gpu/runtime/walk_search.hpp>
+#include <cohort/core/md/walk_search.hpp>
 
 #include "support.hpp"
 
@@ -141,7 +141,7 @@ double run_search(WalkSearch& search, const std::function<double(Walk)>& seconds
 TEST(MDRangeWalks, TheSearchFindsTheContiguousAxisFromEitherStart) {
   for (const Walk first : {Walk{}, Walk{3, 0, 4}}) {
     for (int axis = 0; axis < 4; ++axis) {
-      WalkSearch search(first, 4);
+      WalkSearch search(first, 4, detail::gpu_walks_near);
       run_search(search, [&](Walk walk) { return sectors(walk, axis); });
       EXPECT_EQ(search.best(), (Walk{axis, axis, 1})) << first.along;
     }
@@ -149,18 +149,18 @@ TEST(MDRangeWalks, TheSearchFindsTheContiguousAxisFromEitherStart) {
 }
 
 TEST(MDRangeWalks, TheSearchCrossesForATranspose) {
-  WalkSearch search({}, 3);
+  WalkSearch search({}, 3, detail::gpu_walks_near);
   run_search(search, [](Walk walk) { return sectors(walk, 0) + sectors(walk, 1); });
   EXPECT_EQ(search.best(), (Walk{0, 1, 4}));
 }
 
 TEST(MDRangeWalks, AKernelThatSuitsItsOrderTriesNoBadWalk) {
-  WalkSearch search({}, 4);
+  WalkSearch search({}, 4, detail::gpu_walks_near);
   EXPECT_LT(run_search(search, [](Walk walk) { return sectors(walk, 0); }), 1.1 * sectors({}, 0));
 }
 
 TEST(MDRangeWalks, OneSlowLaunchDoesNotMisleadTheSearch) {
-  WalkSearch search({}, 2);
+  WalkSearch search({}, 2, detail::gpu_walks_near);
   int launches = 0;
   run_search(search, [&](Walk walk) { return sectors(walk, 0) * (++launches == 1 ? 1.4 : 1); });
   EXPECT_EQ(search.best(), Walk{});

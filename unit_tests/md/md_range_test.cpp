@@ -268,7 +268,7 @@ TEST(MDRange, ViewsInTheOtherLayoutGiveTheSameResultsOnEveryLaunch) {
 
 template <Iterate Order, class... Views>
 bool oppose(const Views&... views) {
-  return detail::views_oppose_order(Order, std::tuple(views...), std::uint64_t{200} * 200);
+  return detail::ViewOrder::of(std::tuple(views...), Order, std::uint64_t{200} * 200).is_opposed;
 }
 
 TEST(MDRange, TheLargeViewsDecideWhetherTheOrderSuitsThem) {

@@ -56,11 +56,22 @@ Radix Radix::of(std::uint64_t value, int bits) {
   return {value, static_cast<std::uint64_t>((scale + value - 1) / value), shift};
 }
 
-Walk Walk::first(const Axis* axes, int rank, bool views_oppose_order) {
+Walk first_gpu_walk(const Axis* axes, int rank, bool views_oppose_order) {
   if (!views_oppose_order) return {};
   if (axes[rank - 1].extent >= longest_pencil) return {rank - 1, 0, 4};
   // One thread takes all of so short a row, and the next row is the one to have beside it.
   return rank > 2 ? Walk{rank - 2, 0, 4} : Walk{};
+}
+
+std::vector<Walk> gpu_walks_near(Walk best, int rank) {
+  const auto [along, across, width] = best;
+  std::vector<Walk> walks{{along, along, 1}};
+  if (width > 1) walks.push_back({along, across, width == 2 ? 4 : 2});
+  if (width == 4) walks.push_back({across, along, 4});
+  for (int other = rank - 1; other >= 0 && width != 2; --other) {
+    if (other != along) walks.push_back({along, other, width == 1 ? 2 : 4});
+  }
+  return walks;
 }
 
 Pencils Pencils::over(const Axis* axes, int rank, Walk walk, bool reduces, std::uint64_t threads) {

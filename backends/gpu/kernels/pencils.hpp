@@ -5,6 +5,9 @@
 #pragma once
 
 #include <cohort/core/md/md_loop.hpp>
+#include <cohort/core/md/walk.hpp>
+
+#include <vector>
 
 namespace cohort::detail {
 
@@ -28,20 +31,12 @@ struct Radix {
   }
 };
 
-/// The patch of a Box that 32 neighbouring threads cover: `width` points `across` one axis, and the
-/// rest `along` another. With 8 by 4 doubles, accesses use whole sectors in either direction.
-struct Walk {
-  int along = 0;
-  /// The same as `along` if the width is 1.
-  int across = 0;
-  /// 1, 2 or 4.
-  int width = 1;
-
-  /// The box's own order, or if that is doubtful a walk that is never bad. A reduce keeps it.
-  static Walk first(const Axis* axes, int rank, bool views_oppose_order);
-
-  bool operator==(const Walk&) const = default;
-};
+/// The box's own order, or if that is doubtful a walk that is never bad. A reduce keeps it. A
+/// warp's patch is 1, 2 or 4 wide. With 8 by 4 doubles, accesses use whole sectors in either
+/// direction.
+Walk first_gpu_walk(const Axis* axes, int rank, bool views_oppose_order);
+/// The walks that differ from `best` in one way.
+std::vector<Walk> gpu_walks_near(Walk best, int rank);
 
 struct Pencils {
   std::uint64_t count = 0;

@@ -1,15 +1,13 @@
 #include <cohort/backends/gpu/runtime/walk_trial.hpp>
 
 #include <cohort/backends/gpu/runtime/instance.hpp>
-#include <cohort/backends/gpu/runtime/walk_search.hpp>
 #include <cohort/core/base/error.hpp>
+#include <cohort/core/md/walk_search.hpp>
 #include <cohort/core/timer.hpp>
-#include <cohort/core/tuning/tuning_key.hpp>
 
 #include <exception>
 #include <mutex>
 #include <thread>
-#include <unordered_map>
 #include <utility>
 
 namespace cohort::detail {
@@ -34,30 +32,8 @@ namespace {
 using Search = WalkTrial::Search;
 using Lock = std::unique_lock<std::mutex>;
 
-/// Bounds the memory of a program that makes up a label for each launch.
-constexpr std::size_t most_searches = 10'000;
 /// An earlier kernel may itself be waiting for the host.
 constexpr double longest_wait_seconds = 1;
-
-struct Searches {
-  std::mutex mutex;
-  std::unordered_map<std::uint64_t, Search> by_kernel;
-};
-
-Searches& searches() {
-  static Searches& kept = *new Searches;  // Never destroyed, since static objects may launch.
-  return kept;
-}
-
-std::uint64_t key_of(const TunedKernel& which, const Axis* axes, int rank) {
-  Digest digest;
-  digest.add(reinterpret_cast<std::uintptr_t>(which.functor))
-      .add(reinterpret_cast<std::uintptr_t>(which.tag))
-      .add(which.label)
-      .add(rank);
-  for (int d = 0; d < rank; ++d) digest.add(size_class(axes[d].extent));
-  return digest.value();
-}
 
 /// Gives the search the time of its trial, if the GPU has run that. A loop with no fence would
 /// queue all its launches before the first time was in, so a launch on the trial's own stream
@@ -87,16 +63,16 @@ void collect(Search& kept, vendor::Stream stream, Lock& lock) {
 Walk WalkTrial::choose(const TunedKernel& which, const Axis* axes, int rank,
                        FunctionRef<Walk()> first) {
   if (!measures_walks) return first();
-  const std::uint64_t key = key_of(which, axes, rank);
-  auto& [mutex, by_kernel] = searches();
-  Lock lock(mutex);
-  const auto found = by_kernel.find(key);
-  if (found == by_kernel.end()) {
+  const std::uint64_t key = walk_key(which, axes, rank);
+  auto& searches = WalkSearches<Search>::get();
+  Lock lock(searches.mutex);
+  const auto found = searches.by_kernel.find(key);
+  if (found == searches.by_kernel.end()) {
     // The first launch loads the kernel and fills the caches, so it is not timed.
     lock.unlock();  // It calls the program's copy constructor.
     const Walk walk = first();
     lock.lock();
-    if (by_kernel.size() < most_searches) by_kernel.emplace(key, Search{{walk, rank}});
+    if (searches.has_room()) searches.by_kernel.emplace(key, Search{{walk, rank, gpu_walks_near}});
     return walk;
   }
 
@@ -117,7 +93,7 @@ Walk WalkTrial::choose(const TunedKernel& which, const Axis* axes, int rank,
 }
 
 void WalkTrial::finish() noexcept {
-  const Lock lock(searches().mutex);
+  const Lock lock(WalkSearches<Search>::get().mutex);
   std::optional<Search::Timing> timing = std::exchange(running_->timing, std::nullopt);
   if (!timing || std::uncaught_exceptions() > timing->exceptions) return;
   try {

@@ -1,10 +1,15 @@
-#include <cohort/backends/gpu/runtime/walk_search.hpp>
+#include <cohort/core/md/walk_search.hpp>
+
+#include <cohort/core/tuning/tuning_key.hpp>
 
 #include <algorithm>
 
 namespace cohort::detail {
 
-WalkSearch::WalkSearch(Walk first, int rank) : rank_(rank), entries_{{first}} { add_neighbours(); }
+WalkSearch::WalkSearch(Walk first, int rank, Neighbours neighbours, double noise)
+    : rank_(rank), neighbours_(neighbours), noise_(noise), entries_{{first}} {
+  add_neighbours();
+}
 
 std::optional<Walk> WalkSearch::next() const {
   if (trials_ >= most_trials) return std::nullopt;
@@ -33,22 +38,24 @@ void WalkSearch::record(Walk walk, double seconds) {
 }
 
 bool WalkSearch::beats_best(const Entry& entry) const {
-  constexpr double noise = 0.03;
   constexpr double clock_step = 1e-6;
-  return entry.seconds < entries_[best_].seconds * (1 - noise) - clock_step;
+  return entry.seconds < entries_[best_].seconds * (1 - noise_) - clock_step;
 }
 
 void WalkSearch::add_neighbours() {
-  const auto add = [&](Walk walk) {
+  for (const Walk walk : neighbours_(best(), rank_)) {
     if (std::ranges::count(entries_, walk, &Entry::walk) == 0) entries_.push_back({walk});
-  };
-  const auto [along, across, width] = best();
-  add({along, along, 1});
-  if (width > 1) add({along, across, width == 2 ? 4 : 2});
-  if (width == 4) add({across, along, 4});
-  for (int other = rank_ - 1; other >= 0 && width != 2; --other) {
-    if (other != along) add({along, other, width == 1 ? 2 : 4});
   }
+}
+
+std::uint64_t walk_key(const TunedKernel& which, const Axis* axes, int rank) {
+  Digest digest;
+  digest.add(reinterpret_cast<std::uintptr_t>(which.functor))
+      .add(reinterpret_cast<std::uintptr_t>(which.tag))
+      .add(which.label)
+      .add(rank);
+  for (int d = 0; d < rank; ++d) digest.add(size_class(axes[d].extent));
+  return digest.value();
 }
 
 }  // namespace cohort::detail

@@ -1,5 +1,5 @@
-// Multi-dimensional loops on a host. A thread takes a run of points or of tiles, divides once to
-// find where that starts, and gives each row to host_loop.
+// Multi-dimensional loops on a host. A thread takes a run of points, divides once to find where
+// that starts, and gives each row to host_loop.
 #pragma once
 
 #include <cohort/backends/host/member.hpp>
@@ -73,55 +73,6 @@ COHORT_FORCEINLINE void host_points(const Body& body, const Box<Loop::rank>& box
     }
   }
 }
-
-/// The tiles of a box. `Reversed` says that their order is the opposite of that of the points.
-template <int N, bool Reversed>
-class Tiles {
- public:
-  /// `extents` are the user's, fastest first.
-  Tiles(const Box<N>& box, const std::int64_t (&extents)[N]) : box_(box) {
-    for (int d = 0; d < N; ++d) {
-      const std::uint64_t chosen = d == 0 ? larger(box.axis[0].extent, 1) : 1;
-      extent_[d] = extents[d] > 0 ? extents[d] : chosen;
-    }
-  }
-
-  std::uint64_t count() const {
-    std::uint64_t product = 1;
-    for (int d = 0; d < N; ++d) product *= count_along(d);
-    return product;
-  }
-
-  void seek(std::uint64_t number) {
-    for (int k = 0; k < N; ++k) {
-      const int d = Reversed ? N - 1 - k : k;
-      offset_[d] = number % count_along(d) * extent_[d];
-      number /= count_along(d);
-    }
-  }
-
-  /// Returns the current tile, cut to the box, and moves on.
-  Box<N> next() {
-    Box<N> tile{};
-    bool carry = true;
-    for (int k = 0; k < N; ++k) {
-      const int d = Reversed ? N - 1 - k : k;
-      const std::uint64_t room = box_.axis[d].extent - offset_[d];
-      tile.axis[d] = {advance(box_.axis[d].lower, offset_[d]), smaller(room, extent_[d])};
-      if (!carry) continue;
-      carry = room <= extent_[d];
-      offset_[d] = carry ? 0 : offset_[d] + extent_[d];
-    }
-    return tile;
-  }
-
- private:
-  std::uint64_t count_along(int d) const { return divide_up(box_.axis[d].extent, extent_[d]); }
-
-  Box<N> box_;
-  std::uint64_t extent_[N] = {};
-  std::uint64_t offset_[N] = {};
-};
 
 template <class Loop, class Body>
 COHORT_FORCEINLINE void share_box(HostLanes /*lanes*/, Loop /*loop*/, const Box<Loop::rank>& box,

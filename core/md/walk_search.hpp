@@ -1,11 +1,15 @@
 // The search for the fastest Walk of one MD kernel. It sees only times, and so needs no device.
 #pragma once
 
-#include <cohort/backends/gpu/kernels/pencils.hpp>
+#include <cohort/core/md/md_loop.hpp>
+#include <cohort/core/md/walk.hpp>
+#include <cohort/core/tuning/tuning.hpp>
 
 #include <cstddef>
 #include <limits>
+#include <mutex>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 namespace cohort::detail {
@@ -15,8 +19,10 @@ namespace cohort::detail {
 class WalkSearch {
  public:
   static constexpr int most_trials = 24;
+  using Neighbours = std::vector<Walk> (*)(Walk best, int rank);
 
-  WalkSearch(Walk first, int rank);
+  /// A walk must save more than the share `noise` of the best one's time.
+  WalkSearch(Walk first, int rank, Neighbours neighbours, double noise = 0.03);
 
   /// The walk to time next; none once the search has ended.
   std::optional<Walk> next() const;
@@ -36,9 +42,30 @@ class WalkSearch {
   void add_neighbours();
 
   int rank_;
+  Neighbours neighbours_;
+  double noise_;
   std::vector<Entry> entries_;
   std::size_t best_ = 0;
   int trials_ = 0;
+};
+
+/// The same for launches of one kernel, label and class of extents.
+std::uint64_t walk_key(const TunedKernel& which, const Axis* axes, int rank);
+
+/// What a backend knows of each kernel, by its walk_key.
+template <class Search>
+struct WalkSearches {
+  std::mutex mutex;
+  std::unordered_map<std::uint64_t, Search> by_kernel;
+
+  /// Never destroyed, since static objects may launch.
+  static WalkSearches& get() {
+    static WalkSearches& kept = *new WalkSearches;
+    return kept;
+  }
+
+  /// Bounds the memory of a program that makes up a label for each launch.
+  bool has_room() const { return by_kernel.size() < 10'000; }
 };
 
 }  // namespace cohort::detail
