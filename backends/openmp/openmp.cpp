@@ -45,9 +45,11 @@ struct OpenMPRuntime final : detail::PoolRuntime {
 
   int copying_threads() const override { return thread_pool(OpenMP()).size; }
 
-  void copy(void* to, const void* from, std::size_t bytes) const override {
+  void on_each_thread(detail::FunctionRef<void(int)> work) const override {
     static const OpenMP own_instance = OpenMP::create();
-    detail::host_copy(thread_pool(own_instance), to, from, bytes);
+    const detail::HostLaunch launch("deep_copy", thread_pool(own_instance));
+    detail::run_chunks(launch, detail::Partition(launch.pool.size, launch.pool.size),
+                       [&](detail::Chunk chunk) { work(static_cast<int>(chunk.index)); });
   }
 
   void describe(std::ostream& out) const override {

@@ -33,10 +33,10 @@ class Runtime {
 /// A pool of host threads can also help a GPU's transfers.
 class PoolRuntime : public Runtime {
  public:
-  /// How many threads `copy` would have, if the calling thread called it now.
+  /// How many threads `on_each_thread` would have, if the calling thread called it now.
   virtual int copying_threads() const = 0;
-  /// Waits for no launch.
-  virtual void copy(void* to, const void* from, std::size_t bytes) const = 0;
+  /// Calls `work(rank)` for each, with rank 0 first on the calling thread. It waits for no launch.
+  virtual void on_each_thread(FunctionRef<void(int)> work) const = 0;
 
  protected:
   ~PoolRuntime() = default;

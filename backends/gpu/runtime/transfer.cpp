@@ -5,21 +5,15 @@
 
 #include <cohort/backends/gpu/profile/stream_timer.hpp>
 #include <cohort/backends/gpu/runtime/instance.hpp>
+#include <cohort/backends/gpu/runtime/staged_copy.hpp>
 #include <cohort/core/backend/runtime.hpp>
-#include <cohort/core/base/arithmetic.hpp>
 #include <cohort/core/timer.hpp>
-
-#include <algorithm>
-#include <bit>
 
 namespace cohort::detail {
 namespace {
 
-/// The buffer holds this many pieces, so that the host fills some while the GPU empties others.
-constexpr std::size_t slot_count = 4;
-constexpr std::size_t least_piece = std::size_t{256} << 10;
-constexpr std::size_t most_piece = std::size_t{4} << 20;
-/// Fewer do no better than the runtime.
+/// With less, or with fewer threads, the runtime's own copy does as well.
+constexpr std::size_t least_staged_bytes = std::size_t{512} << 10;
 constexpr int least_threads = 4;
 
 class Staging {
@@ -28,22 +22,22 @@ class Staging {
   GpuBuffer buffer{MemoryKind::pinned};
 
   /// False, having copied nothing, if the runtime's own copy must serve.
-  bool try_copy(vendor::Stream stream, char* to, const char* from, std::size_t bytes,
+  bool try_copy(vendor::Stream stream, void* to, const void* from, std::size_t bytes,
                 bool to_host) {
     if (rest_ > 0) {
       --rest_;
       return false;
     }
-    piece_ = std::clamp(std::bit_floor(bytes / slot_count), least_piece, most_piece);
     try {
       // All at once, since freeing a smaller buffer would wait for the whole device.
-      buffer.reserve(slot_count * most_piece, stream, "deep_copy's pinned buffer");
+      buffer.reserve(staging_bytes, stream, "deep_copy's pinned buffer");
     } catch (const OutOfMemoryError&) {
       return false;
     }
-    host_seconds_ = 0;
+    vendor::wait(stream);  // Its earlier work may write the source.
+    const Stopwatch watch;
     try {
-      to_host ? download(stream, to, from, bytes) : upload(stream, to, from, bytes);
+      staged_copy(stream, buffer.data(), to, from, bytes, to_host);
     } catch (const Error&) {
       vendor::wait(stream);  // The next copy must not meet this one's pieces.
       throw;
@@ -52,53 +46,13 @@ class Staging {
     // Threads that share their cores with other ranks are slower than one thread alone.
     constexpr double least_bytes_per_second = 2e9;
     constexpr int copies_between_tries = 64;
-    const bool was_slow = host_seconds_ * least_bytes_per_second > static_cast<double>(bytes);
+    const bool was_slow = watch.seconds() * least_bytes_per_second > static_cast<double>(bytes);
     if (was_slow && last_was_slow_) rest_ = copies_between_tries;
     last_was_slow_ = was_slow;
     return true;
   }
 
  private:
-  std::size_t slot_of(std::size_t offset) const { return offset / piece_ % slot_count; }
-  char* staged(std::size_t offset) const { return buffer.data() + slot_of(offset) * piece_; }
-
-  void copy_on_host(char* to, const char* from, std::size_t bytes) {
-    const Stopwatch watch;
-    openmp_runtime()->copy(to, from, bytes);
-    host_seconds_ += watch.seconds();
-  }
-
-  void upload(vendor::Stream stream, char* to, const char* from, std::size_t bytes) {
-    vendor::wait(stream);  // Its earlier work may write the source.
-    SharedEvent emptied[slot_count];
-    for (std::size_t at = 0; at < bytes; at += piece_) {
-      SharedEvent& event = emptied[slot_of(at)];
-      if (event) vendor::wait_for_event(event.get());
-      const std::size_t length = smaller(bytes - at, piece_);
-      copy_on_host(staged(at), from + at, length);
-      vendor::copy(stream, to + at, staged(at), length);
-      if (at + slot_count * piece_ < bytes) event = event_in(stream);
-    }
-    vendor::wait(stream);
-  }
-
-  void download(vendor::Stream stream, char* to, const char* from, std::size_t bytes) {
-    SharedEvent filled[slot_count];
-    const auto fetch = [&](std::size_t at) {
-      if (at >= bytes) return;
-      vendor::copy(stream, staged(at), from + at, smaller(bytes - at, piece_));
-      filled[slot_of(at)] = event_in(stream);
-    };
-    for (std::size_t slot = 0; slot < slot_count; ++slot) fetch(slot * piece_);
-    for (std::size_t at = 0; at < bytes; at += piece_) {
-      vendor::wait_for_event(filled[slot_of(at)].get());
-      copy_on_host(to + at, staged(at), smaller(bytes - at, piece_));
-      fetch(at + slot_count * piece_);
-    }
-  }
-
-  std::size_t piece_ = 0;
-  double host_seconds_ = 0;
   bool last_was_slow_ = false;
   int rest_ = 0;
 };
@@ -109,8 +63,8 @@ Staging& staging() {
 }
 
 bool try_staged(vendor::Stream stream, void* to, const void* from, std::size_t bytes) {
-  if (bytes < 2 * least_piece || openmp_runtime() == nullptr ||
-      openmp_runtime()->copying_threads() < least_threads) {
+  if (bytes < least_staged_bytes || openmp_runtime() == nullptr ||
+      openmp_runtime()->copying_threads() < least_threads || !vendor::may_spin(stream.device)) {
     return false;
   }
   const vendor::PageableEnd end = vendor::pageable_end(stream.device, to, from);
@@ -118,9 +72,7 @@ bool try_staged(vendor::Stream stream, void* to, const void* from, std::size_t b
   const std::unique_lock lock(staging().mutex, std::try_to_lock);
   bool is_done = false;
   vendor::outside_capture([&] {
-    is_done =
-        lock && staging().try_copy(stream, static_cast<char*>(to), static_cast<const char*>(from),
-                                   bytes, end == vendor::PageableEnd::to);
+    is_done = lock && staging().try_copy(stream, to, from, bytes, end == vendor::PageableEnd::to);
   });
   return is_done;
 }
