@@ -21,7 +21,7 @@ write_basic_package_version_file("${package}/cohort-config-version.cmake"
 install(DIRECTORY "${package}/" DESTINATION "${cohort_package_dir}")
 
 if(cohort_uses_nvcc)
-  install(FILES cmake/nvcc_launcher.cmake cmake/nvcc_host_calls.awk
+  install(FILES cmake/nvcc_launcher.cmake cmake/nvcc_host_calls.awk cmake/nvcc_messages.awk
     DESTINATION "${cohort_package_dir}")
   install(PROGRAMS cmake/nvcc_launcher.sh DESTINATION "${cohort_package_dir}")
 endif()

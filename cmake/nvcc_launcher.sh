@@ -122,7 +122,8 @@ compile_and_check() {
   [[ ! -e $folder/refused ]] || chain=()
   rm -rf "$folder" && mkdir -p "$folder" || return
   "${chain[@]}" "$nvcc" "$@" --keep "--keep-dir=$folder" 2>"$folder/messages" || status=$?
-  [[ $quiet && $status == 0 ]] || cat "$folder/messages" >&2
+  [[ $quiet && $status == 0 ]] ||
+    awk -f "${BASH_SOURCE[0]%/*}/nvcc_messages.awk" "$folder/messages" >&2
   for listing in "$folder"/*.gpu; do
     [[ $status == 0 && -e $listing ]] || break
     awk -f "${BASH_SOURCE[0]%/*}/nvcc_host_calls.awk" "$folder/messages" "$listing" >&2 && continue
