@@ -10,11 +10,6 @@
 
 namespace cohort::detail {
 
-template <class Reducer>
-inline constexpr bool is_built_in_sum = false;
-template <class T, class Space>
-inline constexpr bool is_built_in_sum<Sum<T, Space>> = true;
-
 template <class Body, class Value = typename Body::value_type>
 inline constexpr bool sums_reals =
     (IsPlainSum<Body> || is_built_in_sum<typename Body::reducer_type>) &&

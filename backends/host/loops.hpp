@@ -41,6 +41,10 @@ COHORT_FORCEINLINE void run_rounds(const Body& body, Index& begin, Index end,
 template <class Body, class Index>
 COHORT_FORCEINLINE void host_loop(const Body& body, Index begin, Index end,
                                   typename Body::value_type& value) {
+  if constexpr (checks_sum<Body>) {
+    const int count = iterations_to_check(length_of(begin, end));
+    check_sum(count, value, [&](int /*k*/, auto& sum) { body.accumulate(sum, begin++); });
+  }
   if constexpr (takes_accumulators<Body>) {
     constexpr int few = sizeof(value) <= 4 ? 8 : 4;
     if (length_of(begin, end) >= 2 * few) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cohort/core/launch/reducer_adapters.hpp>
+#include <cohort/core/launch/reducer_checks.hpp>
 
 namespace cohort::detail {
 
@@ -102,7 +103,13 @@ struct Body {
   /// One iteration, at an index, several indices or a team.
   template <class... Position>
   COHORT_FORCEINLINE void accumulate(value_type& value, const Position&... position) const {
+#if COHORT_CHECKS
+    run_one_way(reducer, value, [&] {
+      unpack_value<Reducer, true>(value, *this, static_cast<Argument<Position>>(position)...);
+    });
+#else
     unpack_value<Reducer, true>(value, *this, static_cast<Argument<Position>>(position)...);
+#endif
   }
 
   COHORT_ANY_CALLEE COHORT_FORCEINLINE void init(value_type& value) const {

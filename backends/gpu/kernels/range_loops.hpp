@@ -85,8 +85,21 @@ struct GridStrideLoop : FlatGrid {
     const unsigned id = thread();
     const auto count = static_cast<Length<Index>>(rounds + (id < extra ? 1 : 0));
     if (count == 0) return;
-    visit_counted(step_within(static_cast<Index>(begin), id), count, grid_threads,
-                  [&](Index i) { body.accumulate(value, i); });
+    const auto first = static_cast<Index>(begin);
+    if constexpr (checks_sum<Body>) {
+      // The check needs a long run of iterations on one thread.
+      const int checked = iterations_to_check(rounds * grid_threads + extra);
+      check_sum(id == 0 ? checked : 0, value, [&](int k, auto& sum) {
+        body.accumulate(sum, step_within(first, static_cast<unsigned>(k)));
+      });
+      visit_counted(step_within(first, id), count, grid_threads, [&](Index i) {
+        if (std::uint64_t{length_of(first, i)} >= static_cast<unsigned>(checked))
+          body.accumulate(value, i);
+      });
+    } else {
+      visit_counted(step_within(first, id), count, grid_threads,
+                    [&](Index i) { body.accumulate(value, i); });
+    }
   }
 };
 
