@@ -23,7 +23,7 @@ inline constexpr bool can_select = runs_on_gpu<Space> && std::is_trivial_v<T> &&
 template <class Space, class T, class Keep>
 std::int64_t select_elements(const Space& space, std::string_view label, std::int64_t size,
                              const T* from, T* to, const Keep& keep) {
-  return run_selection(label, stream_of(instance_of(space)), size, [&](SelectionBatch& batch) {
+  return run_selection(label, instance_of(space), size, [&](SelectionBatch& batch) {
     return vendor::select(batch, from + batch.first, to + batch.written, keep);
   });
 }

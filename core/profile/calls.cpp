@@ -3,6 +3,7 @@
 
 #include <cohort/core/backend/runtime.hpp>
 #include <cohort/core/base/type_name.hpp>
+#include <cohort/core/graph/recording.hpp>
 #include <cohort/core/plan/launch_plan.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 #include <cohort/core/tools/device_id.hpp>
@@ -125,6 +126,12 @@ void begin_call(Activity activity, std::string_view label) {
             [&](Row& row) { row.name = label.empty() ? name_of_wait(within) : label; });
 }
 
+void Call::begin_if_alone(const char* pattern, std::string_view label, Instance instance) {
+  if (innermost_call() != nullptr || inside_kernel || is_recording()) return;
+  begin_kernel(pattern, label, instance);
+  is_open_ = true;
+}
+
 void end_call() noexcept {
   OpenCall* const call = innermost_call();
   if (call == nullptr) return;
@@ -175,6 +182,7 @@ void note_host_threads(int threads) {
 }
 
 void push_region(std::string_view name) {
+  if (inside_kernel) return;
   ThreadCalls& mine = this_thread_calls;
   if (mine.region_count < ThreadCalls::most_regions) {
     const std::scoped_lock lock(session().mutex);
@@ -188,7 +196,7 @@ void push_region(std::string_view name) {
 
 bool pop_region() noexcept {
   ThreadCalls& mine = this_thread_calls;
-  if (mine.region_count == 0) return false;
+  if (mine.region_count == 0 || inside_kernel) return false;
   if (--mine.region_count >= ThreadCalls::most_regions) return true;
   const auto [row, begin] = mine.regions[mine.region_count];
   const double end = session().clock.seconds();

@@ -28,9 +28,9 @@ class PendingOperations {
   void add(TimedOperation operation) {
     constexpr std::uint64_t between_sweeps = 64;
     Queue& queue = by_instance_[operation.instance.number];
-    collect(queue);
     queue.push_back(std::move(operation));
     ++count_;
+    collect(queue);
     if (++added_ % between_sweeps == 0) collect_all();
   }
 

@@ -71,6 +71,9 @@ class Call {
     is_open_ = true;
   }
 
+  /// For work that is a kernel of its own only if no other call is open, such as a sort.
+  void begin_if_alone(const char* pattern, std::string_view label, Instance instance);
+
  private:
   bool is_open_ = false;
 };

@@ -1,6 +1,7 @@
 #include <cohort/core/runtime/event.hpp>
 
 #include <cohort/core/backend/runtime.hpp>
+#include <cohort/core/profile/profiler.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 
 #include <atomic>
@@ -38,6 +39,7 @@ InstanceEvent::~InstanceEvent() {
 }
 
 void InstanceEvent::wait() const {
+  const profile::Call call(profile::Activity::wait, "an event");
   if (void* const handle = gpu_handle_of(*this)) gpu_runtime()->wait_for_event(handle);
 }
 

@@ -1,6 +1,7 @@
 // Allocation in every memory space.
 #include <cohort/core/backend/runtime.hpp>
 #include <cohort/core/base/spaces.hpp>
+#include <cohort/core/profile/profiler.hpp>
 #include <cohort/core/runtime/profiling.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 
@@ -60,6 +61,7 @@ void free_on_host(void* pointer) noexcept {
 void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label, Placement place) {
   require_initialized("the allocation", label);
   if (bytes == 0) return nullptr;
+  const profile::Call call(profile::Activity::memory, "allocating");
   void* const pointer = is_gpu_memory(kind) ? gpu_runtime()->allocate(kind, bytes, label, place)
                                             : allocate_on_host(bytes, label);
   if (is_profiling()) report_allocation(kind, pointer, bytes, label);
@@ -68,10 +70,12 @@ void* allocate_bytes(MemoryKind kind, std::size_t bytes, std::string_view label,
 
 void free_bytes(MemoryKind kind, void* pointer, std::size_t bytes) noexcept {
   if (pointer == nullptr) return;
+  const profile::Call call(profile::Activity::memory, "freeing");
   // Host memory waits too, since a copy on some instance may still be using it.
   const bool waits = is_gpu_memory(kind) ? !gpu_runtime()->frees_in_stream_order(pointer)
                                          : !inside_kernel || kind != MemoryKind::host;
   if (waits) {
+    const profile::Call waiting(profile::Activity::wait);
     const auto wait = [] { fence_unreported(); };
     gpu_runtime() != nullptr ? gpu_runtime()->defer_faults(wait) : wait();
   }

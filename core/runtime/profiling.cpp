@@ -28,8 +28,9 @@ std::string label_of_block(const void* address) {
 void report_allocation(MemoryKind kind, const void* pointer, std::size_t bytes,
                        std::string_view label) {
   const std::scoped_lock lock(listeners().mutex);
-  if (!listeners().any()) return;
-  listeners().blocks[pointer] = {kind, std::string(label), bytes};
+  if (!tools_listen() && !profile::is_on()) return;
+  listeners().blocks[pointer] = {kind, std::string(label), bytes, tools_listen()};
+  if (profile::is_on()) profile::add_memory(kind, label, static_cast<std::int64_t>(bytes));
   kokkos_tools::allocateData(space_handle(kind), label, pointer, bytes);
 }
 
@@ -37,7 +38,10 @@ void report_free(const void* pointer) noexcept {
   const std::scoped_lock lock(listeners().mutex);
   if (const auto entry = listeners().blocks.extract(pointer)) {
     const ReportedBlock& block = entry.mapped();
-    kokkos_tools::deallocateData(space_handle(block.kind), block.label, pointer, block.bytes);
+    if (profile::is_on())
+      profile::add_memory(block.kind, block.label, -static_cast<std::int64_t>(block.bytes));
+    if (block.was_told)
+      kokkos_tools::deallocateData(space_handle(block.kind), block.label, pointer, block.bytes);
     listeners().publish();
   }
 }
@@ -50,10 +54,16 @@ std::uint64_t KernelEvent::open(KernelKind kind, std::string_view label, const c
   using namespace kokkos_tools;
   constexpr decltype(&beginParallelFor) by_kind[] = {beginParallelFor, beginParallelReduce,
                                                      beginParallelScan};
-  std::string name(label.empty() ? type_in(functor) : label);
-  if (label.empty() && tag != nullptr) name.append("/").append(type_in(tag));
+  constexpr const char* patterns[] = {"for", "reduce", "scan"};
   std::uint64_t id = 0;
-  by_kind[static_cast<int>(kind)](name, tools_device_id(space, instance), &id);
+  if (tools_listen()) {
+    std::string name(label.empty() ? type_in(functor) : label);
+    if (label.empty() && tag != nullptr) name.append("/").append(type_in(tag));
+    by_kind[static_cast<int>(kind)](name, tools_device_id(space, instance), &id);
+  }
+  // Inside the tool's event, so that the tool's waits are not taken for the kernel's time.
+  if (profile::is_on())
+    profile::begin_kernel(patterns[static_cast<int>(kind)], label, {space, instance}, functor, tag);
   in_event = true;
   return id;
 }
@@ -75,6 +85,7 @@ void KernelEvent::close(KernelKind kind, std::uint64_t id) noexcept {
   constexpr decltype(&endParallelFor) by_kind[] = {endParallelFor, endParallelReduce,
                                                    endParallelScan};
   in_event = false;
+  profile::end_call();
   by_kind[static_cast<int>(kind)](id);
 }
 
@@ -95,12 +106,22 @@ void CopyEvent::begin(const CopiedData& to, const CopiedData& from, std::size_t 
   const auto label = [](const CopiedData& end) {
     return end.view != nullptr ? end.label(end.view) : "Scalar";
   };
-  kokkos_tools::beginDeepCopy(space_handle(to.kind), label(to), const_cast<const void*>(to.data),
-                              space_handle(from.kind), label(from),
-                              const_cast<const void*>(from.data), bytes);
+  const std::string to_label = label(to);
+  const std::string from_label = label(from);
+  if (tools_listen()) {
+    kokkos_tools::beginDeepCopy(space_handle(to.kind), to_label, const_cast<const void*>(to.data),
+                                space_handle(from.kind), from_label,
+                                const_cast<const void*>(from.data), bytes);
+  }
+  if (profile::is_on())
+    profile::begin_copy(to.kind, to_label, from.view != nullptr ? &from.kind : nullptr, from_label,
+                        bytes);
   open_ = true;
 }
 
-void CopyEvent::close() noexcept { kokkos_tools::endDeepCopy(); }
+void CopyEvent::close() noexcept {
+  profile::end_call();
+  kokkos_tools::endDeepCopy();
+}
 
 }  // namespace cohort::detail

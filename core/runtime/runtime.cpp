@@ -82,6 +82,7 @@ void initialize(const InitializationSettings& settings) {
   }
   // These come first, so that a bad path leaves nothing started.
   detail::start_tuning(all.get_tune(), all.get_tune() || !all.has_tune(), all.get_tune_file());
+  detail::profile::configure(all.get_profile());
   void* const tool = detail::open_tool_library(all.get_tools_libs());
   for_each_runtime([&](detail::Runtime& runtime) { runtime.start(all); });
   stage = Stage::running;
@@ -98,6 +99,7 @@ void initialize(const InitializationSettings& settings) {
   }
   kokkos_tools::declareMetadata("Cohort Version", COHORT_VERSION_STRING);
   kokkos_tools::declareMetadata("Default Device", detail::default_space_name);
+  detail::profile::start();
 }
 
 void initialize(int& argc, char** argv) {
@@ -114,7 +116,11 @@ void finalize() {
   detail::host_runtime()->fence();
   kokkos_tools::finalize();
   stage = Stage::after;
-  for_each_runtime([](detail::Runtime& runtime) { runtime.stop(); });
+  {
+    const detail::profile::Call wait(detail::profile::Activity::wait, "finalize");
+    for_each_runtime([](detail::Runtime& runtime) { runtime.stop(); });
+  }
+  detail::profile::finish();
   detail::stop_tuning();
 }
 

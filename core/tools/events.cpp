@@ -5,12 +5,12 @@
 namespace cohort::kokkos_tools {
 namespace {
 
-using detail::EventSet, detail::is_profiling, detail::listeners, detail::name_or_default;
+using detail::EventSet, detail::tools_listen, detail::listeners, detail::name_or_default;
 using detail::tell, detail::tell_timed;
 
 template <auto Event, class... Rest>
 void open_range(std::string_view name, Rest... rest) {
-  if (!is_profiling()) return;
+  if (!tools_listen()) return;
   const std::string text = name_or_default(name);
   tell_timed<Event>(text.c_str(), rest...);
   if (const auto push = listeners().gpu.push_range) push(text.c_str());
@@ -18,7 +18,7 @@ void open_range(std::string_view name, Rest... rest) {
 
 template <auto Event, class... Id>
 void close_range(Id... id) {
-  if (!is_profiling()) return;
+  if (!tools_listen()) return;
   if (const auto pop = listeners().gpu.pop_range) pop();
   tell_timed<Event>(id...);
 }
@@ -26,7 +26,7 @@ void close_range(Id... id) {
 /// A string is made only if something listens.
 template <auto Event, class... Rest>
 void tell_named(std::string_view name, Rest... rest) {
-  if (is_profiling()) tell<Event>(name_or_default(name).c_str(), rest...);
+  if (tools_listen()) tell<Event>(name_or_default(name).c_str(), rest...);
 }
 
 }  // namespace
@@ -37,11 +37,7 @@ SpaceHandle make_space_handle(const char* name) {
   return handle;
 }
 
-bool profileLibraryLoaded() {
-  if (!is_profiling()) return false;
-  const std::scoped_lock lock(listeners().mutex);
-  return listeners().any();
-}
+bool profileLibraryLoaded() { return tools_listen(); }
 
 void beginParallelFor(std::string_view name, std::uint32_t device, std::uint64_t* id) {
   open_range<&EventSet::begin_parallel_for>(name, device, id);
@@ -71,25 +67,25 @@ void destroyProfileSection(std::uint32_t id) { tell<&EventSet::destroy_profile_s
 void markEvent(std::string_view name) { tell_named<&EventSet::profile_event>(name); }
 
 void declareMetadata(std::string_view key, std::string_view value) {
-  if (is_profiling()) tell_named<&EventSet::declare_metadata>(key, std::string(value).c_str());
+  if (tools_listen()) tell_named<&EventSet::declare_metadata>(key, std::string(value).c_str());
 }
 
 void allocateData(SpaceHandle space, std::string_view label, const void* data,
                   std::uint64_t bytes) {
-  if (!is_profiling()) return;
+  if (!tools_listen()) return;
   tell<&EventSet::allocate_data>(space, name_or_default(label).c_str(), data, bytes);
 }
 
 void deallocateData(SpaceHandle space, std::string_view label, const void* data,
                     std::uint64_t bytes) {
-  if (!is_profiling()) return;
+  if (!tools_listen()) return;
   tell<&EventSet::deallocate_data>(space, name_or_default(label).c_str(), data, bytes);
 }
 
 void beginDeepCopy(SpaceHandle to_space, std::string_view to_label, const void* to,
                    SpaceHandle from_space, std::string_view from_label, const void* from,
                    std::uint64_t bytes) {
-  if (!is_profiling()) return;
+  if (!tools_listen()) return;
   tell<&EventSet::begin_deep_copy>(to_space, name_or_default(to_label).c_str(), to, from_space,
                                    name_or_default(from_label).c_str(), from, bytes);
 }
@@ -110,12 +106,14 @@ void report_push(std::string_view name) {
   const std::scoped_lock lock(listeners().mutex);
   ++listeners().open_regions;
   kokkos_tools::open_range<&EventSet::push_region>(name);
+  if (profile::is_on()) profile::push_region(name);
 }
 
 void report_pop() noexcept {
   const std::scoped_lock lock(listeners().mutex);
   if (listeners().open_regions == 0) return;
   --listeners().open_regions;
+  if (profile::is_on()) profile::pop_region();
   kokkos_tools::close_range<&EventSet::pop_region>();
 }
 

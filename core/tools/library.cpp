@@ -123,7 +123,7 @@ void finalize() {
   all.callbacks = all.paused = {};
   all.gpu.push_range = nullptr;
   all.gpu.pop_range = nullptr;
-  all.blocks.clear();
+  if (!detail::profile::is_on()) all.blocks.clear();
   all.publish();
 }
 

@@ -9,6 +9,7 @@ namespace cohort::detail {
 static_assert(sizeof(EventSet) == 275 * sizeof(void*), "The interface fixes this size.");
 
 constinit bool profiler_listens = false;
+constinit bool any_tool_listens = false;
 
 Listeners& listeners() {
   static Listeners& kept =
@@ -24,7 +25,9 @@ bool Listeners::any() const {
 
 // Blocks must be forgotten when they are freed, even while the tools are paused.
 void Listeners::publish() const {
-  __atomic_store_n(&profiler_listens, any() || !blocks.empty(), __ATOMIC_RELAXED);
+  __atomic_store_n(&any_tool_listens, any(), __ATOMIC_RELAXED);
+  __atomic_store_n(&profiler_listens, any() || profile::is_on() || !blocks.empty(),
+                   __ATOMIC_RELAXED);
 }
 
 void wait_for_gpu_if_wanted() noexcept {

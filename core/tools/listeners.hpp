@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/backend/runtime.hpp>
+#include <cohort/core/profile/profiler.hpp>
 #include <cohort/core/runtime/profiling.hpp>
 #include <cohort/core/tools/callbacks.hpp>
 
@@ -17,6 +18,8 @@ struct ReportedBlock {
   MemoryKind kind;
   std::string label;
   std::size_t bytes;
+  /// Or only the built-in profiler has counted it.
+  bool was_told;
 };
 
 struct Listeners {
@@ -33,15 +36,20 @@ struct Listeners {
   std::size_t open_regions = 0;
 
   bool any() const;
-  /// After a change, with the mutex held: sets what is_profiling reads.
+  /// After a change, with the mutex held: sets what is_profiling and tools_listen read.
   void publish() const;
 };
 
 Listeners& listeners();
 
+extern bool any_tool_listens;
+
+/// As is_profiling, but without the built-in profiler, which needs neither names nor the mutex.
+inline bool tools_listen() { return __atomic_load_n(&any_tool_listens, __ATOMIC_RELAXED); }
+
 template <auto Event>
 bool is_heard() {
-  if (!is_profiling()) return false;
+  if (!tools_listen()) return false;
   const std::scoped_lock lock(listeners().mutex);
   return listeners().callbacks.*Event != nullptr;
 }
@@ -49,7 +57,7 @@ bool is_heard() {
 /// Calls the callback for `Event`, a member of EventSet, if there is one.
 template <auto Event, class... Arguments>
 void tell(Arguments... arguments) {
-  if (!is_profiling()) return;
+  if (!tools_listen()) return;
   const std::scoped_lock lock(listeners().mutex);
   if (const auto callback = listeners().callbacks.*Event) callback(arguments...);
 }
@@ -72,7 +80,8 @@ std::string name_or_default(std::string_view name);
 class FenceEvent {
  public:
   FenceEvent(std::string_view label, const char* space, std::uint32_t instance) {
-    if (is_profiling()) open(label, space, instance);
+    if (tools_listen()) open(label, space, instance);
+    wait_.begin(profile::Activity::wait, label);
   }
   FenceEvent(const FenceEvent&) = delete;
   FenceEvent& operator=(const FenceEvent&) = delete;
@@ -85,6 +94,7 @@ class FenceEvent {
 
   std::uint64_t id_ = 0;
   bool is_open_ = false;
+  profile::Call wait_;
 };
 
 }  // namespace cohort::detail

@@ -1,6 +1,7 @@
 #include <cohort/backends/gpu/profile/stream_timer.hpp>
 
 #include <cohort/backends/gpu/runtime/instance.hpp>
+#include <cohort/core/graph/recording.hpp>
 #include <cohort/core/profile/gpu_times.hpp>
 #include <cohort/core/tuning/tuning_key.hpp>
 
@@ -27,12 +28,10 @@ struct StreamTimer::Timing {
 void StreamTimer::begin(GpuInstance* instance, const char* kind, std::string_view label,
                         std::size_t size, const vendor::KernelCall* call,
                         const KernelFacts* facts) {
-  if (has_stream_timer) return;
+  if (has_stream_timer || is_recording()) return;
   const profile::Instance where{default_space_name, number_of(instance)};
-  if (profile::innermost_call() == nullptr) {
-    profile::begin_kernel(kind, label, where);
-    has_own_call_ = true;
-  }
+  own_call_.begin_if_alone(kind, label, where);
+  if (profile::innermost_call() == nullptr) return;
   is_outermost_ = has_stream_timer = true;
   profile::OpenCall& open = *profile::innermost_call();
   Digest key;
@@ -44,7 +43,7 @@ void StreamTimer::begin(GpuInstance* instance, const char* kind, std::string_vie
   std::optional<profile::TimedOperation> operation = profile::count_operation(open, key.value());
   if (!operation) return;
 
-  try {
+  vendor::defer_faults([&] {
     const vendor::Stream stream = stream_of(instance);
     // An event would become a part of the graph.
     if (vendor::is_being_captured(stream)) return profile::uncount_operation(open, *operation);
@@ -62,24 +61,21 @@ void StreamTimer::begin(GpuInstance* instance, const char* kind, std::string_vie
     timing.operation.host_begin = profile::session().clock.seconds();
     timing.operation.begin = event_in(stream);
     timing_ = new Timing(std::move(timing));
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the work itself will fail too
-  }
+  });
 }
 
 void StreamTimer::end() noexcept {
   if (const std::unique_ptr<Timing> timing{timing_}) {
-    try {
+    vendor::defer_faults([&] {
       timing->operation.end = event_in(timing->stream);
       timing->operation.host_end = profile::session().clock.seconds();
       // Reading events would end a capture on some other stream.
       vendor::outside_capture([&] {
         profile::add_operation(std::move(timing->operation), timing->teams, timing->grid);
       });
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a failed device fails the next call
-    }
+    });
   }
   has_stream_timer = false;
-  if (has_own_call_) profile::end_call();
 }
 
 }  // namespace cohort::detail

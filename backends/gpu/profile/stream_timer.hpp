@@ -35,7 +35,7 @@ class StreamTimer {
   void end() noexcept;
 
   bool is_outermost_ = false;
-  bool has_own_call_ = false;
+  profile::Call own_call_;
   /// Null unless this operation is in the sample. `end` deletes it.
   Timing* timing_ = nullptr;
 };

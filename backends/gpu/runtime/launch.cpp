@@ -1,4 +1,5 @@
 // One launch on a GPU, in three steps: prepare, enqueue and collect.
+#include <cohort/backends/gpu/profile/stream_timer.hpp>
 #include <cohort/backends/gpu/runtime/devices.hpp>
 #include <cohort/backends/gpu/runtime/instance.hpp>
 #include <cohort/core/base/arithmetic.hpp>
@@ -43,7 +44,10 @@ class GpuLaunch {
       vendor::wait(instance_.stream);
       arguments[0] = &in_memory;
     }
-    vendor::launch(instance_.stream, request_.call, arguments);
+    {
+      const StreamTimer timer(&instance_, request_.call, *request_.facts);
+      vendor::launch(instance_.stream, request_.call, arguments);
+    }
     buffers_.level1.clear_if_above(instance_.most_kept_level1(), instance_.stream);
     lock_.unlock();
   }
@@ -51,6 +55,7 @@ class GpuLaunch {
   /// Waits for the results that go to the host, if any do, and writes them.
   void collect() {
     if (!staging_) return;
+    const profile::Call wait(profile::Activity::wait);
     host_joins_ ? join_partials() : copy_results();
     buffers_.return_staging(std::move(*staging_));
   }

@@ -1,5 +1,6 @@
 #include <cohort/backends/gpu/runtime/native_kernel.hpp>
 
+#include <cohort/backends/gpu/profile/stream_timer.hpp>
 #include <cohort/core/base/arithmetic.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 
@@ -50,12 +51,16 @@ void NativeLaunches::run(GpuInstance* instance, std::string_view label, const La
   const vendor::KernelCall call{label, kernel.handle, dim3_of(plan.native.grid),
                                 dim3_of(plan.native.block), plan.dynamic_bytes};
   const vendor::Stream stream = stream_of(instance);
-  if (!takes_block) return kernel.launch(stream, call, arguments + 1);
+  const auto enqueue = [&](void** own_arguments) {
+    const StreamTimer timer(instance, call, kernel.facts);
+    kernel.launch(stream, call, own_arguments);
+  };
+  if (!takes_block) return enqueue(arguments + 1);
 
   const auto launch_with = [&](char* level1, std::size_t distance) {
     BlockScratch scratch{buffer_table(plan), level1, distance};
     arguments[0] = &scratch;
-    kernel.launch(stream, call, arguments);
+    enqueue(arguments);
   };
   if (plan.level1_total_bytes == 0) {
     return launch_with(nullptr, round_up(plan.pool_bytes[0], scratch_alignment));

@@ -1,6 +1,7 @@
 // A GPU's sort_into_bins: a radix sort by bin number.
 #pragma once
 
+#include <cohort/backends/gpu/profile/stream_timer.hpp>
 #include <cohort/backends/gpu/services/sort.hpp>
 #include <cohort/core/sort/bins.hpp>
 
@@ -77,6 +78,7 @@ void sort_into_bins(const Space& gpu, const Binned& keys, std::size_t count,
   std::size_t offsets[4];
   for (std::size_t& offset : offsets) offset = layout.add(count, sizeof(unsigned));
   with_temporary(instance_of(gpu), layout.bytes, label, [&](char* memory) {
+    const StreamTimer timer(instance_of(gpu), "sort", label, count);
     const auto array = [&](int k) { return reinterpret_cast<unsigned*>(memory + offsets[k]); };
     bins = {array(0), array(1)};
     indices = {array(2), array(3)};

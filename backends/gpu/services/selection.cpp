@@ -1,13 +1,16 @@
 #include <cohort/backends/gpu/services/selection.hpp>
 
+#include <cohort/backends/gpu/profile/stream_timer.hpp>
 #include <cohort/backends/gpu/runtime/instance.hpp>
 #include <cohort/core/base/arithmetic.hpp>
 #include <cohort/core/base/error.hpp>
 
 namespace cohort::detail {
 
-std::int64_t run_selection(std::string_view label, vendor::Stream stream, std::int64_t size,
+std::int64_t run_selection(std::string_view label, GpuInstance* instance, std::int64_t size,
                            FunctionRef<const char*(SelectionBatch&)> select) {
+  const vendor::Stream stream = stream_of(instance);
+  const StreamTimer timer(instance, "select", label, size);
   const auto check = [&](const char* failure) {
     if (failure == nullptr) return;
     fail("cohort: the selection %s failed: %s. The cause may be an earlier kernel.",
@@ -29,6 +32,7 @@ std::int64_t run_selection(std::string_view label, vendor::Stream stream, std::i
     check(select(batch));
     batch.temporary = temporary.reserve(larger(batch.bytes, 1), stream, label);
     const char* const failure = select(batch);
+    const profile::Call wait(profile::Activity::wait);
     vendor::wait(stream);
     check(failure);
     written += *kept;

@@ -31,7 +31,7 @@ struct FlagAt {
 };
 
 /// Calls `select` twice for each batch, first to size its memory. Returns the number kept.
-std::int64_t run_selection(std::string_view label, vendor::Stream stream, std::int64_t size,
+std::int64_t run_selection(std::string_view label, GpuInstance* instance, std::int64_t size,
                            FunctionRef<const char*(SelectionBatch&)> select);
 
 }  // namespace cohort::detail

@@ -1,6 +1,7 @@
 // A GPU's sort_items: the vendor's sort, in memory that the instance lends, so that nothing waits.
 #pragma once
 
+#include <cohort/backends/gpu/profile/stream_timer.hpp>
 #include <cohort/core/sort/items.hpp>
 #include <cohort/core/view/elements.hpp>
 
@@ -124,6 +125,7 @@ void sort_items(const Space& gpu, const SortItems<Key, Value>& items, std::size_
   [[maybe_unused]] const StagedColumn<Value, Value> staged_values(
       items.values, has_values<Value> ? count : 0, by_digits, layout);
   with_temporary(instance_of(gpu), layout.bytes, "cohort::sort", [&](char* memory) {
+    const StreamTimer timer(instance_of(gpu), "sort", "cohort::sort", count);
     keys = staged_keys.open(gpu, memory);
     if constexpr (has_values<Value>) values = staged_values.open(gpu, memory);
     run(memory);
