@@ -266,9 +266,9 @@ struct HostBackend {
       const int threads =
           box.points() < least_points_to_reorder ? 1 : thread_pool(policy.space()).size;
       if (threads > 1) {
+        const HostWalkTrial::Launch launch{box.axis, rank, is_tiled, threads};
         walk = Body::reduces ? first_host_walk(rank, is_tiled, views())
-                             : trial.choose(TunedKernel::of<Body>(label, nullptr),
-                                            {box.axis, rank, is_tiled, threads}, views);
+                             : trial.choose(TunedKernel::of<Body>(label, nullptr), launch, views);
       }
     }
 
