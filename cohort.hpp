@@ -14,6 +14,7 @@
 #include <cohort/core/reducers/reducers.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 #include <cohort/core/scratch/scratch_layout.hpp>
+#include <cohort/core/shape/item_groups.hpp>
 #include <cohort/core/team/nested.hpp>
 #include <cohort/core/team/team_launch.hpp>
 #include <cohort/core/team/team_range.hpp>

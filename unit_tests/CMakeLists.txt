@@ -6,7 +6,7 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
 endif()
 
 set(patterns algorithms atomics containers launch md numerics plan porting ragged runtime scratch
-  team view)
+  shape team view)
 if(COHORT_ENABLE_CUDA OR COHORT_ENABLE_HIP)
   list(APPEND patterns native)
 elseif(COHORT_ENABLE_EMULATED)

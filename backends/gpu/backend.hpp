@@ -5,7 +5,7 @@
 #include <cohort/backends/gpu/kernels/md_range.hpp>
 #include <cohort/backends/gpu/kernels/ragged.hpp>
 #include <cohort/backends/gpu/kernels/scan_kernel.hpp>
-#include <cohort/backends/gpu/kernels/team_loop.hpp>
+#include <cohort/backends/gpu/kernels/shaped_loop.hpp>
 #include <cohort/backends/gpu/runtime/launcher.hpp>
 #include <cohort/backends/gpu/runtime/transfer.hpp>
 #include <cohort/backends/gpu/runtime/walk_trial.hpp>
@@ -17,6 +17,8 @@ namespace cohort::detail {
 template <class Space>
 struct GpuBackend {
   using Member = GpuMember<Space>;
+  template <class Shape>
+  using Items = GpuItems<Shape>;
 
   static const DeviceLimits& limits(const Space& space) { return gpu_limits(instance_of(space)); }
 
@@ -96,12 +98,13 @@ struct GpuBackend {
              [&](const GridPlan& grid) { return PencilLoop<Loop>{FlatGrid(grid), pencils}; });
   }
 
-  /// Of both kernels that a team launch may run.
+  /// Of both kernels that a team launch may run, or of a TeamShape's one.
   template <class Policy, class Body>
   static KernelFacts team_kernel_facts(const Space& space) {
     GpuInstance* const instance = instance_of(space);
-    KernelFacts facts = LauncherFor<Policy, Body, TeamLoop<Space, false>>{instance}.facts();
-    const KernelFacts for_warps = LauncherFor<Policy, Body, WarpLoop<Body>>{instance}.facts();
+    KernelFacts facts = LauncherFor<Policy, Body, LoopFor<Policy, Body, false>>{instance}.facts();
+    const KernelFacts for_warps =
+        LauncherFor<Policy, Body, LoopFor<Policy, Body, true>>{instance}.facts();
     facts.warp_team_registers = for_warps.registers;
     facts.static_bytes = larger(facts.static_bytes, for_warps.static_bytes);
     return facts;
@@ -110,20 +113,24 @@ struct GpuBackend {
   template <class Policy, class Body>
   static void run_teams(std::string_view label, const Policy& policy, const LaunchPlan& plan,
                         const Body& body, const TargetsOf<Body>& targets) {
-    TeamLayout layout(plan);
+    const DeviceLimits& device = limits(policy.space());
+    TeamLayout layout(plan, device);
     LaunchRequest request;
     request.call.label = label;
-    request.call.block = {layout.shape.lanes.value, layout.shape.threads.value,
+    request.call.block = {layout.sizes.lanes.value, layout.sizes.spacing / layout.sizes.lanes.value,
                           layout.teams_per_block};
     request.call.shared_bytes = plan.dynamic_bytes;
     request.level1_bytes = layout.level1_stride * plan.level1_blocks * plan.teams_per_block;
     request.counter_bytes = layout.level1_pools * sizeof(unsigned);
     // Only AMD's limit on a grid's size can force several launches.
     do {
-      if (has_warp_teams(plan, limits(policy.space()))) {
-        launch_loop(request, policy, body, targets, plan, WarpLoop<Body>{layout});
+      if constexpr (ShapedTeam<typename Policy::member_type>) {
+        launch_loop(request, policy, body, targets, plan,
+                    LoopFor<Policy, Body, false>{layout, League(plan)});
+      } else if (has_warp_teams(plan, device)) {
+        launch_loop(request, policy, body, targets, plan, LoopFor<Policy, Body, true>{layout});
       } else {
-        launch_loop(request, policy, body, targets, plan, TeamLoop<Space, false>{layout});
+        launch_loop(request, policy, body, targets, plan, LoopFor<Policy, Body, false>{layout});
       }
       layout.first_team += layout.grid_teams;
     } while (!plan.is_persistent && layout.first_team < plan.league_size);
@@ -184,10 +191,12 @@ struct GpuBackend {
   template <class Policy, class Body, class Loop>
   using LauncherFor = KernelLauncher<Policy, LoopKernel<Body, Loop>, Body>;
 
-  /// The loop for teams of exactly a warp. Large values and arrays cost far more than the team
-  /// around them, so they get the general loop here too, and compile once.
-  template <class Body>
-  using WarpLoop = TeamLoop<Space, fits_registers<typename Body::value_type> && !Body::is_array>;
+  /// A team kernel's loop; with `Warps`, for teams of exactly a warp. Large values and arrays cost
+  /// far more than the team around them, so they get the general loop there too, and compile once.
+  template <class Policy, class Body, bool Warps>
+  using LoopFor = std::conditional_t<
+      ShapedTeam<typename Policy::member_type>, ShapedLoop<typename Policy::member_type>,
+      TeamLoop<Space, Warps && fits_registers<typename Body::value_type> && !Body::is_array>>;
 
   template <class Policy, class Body, class Plan, class Loop>
   static void launch_loop(LaunchRequest request, const Policy& policy, const Body& body,

@@ -7,6 +7,8 @@
 #include <cohort/backends/host/partials.hpp>
 #include <cohort/backends/host/ragged.hpp>
 #include <cohort/backends/host/schedule.hpp>
+#include <cohort/backends/host/teams/items.hpp>
+#include <cohort/backends/host/teams/team_loop.hpp>
 #include <cohort/core/backend/contract.hpp>
 #include <cohort/core/launch/functor_copy.hpp>
 #include <cohort/core/launch/policy_traits.hpp>
@@ -72,6 +74,8 @@ COHORT_HOST_RESTRICT_FUNCTION void run_unaliased(
 template <class Space>
 struct HostBackend {
   using Member = HostMember<Space>;
+  template <class Shape>
+  using Items = HostItems<Shape>;
 
   static DeviceLimits limits(const Space& space) { return host_limits(thread_pool(space)); }
 
@@ -221,20 +225,15 @@ struct HostBackend {
     // On a host, `plan.blocks` is how many teams run at once.
     const Partition partition = split(policy, plan.league_size, plan.blocks, body.value_bytes());
     const Partials<Body> partials(label, body, partition.size() * plan.team_size);
-    alignas(cache_line_bytes)
-        const auto task = [slots = partials.slots()](Chunk chunk, const HostTeamContext& shared) {
-          const std::size_t slot = chunk.index * shared.threads.size + shared.threads.rank;
-          accumulate(slots, slot, [&](const Body& own, auto& value) __attribute__((always_inline)) {
-            // A copy, which the kernel's stores cannot change.
-            const HostTeamContext context = shared;
-            const auto end = static_cast<int>(chunk.end);
-            for (auto rank = static_cast<int>(chunk.begin); rank < end; ++rank) {
-              own.accumulate(value, Member(context, rank));
-              // The next team gets the same scratch, and any workspace that is indexed by thread.
-              context.threads.end_team();
-            }
-          });
-        };
+    alignas(cache_line_bytes) const auto task = [slots = partials.slots(),
+                                                 teams =
+                                                     HostTeams<typename Policy::member_type>(plan)](
+                                                    Chunk chunk, const HostTeamContext& shared) {
+      const std::size_t slot = chunk.index * shared.threads.size + shared.threads.rank;
+      accumulate(slots, slot, [&](const Body& own, auto& value) __attribute__((always_inline)) {
+        teams.run(own, value, shared, static_cast<int>(chunk.begin), static_cast<int>(chunk.end));
+      });
+    };
     run_team_chunks(launch, plan, partition, task, single_thread<Body>);
     partials.finish(targets);
   }

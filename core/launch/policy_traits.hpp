@@ -107,6 +107,7 @@ enum class Trait : std::uint8_t {
   batch,
   occupancy,
   one_team,
+  shape,
   rank,
   tag
 };
@@ -142,7 +143,7 @@ struct FindTrait<Wanted, Default, First, Rest...>
                          FindTrait<Wanted, Default, Rest...>> {
   static_assert(trait_of<First> != Wanted || ((trait_of<Rest> != Wanted) && ...),
                 "cohort: a policy takes at most one each of execution space, work tag, Schedule, "
-                "IndexType and LaunchBounds");
+                "IndexType, LaunchBounds and TeamShape");
 };
 
 /// The occupancy is a base so that the default takes no room.
@@ -159,6 +160,7 @@ class PolicyTraits : FindTrait<Trait::occupancy, MaximizeOccupancy, Args...>::ty
   using launch_bounds = Find<Trait::bounds, LaunchBounds<>>;
   using static_batch_size = Find<Trait::batch, StaticBatchSize<>>;
   using occupancy_control = Find<Trait::occupancy, MaximizeOccupancy>;
+  using team_shape = Find<Trait::shape, void>;
   using work_tag = Find<Trait::tag, void>;
   using index_type = typename std::conditional_t<std::is_integral_v<Index>,
                                                  std::type_identity<Index>, Index>::type;

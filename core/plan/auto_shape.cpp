@@ -225,6 +225,7 @@ LaunchPlan plan_teams(const TeamRequest& request, const KernelFacts& kernel,
 
 int recommended_team_size(TeamRequest request, const KernelFacts& kernel,
                           const DeviceLimits& device) {
+  if (request.shape.items > 0) return most_team_size(request, kernel, device);
   // The answer comes back as an explicit size for an unknown league, so plan for a middling one.
   request.league_size = divide_up(device.threads_per_multiprocessor * device.multiprocessors,
                                   device.is_gpu ? 2 * schedulers * device.warp_size : 1);

@@ -45,11 +45,23 @@ struct NativeShape {
   std::int64_t axis_limit = 0;
 };
 
+/// A policy's TeamShape and league. All are 0 for a policy that has no TeamShape.
+struct PlannedShape {
+  int items = 0;
+  int dimensions = 0;
+  const int* extents = nullptr;
+  int league_dimensions = 0;
+  std::int64_t league_extents[3] = {};
+
+  bool operator==(const PlannedShape&) const = default;
+};
+
 /// How a team kernel would run. On a host, the thread pool is the one multiprocessor.
 struct LaunchPlan {
   std::int64_t league_size = 0;
   int team_size = 0;
   int vector_length = 0;
+  PlannedShape shape;
   /// Above 1 when teams of a warp or less are packed, which a program has to ask for.
   int teams_per_block = 1;
   int blocks = 0;

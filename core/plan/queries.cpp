@@ -52,6 +52,10 @@ std::size_t most_scratch(TeamRequest request, const KernelFacts& kernel, const D
 
 int most_team_size(TeamRequest request, const KernelFacts& kernel, const DeviceLimits& device) {
   request.league_size = INT_MAX;
+  if (request.shape.items > 0) {
+    const LaunchPlan plan = plan_teams(request, kernel, device);
+    return plan.fits() ? plan.team_size : 0;
+  }
   request.auto_team_size = false;
   return static_cast<int>(largest(device.threads_per_block, [&](std::size_t team_size) {
     request.team_size = static_cast<std::int64_t>(team_size);

@@ -42,10 +42,7 @@ class ShapePlanner {
   }
 
  private:
-  /// The hardware threads of a team. A host runs its lanes as a loop.
-  std::int64_t threads_of(const LaunchPlan& plan) const {
-    return std::int64_t{plan.team_size} * (device_.is_gpu ? plan.vector_length : 1);
-  }
+  std::int64_t threads_of(const LaunchPlan& plan) const { return hardware_threads(plan, device_); }
 
   Refusal too_many_threads(int limit) const {
     if (limit == device_.threads_per_block) return Refusal::device_threads;
@@ -58,6 +55,7 @@ class ShapePlanner {
     plan.league_size = request_.league_size;
     plan.team_size = shape.threads;
     plan.vector_length = shape.lanes;
+    plan.shape = request_.shape;
     plan.thread_limit = thread_limit(kernel_, device_);
     plan.registers = kernel_.registers;
     std::ranges::copy(request_.scratch, plan.scratch);
@@ -146,7 +144,8 @@ class ShapePlanner {
     const bool is_wanted =
         device_.packing == Packing::always ||
         (device_.packing == Packing::on_request && request_.may_differ_from_kokkos);
-    return device_.is_gpu && is_wanted && request_.auto_team_size && !request_.one_team_per_block &&
+    const bool is_open = request_.auto_team_size || plan.shape.items > 0;
+    return device_.is_gpu && is_wanted && is_open && !request_.one_team_per_block &&
            !kernel_.is_native && kernel_.static_bytes == 0 &&
            device_.warp_size % threads_of(plan) == 0;
   }
@@ -188,7 +187,7 @@ class ShapePlanner {
   /// barriers no longer count it, and `blockIdx.x` is the league rank.
   bool is_persistent(const LaunchPlan& plan) const {
     return !device_.is_gpu || kernel_.reduces ||
-           (plan.teams_per_block > 1 && has_warp_teams(plan, device_));
+           (plan.teams_per_block > 1 && has_warp_teams(plan, device_) && plan.shape.items == 0);
   }
 
   void size_grid(LaunchPlan& plan) const {
@@ -225,6 +224,28 @@ class ShapePlanner {
 };
 
 }  // namespace
+
+void set_league(TeamRequest& request, std::initializer_list<LeagueExtent> extents) {
+  if (extents.size() < 1 || extents.size() > 3) {
+    fail("cohort: a league has one to three extents, but this one was given %zu.", extents.size());
+  }
+  std::size_t teams = 1;
+  std::int64_t least = 0;
+  for (const auto [extent] : extents) {
+    request.shape.league_extents[request.shape.league_dimensions++] = extent;
+    teams = multiply_sizes(teams, static_cast<std::size_t>(extent));
+    least = std::min(least, extent);
+  }
+  // Two negative extents must not make a league.
+  request.league_size = least < 0 ? least : static_cast<std::int64_t>(smaller(teams, INT64_MAX));
+}
+
+std::int64_t hardware_threads(const LaunchPlan& plan, const DeviceLimits& device) {
+  if (!device.is_gpu) return plan.team_size;
+  const bool is_padded = plan.shape.items > 0 && plan.team_size <= device.warp_size;
+  return is_padded ? std::bit_ceil<unsigned>(plan.team_size)
+                   : std::int64_t{plan.team_size} * plan.vector_length;
+}
 
 LaunchPlan plan_shape(const TeamRequest& request, const KernelFacts& kernel,
                       const DeviceLimits& device, LaunchShape shape) {

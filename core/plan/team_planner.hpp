@@ -7,6 +7,9 @@
 #include <cohort/core/plan/launch_plan.hpp>
 #include <cohort/core/plan/recommendations.hpp>
 
+#include <initializer_list>
+#include <type_traits>
+
 namespace cohort::detail {
 
 struct TeamRequest {
@@ -21,8 +24,9 @@ struct TeamRequest {
   bool one_team_per_block = false;
   /// The typical length of the inner loop, or 0.
   std::int64_t work_hint = 0;
-  /// The program gave a work hint or TUNED, which Kokkos lacks. Only then may the launch differ
-  /// from Kokkos's in ways that a kernel can see: packed teams, and level 1 on chip.
+  PlannedShape shape;
+  /// The program gave a work hint, TUNED or a TeamShape, which Kokkos lacks. Only then may the
+  /// launch differ from Kokkos's in ways that a kernel can see: packed teams, and level 1 on chip.
   bool may_differ_from_kokkos = false;
   Recommendations recommended;
   ScratchRequest scratch[2];
@@ -32,6 +36,17 @@ struct TeamRequest {
 
   bool operator==(const TeamRequest&) const = default;
 };
+
+/// An integer of any type, which a list in braces would refuse to narrow.
+struct LeagueExtent {
+  template <class Integer>
+    requires std::is_convertible_v<Integer, std::int64_t>
+  LeagueExtent(Integer extent) : value(static_cast<std::int64_t>(extent)) {}
+  std::int64_t value;
+};
+
+/// Throws unless there are one to three extents. The launch refuses a size that cannot run.
+void set_league(TeamRequest& request, std::initializer_list<LeagueExtent> extents);
 
 /// A team's size and vector length, or a flat block's threads.
 struct LaunchShape {
@@ -60,6 +75,10 @@ BufferTable buffer_table(const LaunchPlan& plan);
 inline bool has_warp_teams(const LaunchPlan& plan, const DeviceLimits& device) {
   return plan.team_size == device.warp_size && plan.vector_length == 1;
 }
+
+/// The hardware threads of a team. A host runs its lanes as a loop, and on a GPU a TeamShape of a
+/// warp or less is padded to a power of two.
+std::int64_t hardware_threads(const LaunchPlan& plan, const DeviceLimits& device);
 
 // The queries. Each searches over plan_teams, ignores the league, and gives 0 if nothing fits.
 

@@ -49,8 +49,21 @@ std::string buffers_at(const LaunchPlan& plan, int level) {
   return text;
 }
 
+template <class Extent>
+std::string product_text(const Extent* extents, int count) {
+  std::string text;
+  for (int d = 0; d < count; ++d) text += (d > 0 ? " x " : "") + std::to_string(extents[d]);
+  return text;
+}
+
 std::string too_many_threads(const LaunchPlan& plan, const std::string& cause,
                              const char* way_out) {
+  if (const PlannedShape& shape = plan.shape; shape.items > 0) {
+    return format_text(
+        "a TeamShape of %s items is over the limit of %d threads, which %s. Use a smaller shape, "
+        "and give each item more work.",
+        product_text(shape.extents, shape.dimensions).c_str(), plan.thread_limit, cause.c_str());
+  }
   return format_text(
       "a team size of %d with vector length %d is over the limit of %d threads, which %s. Use AUTO "
       "or at most team_size_max(functor, tag)%s.",
@@ -66,9 +79,7 @@ std::string too_much_scratch(const LaunchPlan& plan, int level, const std::strin
       level == 0 ? ", or move buffers to level 1" : "");
 }
 
-std::string extents_text(const std::int64_t (&extents)[3]) {
-  return format_text("%" PRId64 " x %" PRId64 " x %" PRId64, extents[0], extents[1], extents[2]);
-}
+std::string extents_text(const std::int64_t (&extents)[3]) { return product_text(extents, 3); }
 
 /// A native launch has other names for its request, and other ways out.
 std::string native_reason(const LaunchPlan& plan) {
@@ -164,6 +175,12 @@ std::string to_string(const LaunchPlan& plan) {
   if (plan.is_native) {
     row("grid", extents_text(plan.native.grid) + " blocks");
     row("block", extents_text(plan.native.block) + " threads");
+  } else if (const PlannedShape& shape = plan.shape; shape.items > 0) {
+    row("league", shape.league_dimensions > 1
+                      ? product_text(shape.league_extents, shape.league_dimensions) + " teams"
+                      : counted(plan.league_size, "team"));
+    row("team", product_text(shape.extents, shape.dimensions) + " items on " +
+                    counted(plan.team_size, "thread"));
   } else {
     row("league", counted(plan.league_size, "team"));
     row("team", counted(plan.team_size, "thread") + " x " + counted(plan.vector_length, "lane"));

@@ -75,7 +75,16 @@ struct TeamQuery {
   static TeamRequest request_of(const Policy& policy, const char* functor) {
     TeamRequest request = policy.request_;
     request.one_team_per_block = Policy::one_team_per_block;
-    resolve_auto(request, functor, runs_on_gpu<Space>);
+    if constexpr (Policy::has_shape) {
+      request.shape.items = Policy::team_shape::size;
+      request.shape.dimensions = Policy::team_shape::rank;
+      request.shape.extents = ShapeExtents<typename Policy::team_shape>::values;
+      request.team_size = policy.team_size();
+      request.auto_team_size = false;
+      request.may_differ_from_kokkos = true;
+    } else {
+      resolve_auto(request, functor, runs_on_gpu<Space>);
+    }
     return request;
   }
 

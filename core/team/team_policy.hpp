@@ -3,10 +3,12 @@
 
 #include <cohort/core/launch/launch.hpp>
 #include <cohort/core/plan/team_planner.hpp>
+#include <cohort/core/shape/shaped_member.hpp>
 
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 
 namespace cohort {
 
@@ -52,7 +54,8 @@ inline detail::PerThreadBytes PerThread(std::size_t bytes) { return {bytes}; }
 
 /// A league of teams. A team has `team_size` threads, which share scratch and can synchronise, and
 /// each thread has `vector_length` lanes. Either size may be AUTO or TUNED. `Traits` are as for
-/// RangePolicy, and OneTeamPerBlock.
+/// RangePolicy, OneTeamPerBlock and a TeamShape. With a TeamShape, the constructor takes no sizes
+/// but the league's.
 ///
 /// A launch throws Error for sizes or scratch that do not fit; a query returns 0 instead. Both ask
 /// the same planner, so they agree. A scratch level other than 0 or 1 throws at once.
@@ -62,7 +65,15 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
   using traits = detail::PolicyTraits<Traits...>;
   using execution_policy = TeamPolicy;
   using typename traits::execution_space;
-  using member_type = typename detail::Backend<execution_space>::Member;
+  using typename traits::team_shape;
+
+ private:
+  using Types = detail::TeamTypes<execution_space, team_shape, typename traits::launch_bounds>;
+  static constexpr bool has_shape = !std::is_void_v<team_shape>;
+
+ public:
+  using member_type = typename Types::member;
+  using launch_bounds = typename Types::bounds;
 
   TeamPolicy() = default;
 
@@ -70,6 +81,9 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
   TeamPolicy(const execution_space& space, std::int64_t league_size, detail::SizeOrAuto team_size,
              detail::SizeOrAuto vector_length = 1)
       : space_(space) {
+    static_assert(!has_shape,
+                  "cohort: a TeamShape gives the team's size, so write `Policy(league)`, or "
+                  "`Policy({rows, columns})` for a league of several dimensions");
     request_.league_size = league_size;
     request_.team_size = team_size.value;
     request_.auto_team_size = team_size.is_auto;
@@ -85,17 +99,39 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
              detail::SizeOrAuto vector_length = 1)
       : TeamPolicy(execution_space(), league_size, team_size, vector_length) {}
 
+  /// With a TeamShape: a league of one to three dimensions, of which the last runs fastest. Throws
+  /// Error for any other number.
+  TeamPolicy(const execution_space& space, std::initializer_list<detail::LeagueExtent> league)
+    requires has_shape
+      : space_(space) {
+    detail::set_league(request_, league);
+  }
+  explicit TeamPolicy(std::initializer_list<detail::LeagueExtent> league)
+    requires has_shape
+      : TeamPolicy(execution_space(), league) {}
+  TeamPolicy(const execution_space& space, std::int64_t league_size)
+    requires has_shape
+      : TeamPolicy(space, {league_size}) {}
+  explicit TeamPolicy(std::int64_t league_size)
+    requires has_shape
+      : TeamPolicy(execution_space(), {league_size}) {}
+
   template <class... Others>
   TeamPolicy(const TeamPolicy<Others...>& other)
       : traits(other),
         space_(other.space_),
         request_(other.request_),
-        chunk_size_(other.chunk_size_) {}
+        chunk_size_(other.chunk_size_) {
+    static_assert(has_shape == TeamPolicy<Others...>::has_shape,
+                  "cohort: a TeamPolicy with a TeamShape and one without do not convert");
+  }
 
   const execution_space& space() const { return space_; }
   int league_size() const { return static_cast<int>(request_.league_size); }
   /// -1 if the launch chooses it; plan() shows the choice. On a host, AUTO without a hint is 1.
+  /// With a TeamShape it is the number of items on a GPU, and 1 on a host.
   int team_size() const {
+    if constexpr (has_shape) return team_shape::size / member_type::items_per_thread;
     const bool is_open =
         detail::runs_on_gpu<execution_space> || request_.work_hint > 0 || request_.tunes_team_size;
     return request_.auto_team_size && is_open ? -1 : static_cast<int>(request_.team_size);
@@ -167,7 +203,8 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
     return scratch_max(level, &ScratchRequest::per_thread, kernel...);
   }
 
-  /// The widest team that launches this kernel with the policy's scratch and vector length.
+  /// The widest team that launches this kernel with the policy's scratch and vector length. With
+  /// a TeamShape it is team_size(), or 0.
   template <class Functor, class... Rest>
   int team_size_max(const Functor& functor, const Rest&... rest) const {
     return Query::ask(*this, detail::most_team_size, functor, rest...);
@@ -177,7 +214,7 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
   template <class Functor, class... Rest>
   int team_size_recommended(const Functor& functor, const Rest&... rest) const {
     const int size = Query::ask(*this, detail::recommended_team_size, functor, rest...);
-    detail::add_recommendation(detail::mangled_name<Functor>(), size);
+    if (!has_shape) detail::add_recommendation(detail::mangled_name<Functor>(), size);
     return size;
   }
 

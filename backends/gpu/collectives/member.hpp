@@ -8,12 +8,14 @@
 namespace cohort::detail {
 
 /// The sizes of a launch's teams.
-struct TeamShape {
+struct TeamSizes {
   int league_size;
   Divisor threads;
   Divisor lanes;
   /// threads x lanes
   Divisor all;
+  /// The threads from one team of a block to the next: `all`, and any padding.
+  unsigned spacing;
 };
 
 /// The lanes of one team thread, with the interface of BlockThreads.
@@ -75,47 +77,47 @@ struct GpuGroup : Collectives {
   }
 };
 
-/// It holds its shape and place by value, so that a kernel that knows them has them as constants.
+/// It holds its sizes and place by value, so that a kernel that knows them has them as constants.
 template <class Execution>
 class GpuMember : public TeamHandle<GpuMember<Execution>, Execution> {
  public:
-  COHORT_FORCEINLINE GpuMember(const TeamShape& shape, vendor::Dim3 place, Workspace workspace,
+  COHORT_FORCEINLINE GpuMember(const TeamSizes& sizes, vendor::Dim3 place, Workspace workspace,
                                const TeamMemory& memory, int league_rank)
       : TeamHandle<GpuMember, Execution>(memory),
-        shape_(shape),
+        sizes_(sizes),
         lane_(place.x),
         thread_(place.y),
-        first_lane_(static_cast<int>(place.z * shape.all.value) & (vendor::warp_size() - 1)),
+        first_lane_(static_cast<int>(place.z * sizes.spacing) & (vendor::warp_size() - 1)),
         workspace_(workspace),
         league_rank_(league_rank) {}
 
   COHORT_FORCEINLINE int league_rank() const { return league_rank_; }
-  COHORT_FORCEINLINE int league_size() const { return shape_.league_size; }
+  COHORT_FORCEINLINE int league_size() const { return sizes_.league_size; }
   COHORT_FORCEINLINE int team_rank() const { return static_cast<int>(thread_); }
-  COHORT_FORCEINLINE int team_size() const { return static_cast<int>(shape_.threads.value); }
-  COHORT_FORCEINLINE int vector_length() const { return static_cast<int>(shape_.lanes.value); }
+  COHORT_FORCEINLINE int team_size() const { return static_cast<int>(sizes_.threads.value); }
+  COHORT_FORCEINLINE int vector_length() const { return static_cast<int>(sizes_.lanes.value); }
 
   template <Level Which>
   COHORT_FORCEINLINE friend auto group_of(const GpuMember& team, LevelTag<Which> /*level*/) {
-    const TeamShape& shape = team.shape_;
-    const unsigned first = team.thread_ * shape.lanes.value;
+    const TeamSizes& sizes = team.sizes_;
+    const unsigned first = team.thread_ * sizes.lanes.value;
     const int lanes = team.vector_length();
     if constexpr (Which == Level::lanes) {
       const int in_warp = (team.first_lane_ + static_cast<int>(first)) & (vendor::warp_size() - 1);
       return GpuGroup<ThreadLanes>{{in_warp, lanes, static_cast<int>(team.lane_)},
-                                   {team.lane_, shape.lanes}};
+                                   {team.lane_, sizes.lanes}};
     } else {
       constexpr bool by_thread = Which == Level::threads;
       const unsigned id = first + team.lane_;
       return GpuGroup<BlockThreads>{
-          {static_cast<int>(shape.all.value), static_cast<int>(id), by_thread ? lanes : 1,
+          {static_cast<int>(sizes.all.value), static_cast<int>(id), by_thread ? lanes : 1,
            team.workspace_, team.first_lane_},
-          by_thread ? StridedLoop{team.thread_, shape.threads} : StridedLoop{id, shape.all}};
+          by_thread ? StridedLoop{team.thread_, sizes.threads} : StridedLoop{id, sizes.all}};
     }
   }
 
  private:
-  TeamShape shape_;
+  TeamSizes sizes_;
   unsigned lane_;
   unsigned thread_;
   int first_lane_;

@@ -2,28 +2,12 @@
 #pragma once
 
 #include <cohort/backends/gpu/collectives/words.hpp>
-#include <cohort/core/base/arithmetic.hpp>
+#include <cohort/core/base/divisor.hpp>
 #include <cohort/core/launch/body.hpp>
 
 #include <cstdint>
 
 namespace cohort::detail {
-
-/// Divides by a number that is fixed for a launch, with a multiplication.
-struct Divisor {
-  unsigned value = 1;
-  std::uint64_t inverse = 0;
-
-  COHORT_FORCEINLINE static Divisor of(unsigned value) {
-    return {value, divide_up(std::uint64_t{1} << 63, value)};
-  }
-
-  /// Exact while `dividend * value` is below 2^63.
-  template <class Unsigned>
-  COHORT_FORCEINLINE Unsigned divide(Unsigned dividend) const {
-    return static_cast<Unsigned>(static_cast<__uint128_t>(dividend) * inverse >> 63);
-  }
-};
 
 /// `i + by`, for a sum that is known to lie in the loop's range. Unlike `advance` it cannot wrap,
 /// so the compiler may step a pointer where it would otherwise work out each address anew.

@@ -90,12 +90,24 @@ struct WarpLanes {
     return (votes & own_mask()) >> first;
   }
 
- private:
   COHORT_FORCEINLINE vendor::LaneMask own_mask() const {
     return ~vendor::LaneMask{0} >> (8 * static_cast<int>(sizeof(vendor::LaneMask)) - count)
                                        << first;
   }
 
+  template <class T>
+  COHORT_FORCEINLINE static T from_below(vendor::LaneMask mask, const T& value, int distance) {
+    return exchange_words(value,
+                          [&](auto word) { return vendor::shuffle_up(mask, word, distance); });
+  }
+
+  template <class T>
+  COHORT_FORCEINLINE T take(vendor::LaneMask mask, const T& value, int from) const {
+    return exchange_words(value,
+                          [&](auto word) { return vendor::shuffle(mask, word, first + from); });
+  }
+
+ private:
   template <class Fast, class Reducer, class T>
   COHORT_FORCEINLINE void join_earlier(vendor::LaneMask mask, Fast fast, const Reducer& reducer,
                                        T& value, int stride, int reach) const {
@@ -108,12 +120,6 @@ struct WarpLanes {
     });
   }
 
-  template <class T>
-  COHORT_FORCEINLINE static T from_below(vendor::LaneMask mask, const T& value, int distance) {
-    return exchange_words(value,
-                          [&](auto word) { return vendor::shuffle_up(mask, word, distance); });
-  }
-
   /// The first lane always holds the lower half of a pair, so it joins in rank order.
   template <class Fast, class Reducer, class T>
   COHORT_FORCEINLINE void join_pairs(vendor::LaneMask mask, Fast fast, const Reducer& reducer,
@@ -123,12 +129,6 @@ struct WarpLanes {
           value, [&](auto word) { return vendor::shuffle_xor(mask, word, distance); });
       if (fast || (rank ^ distance) < count) reducer.join(value, other);
     });
-  }
-
-  template <class T>
-  COHORT_FORCEINLINE T take(vendor::LaneMask mask, const T& value, int from) const {
-    return exchange_words(value,
-                          [&](auto word) { return vendor::shuffle(mask, word, first + from); });
   }
 
   /// Shuffles under a constant mask are much cheaper, so a converged warp gets its own copy of

@@ -10,9 +10,10 @@ namespace cohort::detail {
 
 /// Where a launch's teams and their scratch are.
 struct TeamLayout {
-  explicit TeamLayout(const LaunchPlan& plan)
-      : shape{static_cast<int>(plan.league_size), Divisor::of(plan.team_size),
-              Divisor::of(plan.vector_length), Divisor::of(plan.team_size * plan.vector_length)},
+  TeamLayout(const LaunchPlan& plan, const DeviceLimits& device)
+      : sizes{static_cast<int>(plan.league_size), Divisor::of(plan.team_size),
+              Divisor::of(plan.vector_length), Divisor::of(plan.team_size * plan.vector_length),
+              static_cast<unsigned>(hardware_threads(plan, device))},
         teams_per_block(plan.teams_per_block),
         grid_teams(plan.blocks * plan.teams_per_block),
         first_pool(static_cast<unsigned>(plan.workspace_bytes + plan.array_bytes)),
@@ -33,7 +34,37 @@ struct TeamLayout {
     return static_cast<unsigned>(round_up(bytes, scratch_alignment) + vendor::guard_bytes);
   }
 
-  TeamShape shape;
+  /// Calls `run(pool)` with the number of the block's level 1 pool. All its threads must call it.
+  template <class Body, class Run>
+  COHORT_FORCEINLINE void with_level1_pool(const LaunchMemory& memory, const BlockThreads& block,
+                                           const Run& run) const {
+    const bool borrows_pool = !Body::reduces && level1_pools > 0;
+    const Level1Pools pools{memory.counters, level1_pools};
+    const unsigned pool = borrows_pool ? pools.acquire(block) : vendor::block_index();
+    run(pool);
+    if (borrows_pool) pools.release(pool, block);
+  }
+
+  /// The scratch of team number `team` in a block that has this level 1 pool.
+  COHORT_FORCEINLINE TeamMemory scratch_of(unsigned team, char* all_pools, unsigned pool) const {
+    char* const on_chip = vendor::shared_memory() + (first_pool + team * pool_stride);
+    char* const level1 = level1_on_chip
+                             ? on_chip + level1_offset
+                             : all_pools + (pool * teams_per_block + team) * level1_stride;
+    return {{{aligned(on_chip), carved_bytes[0]}, {aligned(level1), carved_bytes[1]}}, &table};
+  }
+
+  COHORT_FORCEINLINE void begin_team(int league_rank, const TeamMemory& scratch) const {
+    vendor::begin_team(league_rank, {scratch.pools[0].next, pool_bytes[0]},
+                       {scratch.pools[1].next, pool_bytes[1]});
+  }
+
+  /// Lets the compiler drop the padding between scratch Views.
+  COHORT_FORCEINLINE static char* aligned(char* pool) {
+    return static_cast<char*>(__builtin_assume_aligned(pool, scratch_alignment));
+  }
+
+  TeamSizes sizes;
   unsigned teams_per_block;
   unsigned grid_teams;
   /// Above 0 only in the later grids of a league that is too large for one.
@@ -63,7 +94,7 @@ struct TeamLoop {
   TeamLayout layout;
 
   COHORT_FORCEINLINE BlockThreads block(Workspace workspace) const {
-    const TeamShape teams = shape();
+    const TeamSizes teams = sizes();
     const vendor::Dim3 index = thread_place();
     return {static_cast<int>(teams.all.value * layout.teams_per_block),
             static_cast<int>(index.x + index.y * teams.lanes.value + index.z * teams.all.value),
@@ -73,11 +104,10 @@ struct TeamLoop {
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
                               const LaunchMemory& memory, Workspace workspace) const {
-    const bool borrows_pool = !Body::reduces && layout.level1_pools > 0;
-    const Level1Pools pools{memory.counters, layout.level1_pools};
-    const unsigned pool = borrows_pool ? pools.acquire(block(workspace)) : vendor::block_index();
-    run_teams(body, value, memory.level1, pool, workspace);
-    if (borrows_pool) pools.release(pool, block(workspace));
+    layout.with_level1_pool<Body>(memory, block(workspace),
+                                  [&](unsigned pool) __attribute__((always_inline)) {
+                                    run_teams(body, value, memory.level1, pool, workspace);
+                                  });
   }
 
  private:
@@ -86,22 +116,13 @@ struct TeamLoop {
                                     char* level1_pools, unsigned pool, Workspace workspace) const {
     workspace.threads_cannot_exit = Body::reduces || WarpTeams;
     const vendor::Dim3 index = thread_place();
-    char* const on_chip =
-        vendor::shared_memory() + (layout.first_pool + index.z * layout.pool_stride);
-    char* const level1 =
-        layout.level1_on_chip
-            ? on_chip + layout.level1_offset
-            : level1_pools + (pool * layout.teams_per_block + index.z) * layout.level1_stride;
-    const TeamMemory scratch{
-        {{aligned(on_chip), layout.carved_bytes[0]}, {aligned(level1), layout.carved_bytes[1]}},
-        &layout.table};
-    const auto league_size = static_cast<unsigned>(layout.shape.league_size);
+    const TeamMemory scratch = layout.scratch_of(index.z, level1_pools, pool);
+    const auto league_size = static_cast<unsigned>(layout.sizes.league_size);
     unsigned rank = layout.first_team + vendor::block_index() * layout.teams_per_block + index.z;
     COHORT_DEVICE_UNROLL(1)
     for (; rank < league_size; rank += layout.grid_teams) {
-      vendor::begin_team(static_cast<int>(rank), {on_chip, layout.pool_bytes[0]},
-                         {level1, layout.pool_bytes[1]});
-      const GpuMember<Execution> team(shape(), index, workspace, scratch, static_cast<int>(rank));
+      layout.begin_team(static_cast<int>(rank), scratch);
+      const GpuMember<Execution> team(sizes(), index, workspace, scratch, static_cast<int>(rank));
       body.accumulate(value, team);
       if (!workspace.threads_cannot_exit || !(Body::reduces || layout.is_persistent)) break;
       // What comes next must not meet this team's barriers, nor write to scratch that it reads.
@@ -110,17 +131,12 @@ struct TeamLoop {
     vendor::begin_team(-1, {}, {});
   }
 
-  /// Lets the compiler drop the padding between scratch Views.
-  COHORT_FORCEINLINE static char* aligned(char* pool) {
-    return static_cast<char*>(__builtin_assume_aligned(pool, scratch_alignment));
-  }
-
-  COHORT_FORCEINLINE TeamShape shape() const {
+  COHORT_FORCEINLINE TeamSizes sizes() const {
     if constexpr (WarpTeams) {
       const Divisor warp = Divisor::of(vendor::warp_size());
-      return {layout.shape.league_size, warp, Divisor::of(1), warp};
+      return {layout.sizes.league_size, warp, Divisor::of(1), warp, warp.value};
     } else {
-      return layout.shape;
+      return layout.sizes;
     }
   }
 

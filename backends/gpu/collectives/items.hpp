@@ -1,0 +1,217 @@
+// The items of a shaped team on a GPU: each is a thread, and every size is a constant.
+#pragma once
+
+#include <cohort/backends/gpu/collectives/block.hpp>
+#include <cohort/core/shape/per_item.hpp>
+
+#include <cstdint>
+
+namespace cohort::detail {
+
+/// core/backend/contract.hpp says what each member does. Tests of the warp's size are no
+/// `if constexpr` only because the emulated GPU and HIP's host pass cannot know it.
+template <class Shape>
+struct GpuItems {
+  static constexpr int per_thread = 1;
+
+  /// What a team takes of a warp that it shares.
+  static constexpr unsigned padded_size = [] {
+    unsigned size = 1;
+    while (size < Shape::size) size *= 2;
+    return size;
+  }();
+
+  /// Without `given` bounds, a block is one team, or up to four warps of packed ones.
+  static constexpr unsigned launch_bound(unsigned given) {
+    constexpr unsigned most_in_any_block = 1024;  // The planner refuses a larger shape.
+    if (Shape::size > vendor::widest_warp) {
+      return smaller(larger(given, Shape::size), most_in_any_block);
+    }
+    return given == 0 ? 4 * vendor::widest_warp : larger(given, padded_size);
+  }
+
+  COHORT_FORCEINLINE static bool fits_warp() { return Shape::size <= vendor::warp_size(); }
+
+  template <class Team>
+  COHORT_FORCEINLINE static void barrier(const Team& team) {
+    fits_warp() ? lanes_of(team).sync() : vendor::block_barrier("team_barrier");
+  }
+
+  COHORT_ANY_CALLEE
+  template <class Team, class Lambda>
+  COHORT_FORCEINLINE static void for_each(const Team& team, const Lambda& lambda) {
+    ShapeItem<Shape> item{team.team_rank(), {}};
+    set_indices<Shape::rank - 1>(item, static_cast<unsigned>(item.place));
+    lambda(static_cast<ShapeItem<Shape>&&>(item));
+  }
+
+  template <int N, class Team, class Values>
+  COHORT_FORCEINLINE static Values broadcast(const Team& team, Values x, int from) {
+    if (N <= vendor::warp_size()) return take_in_warp<N>(team, x, from);
+    if constexpr (N > narrowest_warp) group<Level::threads>(team).broadcast(x, from);
+    return x;
+  }
+
+  template <int N, class Team, class Values, class From>
+  COHORT_FORCEINLINE static Values shuffle(const Team& team, const Values& x, const From& from) {
+    if constexpr (N > narrowest_warp) {
+      if (N > vendor::warp_size()) return take_in_block(group<Level::threads>(team), x, from(0));
+    }
+    return take_in_warp<N>(team, x, from(0));
+  }
+
+  template <int N, class Team, class Values, class Op>
+  COHORT_FORCEINLINE static Values reduce(const Team& team, Values x, const Op& op) {
+    using T = typename Values::value_type;
+    T& value = x.slots[0];
+    const WarpLanes lanes = lanes_of(team);
+    const vendor::LaneMask mask = lanes.own_mask();
+    // If every lane always has a partner, all end with the total. Otherwise only the first does.
+    const bool is_whole = (N & (N - 1)) == 0 || N % vendor::warp_size() == 0;
+    for_distances<N>([&](int distance) {
+      const T other = exchange_words(
+          value, [&](auto word) { return vendor::shuffle_xor(mask, word, distance); });
+      if (is_whole || (lanes.rank ^ distance) < lanes.count) {
+        value = join_in_order(op, value, other, (lanes.rank & distance) == 0);
+      }
+    });
+    if (!is_whole) value = lanes.take(mask, value, 0);
+    if constexpr (N > narrowest_warp) {
+      if (N > vendor::warp_size()) value = join_warps(group<Level::threads>(team), value, op, N);
+    }
+    return x;
+  }
+
+  template <int N, class Team, class Values, class Op>
+  COHORT_FORCEINLINE static Values scan(const Team& team, Values x, const Op& op) {
+    using T = typename Values::value_type;
+    T& value = x.slots[0];
+    const WarpLanes lanes = lanes_of(team);
+    const vendor::LaneMask mask = lanes.own_mask();
+    const int rank = rank_in_group<N>(lanes);
+    for_distances<N>([&](int distance) {
+      const T earlier = WarpLanes::from_below(mask, value, distance);
+      if (rank >= distance) value = join(op, earlier, value);
+    });
+    if constexpr (N > narrowest_warp) {
+      if (N > vendor::warp_size()) {
+        const BlockThreads block = group<Level::threads>(team);
+        const int warp = block.warp_index();
+        const T before = join_warps(block, lanes.take(mask, value, lanes.count - 1), op, warp);
+        if (warp > 0) value = join(op, before, value);
+      }
+    }
+    return x;
+  }
+
+  template <int N, class Team, class Flags, class Votes>
+  COHORT_FORCEINLINE static void ballot(const Team& team, const Flags& flags, Votes& votes) {
+    const WarpLanes lanes = lanes_of(team);
+    const vendor::LaneMask all = lanes.ballot(static_cast<bool>(flags.slots[0]));
+    votes.slots[0] = static_cast<std::uint32_t>(all >> (lanes.rank - rank_in_group<N>(lanes))) &
+                     (~std::uint32_t{0} >> (32 - N));
+  }
+
+ private:
+  static constexpr int narrowest_warp = 32;
+
+  template <int Dimension>
+  COHORT_FORCEINLINE static void set_indices(ShapeItem<Shape>& item, unsigned rest) {
+    if constexpr (Dimension == 0) {
+      item.indices[0] = static_cast<int>(rest);
+    } else {
+      constexpr unsigned extent = Shape::extent(Dimension);  // So these are shifts or products.
+      item.indices[Dimension] = static_cast<int>(rest % extent);
+      set_indices<Dimension - 1>(item, rest / extent);
+    }
+  }
+
+  /// The team's lanes in this thread's warp. Its mask is a constant for a team of whole warps.
+  /// Teams that share a warp may take different branches, so each has a mask of its own.
+  template <class Team>
+  COHORT_FORCEINLINE static WarpLanes lanes_of(const Team& team) {
+    const int width = vendor::warp_size();
+    const int id = team.team_rank();
+    if (Shape::size % width == 0) return {0, width, id & (width - 1), false};
+    if (fits_warp()) return {group<Level::threads>(team).first_lane, Shape::size, id, false};
+    return {0, smaller(width, Shape::size - (id & -width)), id & (width - 1), false};
+  }
+
+  /// Or in the warp, if the group spans several.
+  template <int N>
+  COHORT_FORCEINLINE static int rank_in_group(const WarpLanes& lanes) {
+    return N == Shape::size ? lanes.rank : lanes.rank & (N - 1);
+  }
+
+  template <int N, class Step>
+  COHORT_FORCEINLINE static void for_distances(const Step& step) {
+    COHORT_DEVICE_UNROLL(6)
+    for (int distance = 1; distance < smaller(N, vendor::widest_warp); distance *= 2) {
+      if (distance < vendor::warp_size()) step(distance);
+    }
+  }
+
+  COHORT_ANY_CALLEE
+  template <class Op, class T>
+  COHORT_FORCEINLINE static T join(const Op& op, const T& a, const T& b) {
+    return static_cast<T>(op(a, b));
+  }
+
+  /// Both lanes of a pair make the same call, and so get the same bits.
+  template <class Op, class T>
+  COHORT_FORCEINLINE static T join_in_order(const Op& op, const T& mine, const T& other,
+                                            bool mine_is_first) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      // The compiler makes one of the two where it can see that they commute.
+      return mine_is_first ? join(op, mine, other) : join(op, other, mine);
+    } else {
+      T first = mine;
+      T second = other;
+      if (!mine_is_first) {
+        first = other;
+        second = mine;
+      }
+      return join(op, first, second);
+    }
+  }
+
+  /// The join of `mine` over the warps below `stop`, or the first warp's if there are none.
+  template <class T, class Op>
+  COHORT_FORCEINLINE static T join_warps(const BlockThreads& block, const T& mine, const Op& op,
+                                         int stop) {
+    T total = mine;
+    block.for_each_warp(mine, true, [&](int warp, const T& part) {
+      if (warp == 0) {
+        total = part;
+      } else if (warp < stop) {
+        total = join(op, total, part);
+      }
+    });
+    return total;
+  }
+
+  template <int N, class Team, class Values>
+  COHORT_FORCEINLINE static Values take_in_warp(const Team& team, const Values& x, int from) {
+    const WarpLanes lanes = lanes_of(team);
+    return lanes.take(lanes.own_mask(), x, lanes.rank - rank_in_group<N>(lanes) + from);
+  }
+
+  /// The workspace holds a word from only so many threads, so a large team takes several rounds.
+  template <class Values>
+  COHORT_FORCEINLINE static Values take_in_block(const BlockThreads& block, const Values& x,
+                                                 int from) {
+    constexpr unsigned per_round = Workspace::least_half_bytes / 4;
+    return exchange_words(x, [&](std::uint32_t word) {
+      std::uint32_t taken = 0;
+      for (unsigned first = 0; first < Shape::size; first += per_round) {
+        auto* const half = reinterpret_cast<std::uint32_t*>(block.workspace.next_half());
+        if (const unsigned own = block.id - first; own < per_round) half[own] = word;
+        vendor::block_barrier("item_shuffle");  // Between writing the half and reading it.
+        if (const unsigned source = from - first; source < per_round) taken = half[source];
+      }
+      return taken;
+    });
+  }
+};
+
+}  // namespace cohort::detail

@@ -1,0 +1,75 @@
+// The grid loop (see range_loops.hpp) of a team kernel whose policy has a TeamShape.
+#pragma once
+
+#include <cohort/backends/gpu/collectives/items.hpp>
+#include <cohort/backends/gpu/kernels/team_loop.hpp>
+
+namespace cohort::detail {
+
+/// A block is (1, threads, teams). Only teams of a warp or less share one, and each of those has a
+/// power of two of threads, of which the spare ones skip the team.
+template <class Member>
+struct ShapedLoop {
+  template <class Body>
+  using Arguments = TypeList<Member>;
+
+  TeamLayout layout;
+  League league;
+
+  COHORT_FORCEINLINE BlockThreads block(Workspace workspace) const {
+    const vendor::Dim3 index = thread_place();
+    return {static_cast<int>(spacing() * teams_per_block()),
+            static_cast<int>(index.y + index.z * spacing()), 1, workspace};
+  }
+
+  template <class Body>
+  COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
+                              const LaunchMemory& memory, Workspace workspace) const {
+    layout.with_level1_pool<Body>(memory, block(workspace),
+                                  [&](unsigned pool) __attribute__((always_inline)) {
+                                    if (thread_place().y < size)
+                                      run_teams(body, value, memory.level1, pool, workspace);
+                                  });
+  }
+
+ private:
+  using Items = typename Member::items_type;
+  static constexpr unsigned size = Member::shape_type::size;
+
+  template <class Body>
+  COHORT_FORCEINLINE void run_teams(const Body& body, typename Body::value_type& value,
+                                    char* level1_pools, unsigned pool, Workspace workspace) const {
+    const vendor::Dim3 index = thread_place();
+    const TeamMemory scratch = layout.scratch_of(index.z, level1_pools, pool);
+    const TeamSizes sizes{layout.sizes.league_size, Divisor::of(size), Divisor::of(1),
+                          Divisor::of(size), spacing()};
+    unsigned rank = layout.first_team + vendor::block_index() * teams_per_block() + index.z;
+    COHORT_DEVICE_UNROLL(1)
+    for (; rank < static_cast<unsigned>(sizes.league_size); rank += layout.grid_teams) {
+      layout.begin_team(static_cast<int>(rank), scratch);
+      const Member team(league, sizes, index, workspace, scratch, static_cast<int>(rank));
+      body.accumulate(value, team);
+      if constexpr (!Body::reduces) break;  // A for has a place in its grid for every team.
+      Items::barrier(team);  // The next team must not write to scratch that this one reads.
+    }
+    vendor::begin_team(-1, {}, {});
+  }
+
+  COHORT_FORCEINLINE static unsigned spacing() {
+    return Items::fits_warp() ? unsigned{Items::padded_size} : unsigned{size};
+  }
+
+  COHORT_FORCEINLINE unsigned teams_per_block() const {
+    return Items::fits_warp() ? layout.teams_per_block : 1;
+  }
+
+  COHORT_FORCEINLINE static vendor::Dim3 thread_place() {
+    const vendor::Dim3 index = vendor::thread_index();
+    const unsigned thread = index.y;
+    const unsigned threads = spacing();
+    COHORT_DEVICE_ASSUME(thread < threads);
+    return {0, thread, Items::fits_warp() ? index.z : 0};
+  }
+};
+
+}  // namespace cohort::detail

@@ -1,0 +1,116 @@
+// The items of a shaped team on a host: one thread runs them all, in loops of constant length.
+#pragma once
+
+#include <cohort/core/shape/per_item.hpp>
+
+#include <cstdint>
+
+namespace cohort::detail {
+
+/// core/backend/contract.hpp says what each member does.
+template <class Shape>
+struct HostItems {
+  static constexpr int per_thread = Shape::size;
+
+  static constexpr unsigned launch_bound(unsigned given) { return given; }
+
+  template <class Team>
+  COHORT_FORCEINLINE static void barrier(const Team& /*team*/) {}
+
+  template <class Team, class Lambda>
+  COHORT_FORCEINLINE static void for_each(const Team& /*team*/, const Lambda& lambda) {
+    loop_from(lambda, 0);
+  }
+
+  template <int N, class Team, class Values>
+  COHORT_FORCEINLINE static Values broadcast(const Team& team, const Values& x, int from) {
+    return shuffle<N>(team, x, [from](int /*slot*/) { return from; });
+  }
+
+  template <int N, class Team, class Values, class From>
+  COHORT_FORCEINLINE static Values shuffle(const Team& /*team*/, const Values& x,
+                                           const From& from) {
+    Values taken;
+    for (int first = 0; first < Shape::size; first += N) {
+      for (int i = 0; i < N; ++i) {
+        detail::assign_slot(taken.slots[first + i], x.slots[first + from(first + i)]);
+      }
+    }
+    return taken;
+  }
+
+  template <int N, class Team, class Values, class Op>
+  COHORT_FORCEINLINE static Values reduce(const Team& /*team*/, const Values& x, const Op& op) {
+    Values totals;
+    for (int first = 0; first < Shape::size; first += N) {
+      const auto total = join_pairs<N>(x.slots + first, op);
+      for (int i = 0; i < N; ++i) totals.slots[first + i] = total;
+    }
+    return totals;
+  }
+
+  COHORT_ANY_CALLEE
+  template <int N, class Team, class Values, class Op>
+  COHORT_FORCEINLINE static Values scan(const Team& /*team*/, const Values& x, const Op& op) {
+    Values sums;
+    for (int first = 0; first < Shape::size; first += N) {
+      auto sum = sums.slots[first] = x.slots[first];
+      for (int i = 1; i < N; ++i) sums.slots[first + i] = sum = join(op, sum, x.slots[first + i]);
+    }
+    return sums;
+  }
+
+  template <int N, class Team, class Flags, class Votes>
+  COHORT_FORCEINLINE static void ballot(const Team& /*team*/, const Flags& flags, Votes& votes) {
+    for (int first = 0; first < Shape::size; first += N) {
+      std::uint32_t bits = 0;
+      for (int i = 0; i < N; ++i) bits |= (flags.slots[first + i] ? 1U : 0U) << i;
+      for (int i = 0; i < N; ++i) votes.slots[first + i] = bits;
+    }
+  }
+
+ private:
+  /// A loop for each dimension after `indices`, so that no index takes a division.
+  COHORT_ANY_CALLEE
+  template <class Lambda, class... Indices>
+  COHORT_FORCEINLINE static void loop_from(const Lambda& lambda, int rank, Indices... indices) {
+    if constexpr (sizeof...(Indices) == Shape::rank) {
+      lambda(ShapeItem<Shape>{rank, {indices...}});
+    } else {
+      constexpr int extent = Shape::extent(sizeof...(Indices));
+      if constexpr (extent < least_vector_length) {
+        for (int i = 0; i < extent; ++i) loop_from(lambda, rank * extent + i, indices..., i);
+      } else {
+        COHORT_HOST_INDEPENDENT
+        for (int i = 0; i < extent; ++i) loop_from(lambda, rank * extent + i, indices..., i);
+      }
+    }
+  }
+
+  /// A shorter loop is best unrolled, so that the one around it vectorises.
+  static constexpr int least_vector_length = 4;
+
+  /// A tree keeps the order of the values, and vectorises, which a running total would not.
+  COHORT_ANY_CALLEE
+  template <int N, class T, class Op>
+  COHORT_FORCEINLINE static T join_pairs(const T* values, const Op& op) {
+    if constexpr (N == 1) {
+      return values[0];
+    } else {
+      T pairs[(N + 1) / 2];
+      for (std::ptrdiff_t i = 0; i < N / 2; ++i) {
+        pairs[i] = join(op, values[2 * i], values[2 * i + 1]);
+      }
+      if constexpr (N % 2 == 1) pairs[N / 2] = values[N - 1];
+      return join_pairs<(N + 1) / 2>(pairs, op);
+    }
+  }
+
+  COHORT_ANY_CALLEE
+  template <class Op, class T>
+  COHORT_FORCEINLINE static T join(const Op& op, const T& a, const T& b) {
+    return static_cast<T>(op(a, b));
+  }
+};
+
+}  // namespace cohort::detail
