@@ -6,6 +6,7 @@
 
 #include <cohort/core/base/swap.hpp>
 #include <cohort/core/macros.hpp>
+#include <cohort/core/numerics/approximate_exp.hpp>
 #include <cohort/core/numerics/half_math.hpp>
 
 #include <algorithm>
