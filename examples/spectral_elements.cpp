@@ -9,7 +9,9 @@ namespace spectral_elements {
 
 template <int N>
 struct Laplacian {
-  using Policy = cohort::TeamPolicy<cohort::TeamShape<N, N>>;
+  // With only 16 warps on a multiprocessor, each has the registers to keep many loads in flight.
+  using Policy = cohort::TeamPolicy<cohort::TeamShape<N, N>,
+                                    cohort::LaunchBounds<0, 16 / ((N * N + 31) / 32)>>;
   template <class DataType>
   using Buffer = cohort::ScratchBuffer<DataType, cohort::LayoutRight, cohort::AtLevel0>;
 

@@ -151,10 +151,10 @@ struct BlockThreads {
     }
   }
 
- private:
   /// Up to this many, it is quicker for each thread to read all the warps' values than to shuffle.
   static constexpr int few_warps = 8;
 
+ private:
   COHORT_FORCEINLINE bool any_still_runs(bool runs) const {
     if (!spans_warps()) return my_warp().sync_any(runs);
     return vendor::block_any(runs, reinterpret_cast<unsigned*>(workspace.next_half()));

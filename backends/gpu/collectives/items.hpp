@@ -62,23 +62,18 @@ struct GpuItems {
 
   template <int N, class Team, class Values, class Op>
   COHORT_FORCEINLINE static Values reduce(const Team& team, Values x, const Op& op) {
-    using T = typename Values::value_type;
-    T& value = x.slots[0];
+    auto& value = x.slots[0];
     const WarpLanes lanes = lanes_of(team);
-    const vendor::LaneMask mask = lanes.own_mask();
-    // If every lane always has a partner, all end with the total. Otherwise only the first does.
+    // Only a group that ends within a warp, and is no power of two, has lanes without a partner.
     const bool is_whole = (N & (N - 1)) == 0 || N % vendor::warp_size() == 0;
-    for_distances<N>([&](int distance) {
-      const T other = exchange_words(
-          value, [&](auto word) { return vendor::shuffle_xor(mask, word, distance); });
-      if (is_whole || (lanes.rank ^ distance) < lanes.count) {
-        value = join_in_order(op, value, other, (lanes.rank & distance) == 0);
-      }
-    });
-    if (!is_whole) value = lanes.take(mask, value, 0);
+    join_into_first<N>(lanes, value, op, is_whole ? vendor::widest_warp : lanes.count);
     if constexpr (N > narrowest_warp) {
-      if (N > vendor::warp_size()) value = join_warps(group<Level::threads>(team), value, op, N);
+      if (N > vendor::warp_size()) {
+        reduce_warps(group<Level::threads>(team), lanes, value, op);
+        return x;
+      }
     }
+    x = take_in_warp<N>(team, x, 0);
     return x;
   }
 
@@ -157,21 +152,44 @@ struct GpuItems {
     return static_cast<T>(op(a, b));
   }
 
-  /// Both lanes of a pair make the same call, and so get the same bits.
-  template <class Op, class T>
-  COHORT_FORCEINLINE static T join_in_order(const Op& op, const T& mine, const T& other,
-                                            bool mine_is_first) {
-    if constexpr (std::is_arithmetic_v<T>) {
-      // The compiler makes one of the two where it can see that they commute.
-      return mine_is_first ? join(op, mine, other) : join(op, other, mine);
-    } else {
-      T first = mine;
-      T second = other;
-      if (!mine_is_first) {
-        first = other;
-        second = mine;
+  /// Joins each run of `N` lanes, without those from `count` on. The first lane of a run always
+  /// holds the lower half of a pair, so it joins in rank order.
+  template <int N, class T, class Op>
+  COHORT_FORCEINLINE static void join_into_first(const WarpLanes& lanes, T& value, const Op& op,
+                                                 int count) {
+    for_distances<N>([&](int distance) {
+      const T other = exchange_words(
+          value, [&](auto word) { return vendor::shuffle_xor(lanes.own_mask(), word, distance); });
+      if (count == vendor::widest_warp || (lanes.rank ^ distance) < count) {
+        value = join(op, value, other);
       }
-      return join(op, first, second);
+    });
+  }
+
+  /// Gives every thread the join of the values in the first lanes of the team's warps.
+  template <class T, class Op>
+  COHORT_FORCEINLINE static void reduce_warps(const BlockThreads& block, const WarpLanes& lanes,
+                                              T& value, const Op& op) {
+    const int warps = divide_up(Shape::size, vendor::warp_size());
+    if constexpr (is_small_value<T>) {
+      const WordArray<T> half(block.workspace.next_half());
+      if (lanes.rank == 0) half.store(block.warp_index(), value);
+      vendor::block_barrier("item_reduce");  // Between writing the half and reading it.
+      if (warps > BlockThreads::few_warps && Shape::size % vendor::warp_size() == 0) {
+        half.load(smaller(lanes.rank, warps - 1), value);
+        join_into_first<divide_up(Shape::size, narrowest_warp)>(lanes, value, op, warps);
+        value = lanes.take(lanes.own_mask(), value, 0);
+        return;
+      }
+      half.load(0, value);
+      COHORT_DEVICE_UNROLL(8)
+      for (int warp = 1; warp < warps; ++warp) {
+        T part = value;
+        half.load(warp, part);
+        value = join(op, value, part);
+      }
+    } else {
+      value = join_warps(block, lanes.take(lanes.own_mask(), value, 0), op, warps);
     }
   }
 

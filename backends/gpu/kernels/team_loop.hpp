@@ -47,7 +47,10 @@ struct TeamLayout {
 
   /// The scratch of team number `team` in a block that has this level 1 pool.
   COHORT_FORCEINLINE TeamMemory scratch_of(unsigned team, char* all_pools, unsigned pool) const {
-    char* const on_chip = vendor::shared_memory() + (first_pool + team * pool_stride);
+    // The mask changes nothing, but nvcc needs it to join neighbouring loads into wide ones.
+    constexpr unsigned whole_words = ~unsigned{scratch_alignment - 1};
+    char* const on_chip =
+        vendor::shared_memory() + ((first_pool + team * pool_stride) & whole_words);
     char* const level1 = level1_on_chip
                              ? on_chip + level1_offset
                              : all_pools + (pool * teams_per_block + team) * level1_stride;
