@@ -74,28 +74,6 @@
 #define COHORT_HOST_UNROLL(count) COHORT_PRAGMA(GCC unroll count)
 #endif
 
-// For a host loop whose iterations are promised to be independent. g++ still sees a sum that they
-// all add to, where clang would not. Unrolling the loop first would keep it from vectorising.
-#if COHORT_GPU_COMPILER || defined(__clang__)
-#define COHORT_HOST_INDEPENDENT
-#else
-#define COHORT_HOST_INDEPENDENT COHORT_PRAGMA(GCC ivdep) COHORT_PRAGMA(GCC unroll 1)
-#endif
-
-// Tells a GPU's compiler what it cannot see. `condition` must call no function.
-#if COHORT_DEVICE_PASS
-#define COHORT_DEVICE_ASSUME(condition) __builtin_assume(condition)
-#else
-#define COHORT_DEVICE_ASSUME(condition) static_cast<void>(condition)
-#endif
-
-// 1 where the misuse of a team's items is reported: in the checked build and on the emulated GPU.
-#if COHORT_CHECKS || defined(COHORT_ENABLE_EMULATED)
-#define COHORT_TEAM_CHECKS 1
-#else
-#define COHORT_TEAM_CHECKS 0
-#endif
-
 // For a reference that threads share: g++ still sees what a call or an atomic does to the object,
 // where clang would not. It makes full use of the promise only in a function that it neither
 // inlines nor clones.

@@ -67,7 +67,7 @@ struct ShapedLoop {
     const vendor::Dim3 index = vendor::thread_index();
     const unsigned thread = index.y;
     const unsigned threads = spacing();
-    COHORT_DEVICE_ASSUME(thread < threads);
+    if (thread >= threads) __builtin_unreachable();  // So that no code tests it again.
     return {0, thread, Items::fits_warp() ? index.z : 0};
   }
 };

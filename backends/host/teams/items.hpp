@@ -5,6 +5,14 @@
 
 #include <cstdint>
 
+// For a host loop whose iterations are promised to be independent. g++ still sees a sum that they
+// all add to, where clang would not. Unrolling the loop first would keep it from vectorising.
+#if COHORT_GPU_COMPILER || defined(__clang__)
+#define COHORT_HOST_INDEPENDENT
+#else
+#define COHORT_HOST_INDEPENDENT COHORT_PRAGMA(GCC ivdep) COHORT_PRAGMA(GCC unroll 1)
+#endif
+
 namespace cohort::detail {
 
 /// core/backend/contract.hpp says what each member does.
