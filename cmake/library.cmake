@@ -33,7 +33,7 @@ list(TRANSFORM folders APPEND /*.cpp)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ${folders})
 list(FILTER sources EXCLUDE REGEX /rtc/)  # They are a library of their own.
 if(COHORT_ENABLE_EMULATED)
-  list(REMOVE_ITEM sources backends/gpu/vendor/runtime.cpp)
+  list(REMOVE_ITEM sources backends/gpu/vendor/runtime.cpp backends/gpu/vendor/graph.cpp)
 endif()
 
 add_library(cohort ${sources})

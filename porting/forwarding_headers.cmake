@@ -19,6 +19,8 @@ cohort_forward_headers(Kokkos_Core.hpp KokkosExp_ MDRangePolicy)
 cohort_forward_headers(Kokkos_Core.hpp impl/Kokkos_
   Half_FloatingPointWrapper InitializationSettings)
 
+cohort_forward_headers(Kokkos_Graph.hpp Kokkos_ Graph_fwd)
+
 cohort_forward_headers(Kokkos_Profiling.hpp Kokkos_
   Profiling_ProfileSection Profiling_ScopedRegion Tuners)
 cohort_forward_headers(Kokkos_Profiling.hpp impl/Kokkos_

@@ -5,7 +5,7 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   add_compile_definitions(COHORT_TEST_SANITIZER)
 endif()
 
-set(patterns algorithms atomics containers launch md numerics plan porting ragged runtime scratch
+set(patterns algorithms atomics containers graph launch md numerics plan porting ragged runtime scratch
   shape team view)
 if(COHORT_ENABLE_CUDA OR COHORT_ENABLE_HIP)
   list(APPEND patterns native)

@@ -83,6 +83,12 @@ COHORT_FORCEINLINE void release_add(unsigned* count, unsigned term) {
 
 COHORT_FORCEINLINE void system_fence() { asm volatile("fence.acq_rel.sys;" ::: "memory"); }
 
+COHORT_FORCEINLINE void end_loop([[maybe_unused]] std::uint64_t condition) {
+#if CUDART_VERSION >= 12040
+  cudaGraphSetConditional(condition, 0);
+#endif
+}
+
 #endif
 
 }  // namespace cohort::detail::vendor

@@ -41,6 +41,8 @@ class Cuda : public detail::GpuExecutionSpace<Cuda> {
 template <>
 struct detail::Backend<Cuda> : detail::GpuBackend<Cuda> {
   using Native = NativeLaunches;
+  using NativeGraph = cudaGraph_t;
+  using NativeExecutable = cudaGraphExec_t;
 };
 
 }  // namespace cohort

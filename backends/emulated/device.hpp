@@ -39,6 +39,7 @@ inline int lowest_lane(LaneMask mask) { return __builtin_ctzll(mask); }
 
 inline void release_add(unsigned* count, unsigned term) { *count += term; }
 inline void system_fence() {}
+void end_loop(std::uint64_t condition);
 
 /// This thread starts a team with this scratch; -1 ends its last.
 void begin_team(int league_rank, ScratchPool level0, ScratchPool level1);

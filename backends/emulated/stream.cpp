@@ -187,6 +187,11 @@ void capture_into(vendor::Stream stream, std::vector<Work>* list) {
   }
 }
 
+const std::vector<Work>* captured_into(vendor::Stream stream) {
+  const auto lock = lock_streams();
+  return queue_of(stream).capture;
+}
+
 }  // namespace cohort::detail::emulated
 
 namespace cohort::detail::vendor {
@@ -214,10 +219,7 @@ void destroy_stream(Stream stream) noexcept {
 int device_of(Stream stream) { return queue_of(stream).device; }
 bool is_per_thread(Stream /*stream*/) { return false; }
 
-bool is_being_captured(Stream stream) {
-  const auto lock = lock_streams();
-  return queue_of(stream).capture != nullptr;
-}
+bool is_being_captured(Stream stream) { return emulated::captured_into(stream) != nullptr; }
 
 void outside_capture(FunctionRef<void()> work) { work(); }
 

@@ -34,5 +34,7 @@ void enqueue(vendor::Stream stream, Work work);
 /// Until this is called with null, the stream appends its work to `list` and runs none of it. So
 /// does a stream that waits for one of its events. Waiting for such a stream throws.
 void capture_into(vendor::Stream stream, std::vector<Work>* list);
+/// Null unless the stream is being captured.
+const std::vector<Work>* captured_into(vendor::Stream stream);
 
 }  // namespace cohort::detail::emulated

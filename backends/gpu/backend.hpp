@@ -2,6 +2,7 @@
 // kernel.
 #pragma once
 
+#include <cohort/backends/gpu/graph/gpu_graph.hpp>
 #include <cohort/backends/gpu/kernels/md_range.hpp>
 #include <cohort/backends/gpu/kernels/ragged.hpp>
 #include <cohort/backends/gpu/kernels/scan_kernel.hpp>
@@ -21,6 +22,15 @@ struct GpuBackend {
   using Items = GpuItems<Shape>;
 
   static const DeviceLimits& limits(const Space& space) { return gpu_limits(instance_of(space)); }
+
+  using Queue = GpuInstance*;
+  static Queue queue_of(const Space& space) { return instance_of(space); }
+  static GraphBackend<Queue>* new_graph(Queue queue, void* native) {
+    return new_gpu_graph(queue, native);
+  }
+  static const void* loop_kernel() {
+    return vendor::kernel_address<LaunchBounds<>, LoopTest<Space>, const int*>();
+  }
 
   static void copy_bytes(const Space& space, void* to, const void* from, std::size_t bytes) {
     if (bytes > 0) transfer(instance_of(space), to, from, bytes);

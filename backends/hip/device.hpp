@@ -88,6 +88,8 @@ COHORT_FORCEINLINE void release_add(unsigned* count, unsigned term) {
 
 COHORT_FORCEINLINE void system_fence() { __threadfence_system(); }
 
+COHORT_FORCEINLINE void end_loop(std::uint64_t /*condition*/) {}  // HIP's graphs have no loops.
+
 #endif
 
 }  // namespace cohort::detail::vendor

@@ -37,6 +37,8 @@ class HIP : public detail::GpuExecutionSpace<HIP> {
 template <>
 struct detail::Backend<HIP> : detail::GpuBackend<HIP> {
   using Native = NativeLaunches;
+  using NativeGraph = hipGraph_t;
+  using NativeExecutable = hipGraphExec_t;
 };
 
 }  // namespace cohort

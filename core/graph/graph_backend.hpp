@@ -6,6 +6,7 @@
 #include <cohort/core/runtime/profiling.hpp>
 #include <cohort/core/view/allocation.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -19,7 +20,7 @@ namespace cohort::detail {
 void add_share(Record record) noexcept;
 
 /// The Views and other objects that recorded work needs.
-class Recording {
+class Recording : public std::enable_shared_from_this<Recording> {
  public:
   explicit Recording(bool on_gpu) : is_on_gpu(on_gpu) {}
   Recording(const Recording&) = delete;
@@ -42,6 +43,8 @@ class Recording {
   /// Kokkos graph is added, since that holds its own copy of each View.
   const void* origin = nullptr;
   bool initializes_view = false;
+  /// No other recording has it. Events that are made in this one carry it.
+  const std::uint64_t serial = next_serial();
 
  protected:
   /// Sends this thread's launches to a recording. Throws if they already go to one.
@@ -51,9 +54,14 @@ class Recording {
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
     ~Scope();
+
+   private:
+    Recording& recording_;
   };
 
  private:
+  static std::uint64_t next_serial();
+
   std::mutex mutex_;
   std::set<Record> views_;
   std::vector<std::shared_ptr<void>> objects_;
@@ -83,8 +91,10 @@ class GraphBackend : public Recording {
 
   // Or the graph is built node by node. Each call returns the new node's number.
 
-  /// `work` launches on `queue`, and may be called now or on each replay.
-  virtual std::size_t add_launches(const NodeList& after, const Queue& queue, NodeWork work) = 0;
+  /// `work` launches on `queue`, and may be called now or on each replay. It `uses_its_stream` if
+  /// it may call the vendor's runtime itself.
+  virtual std::size_t add_launches(const NodeList& after, const Queue& queue, NodeWork work,
+                                   bool uses_its_stream) = 0;
   virtual std::size_t add_host_call(const NodeList& after, NodeWork work) = 0;
   virtual std::size_t add_join(const NodeList& after) = 0;
 
@@ -96,9 +106,23 @@ class GraphBackend : public Recording {
   virtual void replay_while(const Queue& queue, const int* again, const void* kernel) = 0;
 
   /// The vendor's graph and its executable form, where there are such.
-  virtual void* native_graph() const { return nullptr; }
+  virtual void* native_graph() { return nullptr; }
   virtual void* native_executable() const { return nullptr; }
 };
+
+/// Throws if this thread is recording, or is in a kernel.
+void refuse_nested_graph();
+[[noreturn]] void refuse_recorded_loop();
+
+// A wait for a whole GPU would ruin any capture on it. So GPU recordings are made one at a time,
+// and other threads' waits and frees are put off until the recording has ended.
+
+extern constinit std::atomic<bool> some_thread_records_gpu;
+/// Calls `wait` while no GPU recording is open. Throws if this thread's is, or if another thread's
+/// stays open for seconds, since that thread is then likely to be waiting for this one.
+void outside_gpu_recordings(FunctionRef<void()> wait);
+/// For a View with no share left. True if a recording has taken it, to release it when it ends.
+bool release_after_gpu_recording(Record record);
 
 /// Throws unless there is a graph and the library is initialized.
 void require_graph(const Recording* graph);

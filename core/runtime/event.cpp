@@ -1,6 +1,7 @@
 #include <cohort/core/runtime/event.hpp>
 
 #include <cohort/core/backend/runtime.hpp>
+#include <cohort/core/graph/graph_backend.hpp>
 #include <cohort/core/profile/profiler.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 
@@ -19,6 +20,15 @@ struct InstanceEvent::State {
   std::unique_ptr<void, void (*)(void*)> handle{nullptr, nullptr};
   std::chrono::steady_clock::time_point host_time;
   std::atomic<int> references{1};
+  /// The serial number of the recording that it was made in, or 0.
+  std::uint64_t recording = 0;
+
+  void refuse_if_recorded() const {
+    if (recording == 0) return;
+    fail(
+        "cohort: an event that was made inside record only orders the instances of that recording, "
+        "and the host cannot wait for it or time it. Take an event after replay() instead.");
+  }
 
   std::string place() const { return device == host ? "the host" : format_text("GPU %d", device); }
 };
@@ -39,11 +49,13 @@ InstanceEvent::~InstanceEvent() {
 }
 
 void InstanceEvent::wait() const {
+  if (state_ != nullptr) state_->refuse_if_recorded();
   const profile::Call call(profile::Activity::wait, "an event");
   if (void* const handle = gpu_handle_of(*this)) gpu_runtime()->wait_for_event(handle);
 }
 
 bool InstanceEvent::has_passed() const {
+  if (state_ != nullptr) state_->refuse_if_recorded();
   void* const handle = gpu_handle_of(*this);
   return handle == nullptr || gpu_runtime()->has_passed(handle);
 }
@@ -52,6 +64,8 @@ double InstanceEvent::seconds_since(const InstanceEvent& earlier) const {
   if (state_ == nullptr || earlier.state_ == nullptr) {
     fail("cohort: a default-constructed event has no time. Get both from instance.event().");
   }
+  state_->refuse_if_recorded();
+  earlier.state_->refuse_if_recorded();
   if (state_->device != earlier.state_->device) {
     fail(
         "cohort: an event of %s cannot be timed from one of %s, which has another clock. Take both "
@@ -78,6 +92,16 @@ InstanceEvent event_on_gpu(int device, void* handle, void (*destroy)(void*)) {
   InstanceEvent event;
   event.state_ = new InstanceEvent::State{device, {handle, destroy}, {}};
   return event;
+}
+
+void mark_as_recorded(InstanceEvent& event) { event.state_->recording = current_recording->serial; }
+
+bool is_of_this_recording(const InstanceEvent& event, bool on_gpu) {
+  if (event.state_ == nullptr) return false;
+  const bool is_ours = is_recording() && current_recording->is_on_gpu == on_gpu &&
+                       current_recording->serial == event.state_->recording;
+  if (!is_ours) event.state_->refuse_if_recorded();
+  return is_ours;
 }
 
 void* gpu_handle_of(const InstanceEvent& event) {

@@ -27,6 +27,11 @@ class InstanceEvent {
   friend InstanceEvent event_on_gpu(int device, void* handle, void (*destroy)(void*));
   /// Null unless it is a GPU's.
   friend void* gpu_handle_of(const InstanceEvent& event);
+  /// For a new event of an instance that this thread is recording. It is only an edge of the graph.
+  friend void mark_as_recorded(InstanceEvent& event);
+  /// For an instance, of the host or a GPU, that is to wait for it. Throws for an event of another
+  /// recording, or of the other side's.
+  friend bool is_of_this_recording(const InstanceEvent& event, bool on_gpu);
 
  private:
   struct State;

@@ -200,6 +200,7 @@ void release(Record record) noexcept {
   if (allocation.count.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
   // Recorded work may have its address, and freeing would wait for the device.
   if (is_recording()) return current_recording->keep(record);
+  if (some_thread_records_gpu && release_after_gpu_recording(record)) return;
   if (allocation.destroy != nullptr) {
     allocation.destroy(allocation.data, allocation.constructed);
     const std::scoped_lock lock(live_blocks().mutex);

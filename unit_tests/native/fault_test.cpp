@@ -62,20 +62,29 @@ struct Increment {
   COHORT_FUNCTION void operator()(int i) const { ++x(i); }
 };
 
-TEST(Stream, AGraphMayCaptureAPlainLoopButNotAScan) {
+struct SumOf {
+  View<int*> x;
+  COHORT_FUNCTION void operator()(int i, int& sum) const { sum += x(i % 100); }
+  COHORT_FUNCTION void operator()(int i, int& sum, bool /*final*/) const { (*this)(i, sum); }
+};
+
+TEST(Stream, TheProgramsOwnCaptureTakesAScanIntoAViewButNotAVariable) {
   const View<int*> x("x", 100);
   const Space space = Space::create();
   const auto stream = static_cast<COHORT_API(Stream_t)>(detail::stream_of(instance_of(space)));
   const RangePolicy<> range(space, 0, 100);
   const View<int> total("total");
+  const View<int> sum("sum");
+  int variable = 0;
   parallel_for(range, Increment{x});
-  parallel_scan(range, Fails{-1, false}, total);
 
   COHORT_API(Graph_t) graph = nullptr;
   ASSERT_EQ(COHORT_API(StreamBeginCapture)(stream, COHORT_API(StreamCaptureModeGlobal)), 0);
   for (int twice = 0; twice < 2; ++twice) parallel_for(range, Increment{x});
-  EXPECT_THAT([&] { parallel_scan("prefixes", range, Fails{-1, false}, total); },
-              throws_error_with("\"prefixes\"", "cannot be captured"));
+  parallel_scan(RangePolicy<>(space, 0, 100'000), SumOf{x}, total);
+  parallel_reduce(RangePolicy<>(space, 0, 100'000), SumOf{x}, sum);
+  EXPECT_THAT([&] { parallel_scan("prefixes", range, SumOf{x}, variable); },
+              throws_error_with("\"prefixes\"", "Give it a View"));
   ASSERT_EQ(COHORT_API(StreamEndCapture)(stream, &graph), 0);
 
   COHORT_API(GraphExec_t) runnable = nullptr;
@@ -83,6 +92,8 @@ TEST(Stream, AGraphMayCaptureAPlainLoopButNotAScan) {
   for (int replay = 0; replay < 3; ++replay)
     ASSERT_EQ(COHORT_API(GraphLaunch)(runnable, stream), 0);
   EXPECT_THAT(to_vector(x), testing::Each(7));
+  EXPECT_EQ(value_of(total), 700'000);
+  EXPECT_EQ(value_of(sum), 700'000);
   EXPECT_EQ(COHORT_API(GraphExecDestroy)(runnable), 0);
   EXPECT_EQ(COHORT_API(GraphDestroy)(graph), 0);
 }

@@ -1,6 +1,7 @@
 // Compiles and loads through NVRTC or hipRTC, which differ in a prefix and in their rtc.hpp.
 #include <cohort/backends/gpu/rtc/runtime_kernel.hpp>
 
+#include <cohort/backends/gpu/runtime/instance.hpp>
 #include <cohort/backends/gpu/runtime/native_kernel.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 
@@ -120,7 +121,7 @@ struct RuntimeKernel::State {
     for (const auto& entry : on_device) {
       if (entry.second.module == nullptr) continue;
       detail::vendor::defer_faults([&] {
-        detail::vendor::wait_for_device(entry.first);  // The kernel may still be running.
+        detail::wait_for_gpu(entry.first);  // The kernel may still be running.
         rtc::unload(entry.second.module);
       });
     }

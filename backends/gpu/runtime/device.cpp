@@ -1,4 +1,6 @@
 // The GPU's Runtime: the process's devices, and their instances.
+#include <cohort/backends/gpu/graph/capture.hpp>
+#include <cohort/backends/gpu/graph/executable.hpp>
 #include <cohort/backends/gpu/memory/allocations.hpp>
 #include <cohort/backends/gpu/runtime/devices.hpp>
 #include <cohort/backends/gpu/runtime/instance.hpp>
@@ -138,7 +140,10 @@ class VendorRuntime final : public GpuRuntime {
   }
 
   void give_back_memory() override {
+    if (is_recording()) return;  // Nothing can be freed without a wait.
     wait_for_gpus();
+    give_back_capture_memory();
+    GraphExecutable::give_back_spares();
     give_back_transfer_memory();
     for_each_instance([](GpuInstance& instance) { instance.give_back_memory(); });
   }
@@ -193,7 +198,11 @@ class VendorRuntime final : public GpuRuntime {
 
   std::shared_ptr<void> record_event(void* instance) override {
     const vendor::Stream stream = stream_of(static_cast<GpuInstance*>(instance));
-    refuse_capture(stream, {}, "is being tuned");
+    if (vendor::is_being_captured(stream)) {
+      fail(
+          "cohort: a kernel that is being tuned cannot be captured into a graph. Launch it outside "
+          "the capture, or use record.");
+    }
     return event_in(stream);
   }
 
@@ -216,11 +225,18 @@ GpuInstance& instance_or_default(GpuInstance* instance) {
   return instance != nullptr ? *instance : all.first->default_instance;
 }
 
-GpuInstance& resolve(GpuInstance* instance) {
+/// For a call that puts no work on the instance, and so need not be part of a recording.
+static GpuInstance& resolve_any(GpuInstance* instance) {
   GpuInstance& found = instance_or_default(instance);
   share_late_atomic_locks();
   if (instance != nullptr) found.require_own_thread();
   note_use(found);
+  return some_thread_records_gpu ? instance_while_recording(found) : found;
+}
+
+GpuInstance& resolve(GpuInstance* instance, std::string_view label) {
+  GpuInstance& found = resolve_any(instance);
+  require_recorded(found, label);
   return found;
 }
 
@@ -230,13 +246,17 @@ GpuInstance& default_instance_of(int device) { return gpus->open(device).default
 int checked_gpu_id(int device) { return running_gpus().open(device).id; }
 bool machine_has_several_gpus() { return gpus->count() > 1; }
 
+void wait_for_gpu(int device) {
+  outside_gpu_recordings([&] { vendor::wait_for_device(device); });
+}
+
 void wait_for_gpus() {
   release_freed_blocks_after([] {
     // A device that has failed must not cut short the wait for the others.
     std::exception_ptr failure;
     gpus->for_each_open([&](const Gpu& device) {
       try {
-        vendor::wait_for_device(device.id);
+        wait_for_gpu(device.id);
       } catch (...) {
         if (!failure) failure = std::current_exception();
       }
@@ -300,6 +320,7 @@ void retain(GpuInstance* instance) noexcept {
 
 void release(GpuInstance* instance) noexcept {
   if (instance->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  if (is_recording()) return current_recording->keep(share(*instance));  // Its end would wait.
   note_end(*instance);
   {
     const std::lock_guard lock(gpus->instances_mutex);
@@ -311,19 +332,31 @@ void release(GpuInstance* instance) noexcept {
 vendor::Stream stream_of(GpuInstance* instance) { return resolve(instance).stream; }
 
 void fence_gpu(GpuInstance* instance, std::string_view label) {
+  refuse_recorded_fence(label);
   const FenceEvent event(label, default_space_name, number_of(instance));
   vendor::wait(stream_of(instance));
 }
 
 InstanceEvent gpu_event(GpuInstance* instance) {
-  const vendor::Stream stream = stream_of(instance);
-  return event_on_gpu(stream.device, vendor::record_event(stream), vendor::destroy_event);
+  GpuInstance& found = resolve_any(instance);
+  InstanceEvent event =
+      event_on_gpu(found.device.id, vendor::record_event(found.stream), vendor::destroy_event);
+  if (OwnCapture* const capture = OwnCapture::current(); capture && capture->includes(found)) {
+    mark_as_recorded(event);
+  }
+  return event;
 }
 
 void wait_on_gpu(GpuInstance* instance, const InstanceEvent& event) {
-  // A host's event has passed already.
-  if (void* const handle = gpu_handle_of(event))
-    vendor::wait_in_stream(stream_of(instance), handle);
+  const bool is_recorded = is_of_this_recording(event, /*on_gpu=*/true);
+  void* const handle = gpu_handle_of(event);
+  if (handle == nullptr) return;  // A host's event has passed already.
+  GpuInstance& waiter = resolve_any(instance);
+  OwnCapture* const capture = OwnCapture::current();
+  // A graph cannot wait for work outside it. Once that has ended, no replay needs to.
+  if (capture != nullptr && !is_recorded && capture->includes(waiter)) return event.wait();
+  vendor::wait_in_stream(waiter.stream, handle);
+  if (capture != nullptr && is_recorded) capture->includes(waiter);
 }
 
 void set_orders_memory(GpuInstance* instance, bool orders) {
@@ -332,18 +365,18 @@ void set_orders_memory(GpuInstance* instance, bool orders) {
 
 vendor::Stream lend_stream(GpuInstance* instance) {
   share_locks_on(gpu_id(instance));
-  return stream_of(instance);
+  return resolve_any(instance).stream;
 }
 
 void with_temporary(GpuInstance* instance, std::size_t bytes, std::string_view label,
                     FunctionRef<void(char*)> enqueue) {
-  GpuInstance& lender = resolve(instance);
+  GpuInstance& lender = resolve(instance, label);
   lender.with_temporary(bytes, 2 * lender.device.cache.capacity(), label, enqueue);
 }
 
 void with_level1(GpuInstance* instance, std::size_t bytes, std::string_view label,
                  FunctionRef<void(char*)> enqueue) {
-  GpuInstance& lender = resolve(instance);
+  GpuInstance& lender = resolve(instance, label);
   lender.with_temporary(bytes, lender.most_kept_level1(), label, enqueue);
 }
 

@@ -1,5 +1,6 @@
 #include <cohort/backends/gpu/runtime/instance.hpp>
 
+#include <cohort/backends/gpu/graph/capture.hpp>
 #include <cohort/core/backend/runtime.hpp>
 #include <cohort/core/base/arithmetic.hpp>
 #include <cohort/core/runtime/runtime.hpp>
@@ -26,14 +27,6 @@ std::unique_lock<std::mutex> lock_and_reserve(std::mutex& mutex, FunctionRef<voi
     reserve();
   }
   return lock;
-}
-
-void refuse_capture(vendor::Stream stream, std::string_view label, const char* because) {
-  if (!vendor::is_being_captured(stream)) return;
-  fail(
-      "cohort: a kernel %s%sthat %s cannot be captured into a graph. Launch it outside the "
-      "capture.",
-      label.empty() ? "" : in_quotes(label).c_str(), label.empty() ? "" : " ", because);
 }
 
 GpuBuffer::GpuBuffer(GpuBuffer&& other) noexcept
@@ -81,8 +74,7 @@ void LaunchBuffers::return_staging(GpuBuffer staging) {
 
 GpuInstance::~GpuInstance() {
   if (std::ranges::any_of(device_buffers(), &GpuBuffer::size)) {
-    vendor::defer_faults(
-        [&] { owns_stream_ ? vendor::wait(stream) : vendor::wait_for_device(device.id); });
+    vendor::defer_faults([&] { owns_stream_ ? vendor::wait(stream) : wait_for_gpu(device.id); });
   }
   if (owns_stream_) vendor::destroy_stream(stream);
 }
@@ -96,14 +88,17 @@ void GpuInstance::require_own_thread() const {
 
 void GpuInstance::give_back_memory() {
   const std::scoped_lock lock(temporary_mutex_, buffers.mutex);
-  vendor::wait_for_device(device.id);
+  wait_for_gpu(device.id);
   for (GpuBuffer* const buffer : device_buffers()) buffer->clear();
   buffers.free_staging.clear();
 }
 
 void GpuInstance::with_temporary(std::size_t bytes, std::size_t most_kept, std::string_view label,
                                  FunctionRef<void(char*)> use) {
-  refuse_capture(stream, label, needs_buffers);
+  const auto captured = [&](GraphMemory& memory) {
+    use(memory.reserve(stream, GraphMemory::Use::temporary, bytes, label));
+  };
+  if (with_graph_memory(stream, captured)) return;
   const auto lock =
       lock_and_reserve(temporary_mutex_, [&] { temporary_.reserve(bytes, stream, label); });
   struct Lending {

@@ -123,16 +123,13 @@ inline SharedEvent event_in(vendor::Stream stream) {
   return {vendor::record_event(stream), vendor::destroy_event};
 }
 
-/// Throws if the stream is recording a graph. `because` says what the kernel does.
-void refuse_capture(vendor::Stream stream, std::string_view label, const char* because);
-inline constexpr const char* needs_buffers = "reduces, scans or needs memory of Cohort's";
-
 // From device.cpp.
 
 /// The instance itself, or for null the default one.
 GpuInstance& instance_or_default(GpuInstance* instance);
 /// The same, for a caller that is about to give it work.
-GpuInstance& resolve(GpuInstance* instance);
+/// Throws if this thread is recording, but not that instance. `label` names the work.
+GpuInstance& resolve(GpuInstance* instance, std::string_view label = {});
 /// Null when memory has run out.
 void* try_allocate(int device, MemoryKind kind, std::size_t bytes, std::string_view label);
 /// Unlike GpuRuntime::allocate, it frees no instance's buffers, so an instance's lock may be held.
@@ -146,6 +143,8 @@ bool machine_has_several_gpus();
 extern constinit std::atomic<bool> has_opened_several_gpus;
 inline bool uses_several_gpus() { return has_opened_several_gpus.load(std::memory_order_relaxed); }
 
+/// Waits for one device, once no other thread is recording.
+void wait_for_gpu(int device);
 /// Waits for every device that is open.
 void wait_for_gpus();
 /// No instance is made or destroyed meanwhile.

@@ -1,4 +1,5 @@
 // One launch on a GPU, in three steps: prepare, enqueue and collect.
+#include <cohort/backends/gpu/graph/capture.hpp>
 #include <cohort/backends/gpu/profile/stream_timer.hpp>
 #include <cohort/backends/gpu/runtime/devices.hpp>
 #include <cohort/backends/gpu/runtime/instance.hpp>
@@ -20,16 +21,18 @@ bool is_set(Word& word) {
   return std::atomic_ref(word).load(std::memory_order_acquire) != 0;
 }
 
+void check_devices(GpuInstance& instance, const LaunchRequest& request) {
+  for (const Target& target : std::span(request.targets, request.target_count)) {
+    if (!target.direct) continue;
+    require_reach(&instance, target.pointer, "the reduce or scan", request.call.label);
+  }
+}
+
 /// Constructing it prepares the launch: it reserves memory and points the kernel's arguments there.
 class GpuLaunch {
  public:
   GpuLaunch(GpuInstance& instance, const LaunchRequest& request)
       : instance_(instance), buffers_(instance.buffers), request_(request) {
-    // A graph would replay the launch with buffers that have since been reused or freed.
-    if (request.partial_bytes + request.level1_bytes + request.functor_bytes_to_copy > 0) {
-      refuse_capture(instance.stream, request.call.label, needs_buffers);
-    }
-    if (uses_several_gpus()) check_devices();
     stage_results();
     lock_ = lock_and_reserve(buffers_.mutex, [&] { reserve_buffers(); });
   }
@@ -63,13 +66,6 @@ class GpuLaunch {
  private:
   char* reserve(GpuBuffer& buffer, std::size_t bytes) const {
     return buffer.reserve(bytes, instance_.stream, request_.call.label);
-  }
-
-  void check_devices() const {
-    for (const Target& target : std::span(request_.targets, request_.target_count)) {
-      if (!target.direct) continue;
-      require_reach(&instance_, target.pointer, "the reduce or scan", request_.call.label);
-    }
   }
 
   /// Results that the kernel cannot reach go through pinned memory: either a flag and the finished
@@ -179,7 +175,16 @@ class GpuLaunch {
 }  // namespace
 
 void run_launch(GpuInstance* instance, const LaunchRequest& request) {
-  GpuLaunch launch(resolve(instance), request);
+  GpuInstance& runner = resolve(instance, request.call.label);
+  if (uses_several_gpus()) check_devices(runner, request);
+  // A graph cannot use the instance's buffers, which are reused and freed.
+  const bool needs_buffers =
+      request.partial_bytes + request.level1_bytes + request.functor_bytes_to_copy > 0;
+  const auto captured = [&](GraphMemory& memory) {
+    launch_captured(runner.stream, request, memory);
+  };
+  if ((needs_buffers || is_recording()) && with_graph_memory(runner.stream, captured)) return;
+  GpuLaunch launch(runner, request);
   launch.enqueue();
   launch.collect();
 }

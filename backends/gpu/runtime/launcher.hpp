@@ -25,6 +25,7 @@ struct KernelLauncher {
   void launch(LaunchRequest request, const Body& body, Kernel& kernel) const {
     if (kernel.results.blocks == 0) return;
     const std::conditional_t<has_own_copy, FunctorCopy<Functor>, const Functor&> copy(body.functor);
+    if constexpr (!has_own_copy) keep_views_of(body.functor);
     const vendor::Dim3 block = request.call.block;
     const unsigned threads = block.x * block.y * block.z;
     request.call.kernel = handle().address();

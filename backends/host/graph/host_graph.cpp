@@ -30,15 +30,15 @@ class HostGraph final : public GraphBackend<ThreadPool> {
 
   // Nodes run in the order in which they were added, which puts each after its predecessors.
 
-  std::size_t add_launches(const NodeList& /*after*/, const ThreadPool& pool,
-                           NodeWork work) override {
+  std::size_t add_launches(const NodeList& /*after*/, const ThreadPool& pool, NodeWork work,
+                           bool /*uses_its_stream*/) override {
     add_step(pool, [work = std::move(work)] { work.call(work.object.get()); });
     return steps_.size();
   }
 
   std::size_t add_host_call(const NodeList& after, NodeWork work) override {
     calls_the_program_ = true;
-    return add_launches(after, widest_, std::move(work));
+    return add_launches(after, widest_, std::move(work), false);
   }
 
   std::size_t add_join(const NodeList& /*after*/) override { return steps_.size(); }
