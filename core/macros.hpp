@@ -26,6 +26,13 @@
 #define COHORT_GPU_COMPILER 0
 #endif
 
+// 1 in both passes of the compiler for AMD's GPUs. HIP over CUDA has 0.
+#ifdef __HIP__
+#define COHORT_GPU_IS_AMD 1
+#else
+#define COHORT_GPU_IS_AMD 0
+#endif
+
 // 1 while a GPU compiler makes device code. The emulated GPU runs host code, so it is 0 there.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define COHORT_DEVICE_PASS 1
@@ -45,6 +52,13 @@
   {                               \
   }
 #define COHORT_IF_ON_HOST(code) {COHORT_UNWRAP code}
+#endif
+
+// Statements for a build with the emulated GPU alone, in double parentheses.
+#ifdef COHORT_ENABLE_EMULATED
+#define COHORT_IF_EMULATED(code) COHORT_UNWRAP code
+#else
+#define COHORT_IF_EMULATED(code)
 #endif
 
 #define COHORT_PRAGMA(text) _Pragma(#text)

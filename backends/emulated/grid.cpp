@@ -3,6 +3,7 @@
 #include <cohort/backends/emulated/device.hpp>
 #include <cohort/backends/emulated/fibre.hpp>
 #include <cohort/backends/emulated/memory.hpp>
+#include <cohort/backends/emulated/race_check.hpp>
 #include <cohort/backends/emulated/scratch_watch.hpp>
 #include <cohort/core/base/arithmetic.hpp>
 #include <cohort/core/runtime/runtime.hpp>
@@ -50,6 +51,7 @@ struct Thread {
   /// The lanes whose word was not 0.
   LaneMask votes = 0;
   int source = 0;
+  bool is_shuffling = false;
 };
 
 /// Unwinds the threads of a block that cannot go on.
@@ -77,6 +79,10 @@ class Machine {
     for (const unsigned next : run_order(call.grid.x)) {
       block = next;
       run_block();
+      if (races_.is_probing()) {
+        if (!error_) run_block();
+        AccessProbe::end_child();
+      }
       if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
     }
   }
@@ -106,7 +112,9 @@ class Machine {
   void begin_team(int league_rank, ScratchPool level0, ScratchPool level1) {
     check_scratch(*current);
     current->league_rank = league_rank;
-    if (league_rank >= 0) watches_[current->index.z].start(league_rank, level0, level1);
+    if (league_rank < 0) return;
+    watches_[current->index.z].start(league_rank, level0, level1);
+    races_.start_team(league_rank, level0, level1);
   }
 
   std::string who_is_running() const {
@@ -146,6 +154,7 @@ class Machine {
 
   void check_scratch(const Thread& thread) {
     if (const auto overrun = watches_[thread.index.z].overrun()) report(thread, *overrun + '.');
+    if (const auto race = races_.check()) report(thread, *race);
   }
 
   void report_divergence(const Thread& waiting, const Thread& other) {
@@ -193,6 +202,7 @@ class Machine {
       if (leader.state != State::at_lanes || missing_for(leader) != nullptr) continue;
       const int begin = first + std::countr_zero(leader.mask);
       const int end = std::min(begin + std::popcount(leader.mask), first + width);
+      races_.meet_lanes(begin, std::min(end, stop));
       LaneMask votes = 0;
       for (int lane = begin; lane < end; ++lane) {
         const bool vote = threads_[lane].state == State::at_lanes && threads_[lane].word != 0;
@@ -214,9 +224,11 @@ class Machine {
   void resume(Thread& thread) {
     current = &thread;
     thread.started = true;
+    races_.begin_turn(thread.id, std::exchange(thread.is_shuffling, false));
     thread.fibre.resume();
     current = nullptr;
     check_scratch(thread);
+    races_.end_turn();
   }
 
   /// Each warp runs as far as it can before the next starts, which exposes a missing barrier.
@@ -247,6 +259,7 @@ class Machine {
       thread.league_rank = -1;
     }
     fill_with_poison(shared, std::min(call_->shared_bytes, most_workspace_bytes));
+    races_.start_block(shape);
 
     while (run_to_barrier(), !error_) {
       // A thread that only yielded runs again.
@@ -259,6 +272,7 @@ class Machine {
       if (const Thread* const missing = missing_for(*waiting))
         report_divergence(*waiting, *missing);
       if (error_) break;
+      races_.meet_block();
       auto arrived = in_block | std::views::filter([](const Thread& thread) {
                        return thread.state == State::at_barrier;
                      });
@@ -282,6 +296,7 @@ class Machine {
   std::deque<Thread> threads_;
   int count_ = 0;
   ScratchWatch watches_[most_teams_per_block];
+  RaceCheck races_;
   std::exception_ptr error_;
 };
 
@@ -306,6 +321,12 @@ std::uint32_t meet_lanes(const char* purpose, LaneMask mask, std::uint32_t word,
   thread.source = source;
   machine->wait(State::at_lanes, purpose, needed);
   return thread.received;
+}
+
+std::uint32_t meet_to_shuffle(const char* purpose, LaneMask mask, std::uint32_t word, int source,
+                              int needed = vendor::every_thread) {
+  current_thread().is_shuffling = true;
+  return meet_lanes(purpose, mask, word, source, needed);
 }
 
 int current_lane() { return current_thread().id & (machine->width - 1); }
@@ -341,6 +362,7 @@ using emulated::current_lane;
 using emulated::current_thread;
 using emulated::machine;
 using emulated::meet_lanes;
+using emulated::meet_to_shuffle;
 
 int warp_size() { return machine->width; }
 Dim3 thread_index() { return current_thread().index; }
@@ -367,14 +389,14 @@ bool block_any(bool vote, unsigned* /*spare*/) {
 void lanes_barrier(LaneMask mask) { meet_lanes("a barrier", mask, 0, 0, current_thread().id); }
 
 std::uint32_t shuffle(LaneMask mask, std::uint32_t word, int lane) {
-  return meet_lanes("a broadcast, reduce or scan", mask, word, lane,
-                    current_thread().id - current_lane() + lane);
+  return meet_to_shuffle("a broadcast, reduce or scan", mask, word, lane,
+                         current_thread().id - current_lane() + lane);
 }
 std::uint32_t shuffle_xor(LaneMask mask, std::uint32_t word, int bits) {
-  return meet_lanes("a reduce", mask, word, current_lane() ^ bits);
+  return meet_to_shuffle("a reduce", mask, word, current_lane() ^ bits);
 }
 std::uint32_t shuffle_up(LaneMask mask, std::uint32_t word, int distance) {
-  return meet_lanes("a scan", mask, word, current_lane() - distance);
+  return meet_to_shuffle("a scan", mask, word, current_lane() - distance);
 }
 
 LaneMask ballot(LaneMask mask, bool vote) {

@@ -70,6 +70,7 @@ COHORT_FORCEINLINE detail::AtomicValue<T> atomic_load(const T* address) {
         detail::Atomics<T>::load(reinterpret_cast<const detail::AtomicWord<T>*>(source)));
   } else {
     detail::AtomicCopy<Value> copy;
+    COHORT_IF_EMULATED((detail::emulated::note_atomic(source, sizeof(Value), false);))
     detail::Atomics<T>::with_lock(source, [&] { copy.fill(source); });
     return copy.value;
   }

@@ -1,6 +1,7 @@
 // The one atomic update behind every public atomic: an instruction, a compare-and-swap or a lock.
 #pragma once
 
+#include <cohort/core/base/access_hooks.hpp>
 #include <cohort/core/macros.hpp>
 
 #include <cstddef>
@@ -56,6 +57,7 @@ struct HostAtomics {
 
   template <AtomicOp Op, class T>
   static T fetch(T* address, T operand) {
+    COHORT_IF_EMULATED((emulated::note_atomic(address, sizeof(T), true);))
     if constexpr (Op == AtomicOp::add)
       return __atomic_fetch_add(address, operand, __ATOMIC_RELAXED);
     else if constexpr (Op == AtomicOp::sub)
@@ -78,17 +80,20 @@ struct HostAtomics {
 
   template <class Word>
   static Word load(const Word* address) {
+    COHORT_IF_EMULATED((emulated::note_atomic(address, sizeof(Word), false);))
     return __atomic_load_n(address, __ATOMIC_RELAXED);
   }
 
   template <class Word>
   static void store(Word* address, Word value) {
+    COHORT_IF_EMULATED((emulated::note_atomic(address, sizeof(Word), true);))
     __atomic_store_n(address, value, __ATOMIC_RELAXED);
   }
 
   /// Returns the word that was found.
   template <class Word>
   static Word compare_exchange(Word* address, Word expected, Word desired) {
+    COHORT_IF_EMULATED((emulated::note_atomic(address, sizeof(Word), true);))
     __atomic_compare_exchange_n(address, &expected, desired, false, __ATOMIC_RELAXED,
                                 __ATOMIC_RELAXED);
     return expected;
@@ -103,6 +108,7 @@ struct HostAtomics {
 
   template <Fence Kind>
   static void fence() {
+    COHORT_IF_EMULATED((emulated::note_fence();))
     __atomic_thread_fence(Kind == Fence::acquire   ? __ATOMIC_ACQUIRE
                           : Kind == Fence::release ? __ATOMIC_RELEASE
                                                    : __ATOMIC_SEQ_CST);
@@ -187,6 +193,7 @@ COHORT_FORCEINLINE T atomic_update(T* address, const Next& next) {
     return copy_bits<T>(seen);
   } else {
     AtomicCopy<T> old;
+    COHORT_IF_EMULATED((emulated::note_atomic(address, sizeof(T), true);))
     Atomics<T>::with_lock(address, [&] {
       old.fill(address);
       *address = next(old.value);

@@ -187,6 +187,7 @@ BufferTable BufferList::table(const Arrangement& arrangement,
     const unsigned level = arrangement.at_level1 >> slot & 1U;
     BufferTable::Entry& entry = result.entries[slot];
     entry.stamp = data_->buffers[slot].stamp;
+    COHORT_IF_EMULATED((emulated::name_buffer(entry.stamp, data_->buffers[slot].name);))
     entry.level = level;
     entry.alignment_log = std::countr_zero(arrangement.alignment[level]);
     entry.offset =

@@ -117,7 +117,11 @@ class ScratchBuffer {
     using Result = detail::BufferView<DataType, typename Team::scratch_memory_space, Properties...>;
     auto* start = reinterpret_cast<Element*>(pool + offset);
     if constexpr (aligned) start = detail::assume_widest_alignment(start);
-    return view_at<Result>(start, team.team_size(), std::make_index_sequence<rank>{});
+    constexpr std::make_index_sequence<rank> dimensions;
+    COHORT_IF_EMULATED(
+        (const std::size_t span = view_at<Result>(start, team.team_size(), dimensions).span();
+         detail::emulated::note_buffer(key_.stamp, start, span * sizeof(Element));))
+    return view_at<Result>(start, team.team_size(), dimensions);
   }
 
  private:

@@ -1,6 +1,7 @@
 // The handle from which a team allocates its scratch memory, by advancing a pointer.
 #pragma once
 
+#include <cohort/core/base/access_hooks.hpp>
 #include <cohort/core/base/arithmetic.hpp>
 #include <cohort/core/base/error.hpp>
 #include <cohort/core/base/spaces.hpp>
@@ -51,6 +52,7 @@ struct ScratchPool {
   /// Takes `parts` blocks, as `wanted` or else as `least`, and gives block number `part`.
   COHORT_FORCEINLINE ScratchBlock take(BlockRequest wanted, BlockRequest least, unsigned parts,
                                        unsigned part) {
+    COHORT_IF_EMULATED((emulated::note_allocation(next);))
     const bool wanted_fits = has_room(wanted, parts);
     const bool fits = wanted_fits || has_room(least, parts);
     const std::size_t padding =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/atomics/atomic_reference.hpp>
+#include <cohort/core/base/access_hooks.hpp>
 #include <cohort/core/view/mdspan_names.hpp>
 #include <cohort/core/view/memory_traits.hpp>
 
@@ -34,6 +35,13 @@ struct SpaceAccessor {
       SpaceAccessor(default_accessor<U> /*other*/) {}
 
   COHORT_FORCEINLINE static constexpr reference access(T* data, std::ptrdiff_t offset) {
+    COHORT_IF_EMULATED(
+        (if constexpr (runs_on_gpu<typename Memory::execution_space> && !memory_traits::is_atomic) {
+          if (!std::is_constant_evaluated()) {
+            return *static_cast<T*>(
+                emulated::note_element(data + offset, sizeof(T), std::is_scalar_v<T>));
+          }
+        }))
     return static_cast<reference>(data[offset]);
   }
 

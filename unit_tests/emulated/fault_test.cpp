@@ -76,7 +76,8 @@ TEST(EmulatedFault, AVectorReduceThatOneLaneSkipsIsReported) {
   EXPECT_THAT(launch, throws_error_with("\"lanes\"", "lane 0", "only some threads", "lane 1"));
 }
 
-/// Each thread writes its slot and reads that of the thread a warp away.
+/// Each thread writes its slot and reads that of the thread a warp away, through a pointer so that
+/// the race check does not see it.
 std::vector<int> read_across_warps(bool with_barrier) {
   const int size = 2 * warp_width();
   const View<int*> seen("seen", size);
@@ -85,7 +86,7 @@ std::vector<int> read_across_warps(bool with_barrier) {
                  const ScratchView<int*> slots(team.team_scratch(0), size);
                  slots(team.team_rank()) = 1;
                  if (with_barrier) team.team_barrier();
-                 seen(team.team_rank()) = slots((team.team_rank() + size / 2) % size);
+                 seen(team.team_rank()) = slots.data()[(team.team_rank() + size / 2) % size];
                });
   return to_vector(seen);
 }
