@@ -36,5 +36,6 @@ struct textureReference;
 #define cudaStreamUpdateCaptureDependencies(...) cudaErrorNotSupported
 #include <hip/hip_runtime.h>
 #undef cudaDeviceProp
+#undef cudaStreamUpdateCaptureDependencies
 // HIP 5.2 has this for AMD alone.
 #define hipStreamIsCapturing(...) hipCUDAErrorTohipError(cudaStreamIsCapturing(__VA_ARGS__))

@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#define COHORT_GRAPH_CALL(name, ...) cuda##name(__VA_ARGS__)
+
 namespace cohort::detail::vendor::cuda {
 
 inline cudaError_t capture_info(cudaStream_t stream, cudaStreamCaptureStatus* status,

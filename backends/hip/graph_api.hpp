@@ -5,6 +5,11 @@
 
 #ifdef __HIP_PLATFORM_NVIDIA__
 #include <cohort/backends/cuda/graph_api.hpp>
+// The handles are CUDA's, and HIP 5 wraps these calls only for nvcc.
+#undef COHORT_GRAPH_CALL
+#define COHORT_GRAPH_CALL(name, ...) hipCUDAErrorTohipError(cuda##name(__VA_ARGS__))
+#else
+#define COHORT_GRAPH_CALL(name, ...) hip##name(__VA_ARGS__)
 #endif
 
 #include <cstddef>
