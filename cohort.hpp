@@ -18,6 +18,7 @@
 #include <cohort/core/team/nested.hpp>
 #include <cohort/core/team/team_launch.hpp>
 #include <cohort/core/team/team_range.hpp>
+#include <cohort/core/tiles/copy_async.hpp>
 #include <cohort/core/views.hpp>
 
 #include <cohort/backends/serial/serial.hpp>

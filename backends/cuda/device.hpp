@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/backends/cuda/half.hpp>
+#include <cohort/backends/cuda/tile_instructions.hpp>
 #include <cohort/backends/gpu/vendor/runtime.hpp>
 #include <cohort/core/macros.hpp>
 

@@ -1,6 +1,7 @@
 // The emulated GPU's device primitives; backends/gpu/vendor/primitives.hpp says what each does.
 #pragma once
 
+#include <cohort/backends/emulated/async_copies.hpp>
 #include <cohort/backends/gpu/vendor/runtime.hpp>
 #include <cohort/core/scratch/scratch_space.hpp>
 

@@ -406,6 +406,7 @@ LaneMask ballot(LaneMask mask, bool vote) {
 }
 
 void begin_team(int league_rank, ScratchPool level0, ScratchPool level1) {
+  emulated::forget_copies();
   machine->begin_team(league_rank, level0, level1);
 }
 

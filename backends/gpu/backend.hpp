@@ -20,6 +20,7 @@ struct GpuBackend {
   using Member = GpuMember<Space>;
   template <class Shape>
   using Items = GpuItems<Shape>;
+  using Copies = GpuCopies<Space>;
 
   static const DeviceLimits& limits(const Space& space) { return gpu_limits(instance_of(space)); }
 

@@ -7,6 +7,7 @@
 #include <cohort/backends/host/partials.hpp>
 #include <cohort/backends/host/ragged.hpp>
 #include <cohort/backends/host/schedule.hpp>
+#include <cohort/backends/host/teams/copies.hpp>
 #include <cohort/backends/host/teams/items.hpp>
 #include <cohort/backends/host/teams/team_loop.hpp>
 #include <cohort/core/backend/contract.hpp>
@@ -76,6 +77,7 @@ struct HostBackend {
   using Member = HostMember<Space>;
   template <class Shape>
   using Items = HostItems<Shape>;
+  using Copies = HostCopies;
 
   static DeviceLimits limits(const Space& space) { return host_limits(thread_pool(space)); }
 

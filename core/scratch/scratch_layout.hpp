@@ -115,7 +115,9 @@ class ScratchBuffer {
         skipped + static_cast<Offset>(entry.offset) +
         static_cast<Offset>(thread_bytes_) * static_cast<unsigned>(team.team_rank());
     using Result = detail::BufferView<DataType, typename Team::scratch_memory_space, Properties...>;
-    auto* start = reinterpret_cast<Element*>(pool + offset);
+    // The mask changes nothing, but nvcc keeps what it shows where it would lose the assumption.
+    auto* start = reinterpret_cast<Element*>(
+        pool + (aligned ? offset & ~static_cast<Offset>(detail::widest_access - 1) : offset));
     if constexpr (aligned) start = detail::assume_widest_alignment(start);
     constexpr std::make_index_sequence<rank> dimensions;
     COHORT_IF_EMULATED(

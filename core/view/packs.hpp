@@ -7,7 +7,23 @@
 namespace cohort {
 
 // A namespace of its own keeps the operators out of other types' overload sets.
-namespace packs {
+namespace detail::packs {
+
+template <class T, int N>
+struct ElementPack;
+
+/// Whether a pack's arithmetic is done in one of the host's vector registers, as a simd's is.
+template <class T, int N>
+inline constexpr bool is_vector =
+    fits_a_lane<T> && lanes_are_vector<N> && N * sizeof(T) <= larger(simd_register_bytes, 16);
+
+template <class T, int N>
+COHORT_FORCEINLINE ElementPack<T, N> pack_of(Lanes<T, N> lanes) {
+  // After a bit_cast, g++ would keep each pack on the stack.
+  ElementPack<T, N> pack;
+  *reinterpret_cast<Lanes<T, N>*>(pack.elements) = lanes;
+  return pack;
+}
 
 /// `N` elements, aligned as a simd of that size is. It is an aggregate, and its arithmetic works on
 /// each element.
@@ -17,6 +33,18 @@ struct __attribute__((may_alias, aligned(detail::lanes_alignment<T, N>))) Elemen
 
   T elements[N];
 
+  /// The `N` elements from `first`, which need not be aligned.
+  COHORT_FORCEINLINE static ElementPack load(const T* first) {
+    if constexpr (is_vector<T, N>) {
+      return pack_of<T, N>(*reinterpret_cast<const typename LanesOf<T, N>::Unaligned*>(first));
+    } else {
+      ElementPack pack;
+      COHORT_DEVICE_UNROLL(N)
+      for (int i = 0; i < N; ++i) pack[i] = first[i];
+      return pack;
+    }
+  }
+
   COHORT_FORCEINLINE static constexpr int size() { return N; }
   COHORT_FORCEINLINE constexpr T& operator[](int i) { return elements[i]; }
   COHORT_FORCEINLINE constexpr const T& operator[](int i) const { return elements[i]; }
@@ -24,20 +52,42 @@ struct __attribute__((may_alias, aligned(detail::lanes_alignment<T, N>))) Elemen
   COHORT_FORCEINLINE constexpr const T* data() const { return elements; }
 };
 
+// One side of an operator: a pack, or a number that stands for each element.
+template <class T, int N>
+COHORT_FORCEINLINE const T& element_of(const ElementPack<T, N>& pack, int i) {
+  return pack[i];
+}
+template <class T>
+COHORT_FORCEINLINE const T& element_of(const T& number, int /*i*/) {
+  return number;
+}
+template <class T, int N>
+COHORT_FORCEINLINE Lanes<T, N> lanes_of(const ElementPack<T, N>& pack) {
+  return *reinterpret_cast<const Lanes<T, N>*>(pack.elements);
+}
+template <class T>
+COHORT_FORCEINLINE T lanes_of(const T& number) {
+  return number;
+}
+
 // clang-format off
-#define COHORT_PACK_OPERATOR(op, Left, left, Right, right)                                        \
+#define COHORT_PACK_OPERATOR(op, Left, Right)                                                     \
   template <class T, int N>                                                                       \
   COHORT_FORCEINLINE ElementPack<T, N> operator op(const Left& a, const Right& b) {               \
-    ElementPack<T, N> result;                                                                     \
-    COHORT_DEVICE_UNROLL(N)                                                                       \
-    for (int i = 0; i < N; ++i) result[i] = left op right;                                        \
-    return result;                                                                                \
+    if constexpr (is_vector<T, N>) {                                                              \
+      return pack_of<T, N>(lanes_of(a) op lanes_of(b));                                           \
+    } else {                                                                                      \
+      ElementPack<T, N> result;                                                                   \
+      COHORT_DEVICE_UNROLL(N)                                                                     \
+      for (int i = 0; i < N; ++i) result[i] = element_of(a, i) op element_of(b, i);               \
+      return result;                                                                              \
+    }                                                                                             \
   }
 #define COHORT_PACK ElementPack<T, N>
 #define COHORT_PACK_ARITHMETIC(op, update)                                                        \
-  COHORT_PACK_OPERATOR(op, COHORT_PACK, a[i], COHORT_PACK, b[i])                                  \
-  COHORT_PACK_OPERATOR(op, COHORT_PACK, a[i], std::type_identity_t<T>, b)                         \
-  COHORT_PACK_OPERATOR(op, std::type_identity_t<T>, a, COHORT_PACK, b[i])                         \
+  COHORT_PACK_OPERATOR(op, COHORT_PACK, COHORT_PACK)                                              \
+  COHORT_PACK_OPERATOR(op, COHORT_PACK, std::type_identity_t<T>)                                  \
+  COHORT_PACK_OPERATOR(op, std::type_identity_t<T>, COHORT_PACK)                                  \
   template <class T, int N, class Other>                                                          \
   COHORT_FORCEINLINE ElementPack<T, N>& operator update(ElementPack<T, N>& a, const Other& b) {   \
     return a = a op b;                                                                            \
@@ -51,9 +101,9 @@ COHORT_PACK_ARITHMETIC(/, /=)
 #undef COHORT_PACK_OPERATOR
 // clang-format on
 
-}  // namespace packs
+}  // namespace detail::packs
 
-using packs::ElementPack;
+using detail::packs::ElementPack;
 
 namespace detail {
 

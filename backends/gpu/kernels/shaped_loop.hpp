@@ -50,7 +50,9 @@ struct ShapedLoop {
       const Member team(league, sizes, index, workspace, scratch, static_cast<int>(rank));
       body.accumulate(value, team);
       if constexpr (!Body::reduces) break;  // A for has a place in its grid for every team.
-      Items::barrier(team);  // The next team must not write to scratch that this one reads.
+      // The next team must not write to scratch that this one reads, or still copies to.
+      GpuCopies<typename Member::execution_space>::wait(0);
+      Items::barrier(team);
     }
     vendor::begin_team(-1, {}, {});
   }

@@ -1,6 +1,7 @@
 // The grid loop (see range_loops.hpp) of a team kernel: it finds each team's scratch, and runs it.
 #pragma once
 
+#include <cohort/backends/gpu/collectives/copies.hpp>
 #include <cohort/backends/gpu/collectives/member.hpp>
 #include <cohort/backends/gpu/kernels/level1_pools.hpp>
 #include <cohort/backends/gpu/runtime/launch.hpp>
@@ -129,6 +130,7 @@ struct TeamLoop {
       body.accumulate(value, team);
       if (!workspace.threads_cannot_exit || !(Body::reduces || layout.is_persistent)) break;
       // What comes next must not meet this team's barriers, nor write to scratch that it reads.
+      GpuCopies<Execution>::wait(0);
       group<Level::threads>(team).end_team();
     }
     vendor::begin_team(-1, {}, {});
