@@ -15,6 +15,7 @@ BEGIN {
   may["backends/hip"] = core "|backends/(gpu|cuda)/"  # On NVIDIA, HIP is CUDA.
   may["backends/services"] = api "|backends/(host|gpu)/|COHORT_VENDOR_"
   may["algorithms"] = may["containers"] = api "|backends/services/"
+  may["python"] = api
   may["porting"] = api "|backends/services/|algorithms/|containers/"
 
   for (i = 1; i < ARGC; i++) {

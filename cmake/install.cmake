@@ -14,6 +14,9 @@ foreach(folder IN LISTS cohort_header_folders)
   endif()
 endforeach()
 
+install(FILES debugger/cohort_gdb.py DESTINATION "${CMAKE_INSTALL_DATADIR}/cohort")
+include(cmake/pkg_config.cmake)
+
 set(package "${PROJECT_BINARY_DIR}/package")
 configure_file(cmake/cohort-config.cmake.in "${package}/cohort-config.cmake" @ONLY)
 write_basic_package_version_file("${package}/cohort-config-version.cmake"

@@ -10,7 +10,7 @@ function(cohort_warnings target)
 endfunction()
 
 # Links give the shallow source tree the include paths of an install.
-set(cohort_header_folders core backends algorithms containers)
+set(cohort_header_folders core backends algorithms containers python)
 set(cohort_include_dir "${PROJECT_BINARY_DIR}/include")
 set(cohort_package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/cohort")
 if(COHORT_ENABLE_GPU)

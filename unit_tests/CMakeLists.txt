@@ -158,6 +158,24 @@ if(COHORT_ENABLE_CUDA AND "codegen/early_start" MATCHES "${COHORT_TEST_FILTER}")
   endif()
 endif()
 
+# The emulated GPU has both kinds of memory, and gdb can read them.
+cohort_test_files(sources debugger/views.cpp)
+if(sources AND COHORT_ENABLE_EMULATED)
+  cohort_add_program(debugged_views ${sources})
+  target_compile_options(debugged_views PRIVATE -O0 -g2)
+  find_program(COHORT_TEST_GDB gdb)
+  cohort_add_run(gdb COMMAND "${CMAKE_COMMAND}" "-DGDB=${COHORT_TEST_GDB}"
+    "-DSCRIPT=${PROJECT_SOURCE_DIR}/debugger/cohort_gdb.py" -DPROGRAM=$<TARGET_FILE:debugged_views>
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/debugger/run.cmake")
+  if(NOT COHORT_TEST_GDB)
+    set_tests_properties(gdb PROPERTIES DISABLED ON)
+  endif()
+endif()
+
+if(COHORT_TEST_PYTHON AND "python/views_test.py" MATCHES "${COHORT_TEST_FILTER}")
+  add_subdirectory(python)
+endif()
+
 cohort_test_files(sources messages/*.cpp)
 foreach(source IN LISTS sources)
   cohort_add_message_test(${source})
