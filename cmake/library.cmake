@@ -64,6 +64,9 @@ if(COHORT_ENABLE_EMULATED)
       "libboost-context-dev on Debian or Ubuntu, or boost-devel on Fedora; or set Boost_ROOT.")
   endif()
   target_link_libraries(cohort PRIVATE Boost::context)
+  # It runs at every use of scratch, and a Debug build is for the program's own code.
+  set_source_files_properties(backends/emulated/race_check.cpp PROPERTIES
+    COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 if(COHORT_ENABLE_HIP)
   include(cmake/hip.cmake)

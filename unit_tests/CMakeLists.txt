@@ -199,6 +199,16 @@ if("packaging" MATCHES "${COHORT_TEST_FILTER}" AND PROJECT_IS_TOP_LEVEL)
       -P "${CMAKE_CURRENT_SOURCE_DIR}/source_tree/run.cmake")
   endif()
   cohort_add_packaging_test(installed installed "${CMAKE_GENERATOR}")
+
+  find_program(COHORT_TEST_PKG_CONFIG pkg-config)
+  cohort_add_run(packaging.pkg_config COMMAND "${CMAKE_COMMAND}"
+    "-DPKG_CONFIG=${COHORT_TEST_PKG_CONFIG}"
+    "-DSETTINGS=${CMAKE_CURRENT_BINARY_DIR}/packaging_settings.cmake"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/packaging/pkg_config.cmake")
+  if(NOT COHORT_TEST_PKG_CONFIG)
+    set_tests_properties(packaging.pkg_config PROPERTIES DISABLED ON)
+  endif()
+
   if(COHORT_BACKEND MATCHES "openmp|cuda")
     cohort_add_packaging_test(subdirectory subdirectory "Unix Makefiles")
   endif()

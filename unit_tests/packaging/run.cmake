@@ -81,10 +81,6 @@ if(rtc_library AND MODE STREQUAL "installed")
   endif()
 endif()
 
-if(MODE STREQUAL "installed")
-  include("${CMAKE_CURRENT_LIST_DIR}/without_cmake.cmake")
-endif()
-
 file(READ "${build}/rule.log" log)
 expect("the project's launcher runs" "${log}" "kernels\\.cpp")
 file(READ "${build}/target.log" log)

@@ -12,6 +12,9 @@ set(libraries pybind11)
 if(nanobind_FOUND)
   nanobind_add_module(with_nanobind NOMINSIZE NB_SUPPRESS_WARNINGS bindings.cpp)
   target_compile_definitions(with_nanobind PRIVATE WITH_NANOBIND)
+  if(EXISTS "${nanobind_ROOT}/include/dlpack")  # So that two versions of DLPack are tested.
+    target_include_directories(with_nanobind SYSTEM BEFORE PRIVATE "${nanobind_ROOT}/include")
+  endif()
   list(APPEND libraries nanobind)
 endif()
 
