@@ -125,7 +125,8 @@ template <AnyStridedView V, class Source>
 void fill_random(const V& view, const Source& source, detail::FillBound<V> start,
                  detail::FillBound<V> end) {
   detail::run_fenced<typename detail::ViewBase<V>::execution_space>(
-      [&](const auto& instance) { cohort::fill_random(instance, view, source, start, end); });
+      [&](const auto& instance) { cohort::fill_random(instance, view, source, start, end); },
+      view.data());
 }
 
 template <AnyStridedView V, class Source>

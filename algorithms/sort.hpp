@@ -59,8 +59,10 @@ void sort(const Execution& instance, const V& array, std::size_t begin, std::siz
 template <detail::SortableArray V, class... Rest>
 void sort(const V& view, const Rest&... rest) {
   using Execution = typename detail::ViewBase<V>::execution_space;
+  const void* data = nullptr;
+  if constexpr (AnyStridedView<V>) data = detail::base_of(view).data();
   detail::run_fenced<Execution>(
-      [&](const Execution& instance) { cohort::sort(instance, view, rest...); });
+      [&](const Execution& instance) { cohort::sort(instance, view, rest...); }, data);
 }
 
 /// Sorts the keys and moves each value with its key. Equal keys keep their order. Throws unless the
@@ -84,7 +86,8 @@ void sort_by_key(const Execution& instance, const V& key_array, const W& value_a
 template <AnyStridedView V, AnyStridedView W, class Less = detail::AscendingKeys>
 void sort_by_key(const V& keys, const W& values, const Less& less = {}) {
   detail::run_fenced<typename detail::ViewBase<V>::execution_space>(
-      [&](const auto& instance) { cohort::sort_by_key(instance, keys, values, less); });
+      [&](const auto& instance) { cohort::sort_by_key(instance, keys, values, less); },
+      detail::base_of(keys).data());
 }
 
 }  // namespace cohort

@@ -27,20 +27,22 @@ class UniqueToken {
   UniqueToken(const Space& space = {}) {
     if constexpr (Scope == UniqueTokenScope::Global) {
       const auto make = [&] { return UniqueToken<Space>(space).flags_; };
-      flags_ = detail::global_token_flags(Space::name(), make);
+      flags_ = detail::global_token_flags(Space::name(), device_of(space), make);
     } else {
       *this = UniqueToken(space.concurrency(), space);
     }
   }
 
   /// Throws unless `count` is from 1 to INT_MAX.
-  UniqueToken(std::size_t count, const Space& /*space*/ = {})
+  UniqueToken(std::size_t count, [[maybe_unused]] const Space& space = {})
     requires(Scope == UniqueTokenScope::Instance)
   {
     const std::size_t size = detail::checked_count("a UniqueToken's size", count, 1, INT_MAX);
     flags_.count = static_cast<unsigned>(size);
     if constexpr (on_gpu) {
-      const View<Flag*, typename Space::memory_space> flags("cohort::UniqueToken", size);
+      using Memory = typename Space::memory_space;
+      const View<Flag*, Memory> flags(
+          view_alloc(Memory::on_device(space.device_id()), "cohort::UniqueToken"), size);
       flags_.owner = detail::ViewAccess::state(flags).owner;
       flags_.data = flags.data();
       flags_.step = detail::token_step(flags_.count);
@@ -72,6 +74,14 @@ class UniqueToken {
   }
 
  private:
+  static int device_of([[maybe_unused]] const Space& space) {
+    if constexpr (detail::runs_on_gpu<Space>) {
+      return space.device_id();
+    } else {
+      return 0;
+    }
+  }
+
   template <class, UniqueTokenScope>
   friend class UniqueToken;
 

@@ -41,6 +41,12 @@ inline constexpr bool has_sanitizer = false;
 
 inline bool on_emulated_gpu() { return std::string_view(Space::name()) == "Emulated"; }
 
+/// Whether queued work runs only when a wait needs it.
+inline bool has_late_streams() {
+  const std::string order = detail::environment_text("COHORT_EMULATED_STREAMS");
+  return on_emulated_gpu() && order == "late";
+}
+
 template <class Rank1>
 std::vector<typename Rank1::non_const_value_type> to_vector(const Rank1& view) {
   const auto host = create_mirror_view_and_copy(HostSpace(), view);

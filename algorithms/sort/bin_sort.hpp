@@ -98,9 +98,12 @@ class BinSort {
       : keys_{keys, op, begin, detail::checked_bin_count(op.max_bins())},
         sort_within_bins_(sort_within_bins) {
     detail::check_sort_range("BinSort", keys.label(), begin, end, keys.extent(0));
-    order_ = offset_type(view_alloc(WithoutInitializing, "cohort::BinSort order"), end - begin);
-    offsets_ = offset_type(view_alloc(WithoutInitializing, "cohort::BinSort offsets"), keys_.bins);
-    counts_ = Counts(view_alloc(WithoutInitializing, "cohort::BinSort counts"), keys_.bins);
+    const auto memory = detail::memory_near<typename offset_type::memory_space>(keys.data());
+    order_ =
+        offset_type(view_alloc(memory, WithoutInitializing, "cohort::BinSort order"), end - begin);
+    offsets_ =
+        offset_type(view_alloc(memory, WithoutInitializing, "cohort::BinSort offsets"), keys_.bins);
+    counts_ = Counts(view_alloc(memory, WithoutInitializing, "cohort::BinSort counts"), keys_.bins);
   }
 
   BinSort(const const_key_view_type& keys, const BinOp& op, bool sort_within_bins = false)
@@ -124,6 +127,7 @@ class BinSort {
     if (!counts_.is_allocated()) {
       detail::fail("cohort: this BinSort has no keys. Construct it from keys and a BinOp.");
     }
+    detail::require_on_gpu_of(instance, order_.data(), "BinSort");
     detail::keep_views_of(*this);
     const detail::BinTables<SizeType> tables{order_.data(), offsets_.data(), counts_.data()};
     detail::sort_into_bins(instance, keys_, order_.size(), tables);
@@ -136,7 +140,8 @@ class BinSort {
   }
 
   void create_permute_vector() {
-    detail::run_fenced<exec_space>([&](const auto& instance) { create_permute_vector(instance); });
+    detail::run_fenced<exec_space>([&](const auto& instance) { create_permute_vector(instance); },
+                                   order_.data());
   }
 
   /// Reorders rows `begin` to `end` of a View of any rank. Row `begin` belongs to the first key.
@@ -193,7 +198,7 @@ class BinSort {
   template <detail::SortableArray V, class... Bounds>
   void sort(const V& values, Bounds... bounds) const {
     detail::run_fenced<exec_space>(
-        [&](const exec_space& instance) { sort(instance, values, bounds...); });
+        [&](const exec_space& instance) { sort(instance, values, bounds...); }, order_.data());
   }
 
   /// The index of the key that comes i-th.

@@ -90,7 +90,7 @@ class OnSpace {
   template <class T>
   View<T*, Space> make_buffer(Index size) const {
     if constexpr (std::is_trivially_copyable_v<T>) {
-      return View<T*, Space>(view_alloc(WithoutInitializing, label()), size);
+      return View<T*, Space>(view_alloc(space_, WithoutInitializing, label()), size);
     } else {
       return View<T*, Space>(view_alloc(space_, label()), size);
     }

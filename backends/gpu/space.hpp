@@ -43,7 +43,7 @@ struct GpuMemory
     return space;
   }
 
-  friend int device_of(const GpuMemory& space) { return space.device_; }
+  int impl_device() const { return device_; }
 
   // Kokkos's internal name, which libraries use.
   template <class Stream>
@@ -120,13 +120,11 @@ class GpuExecutionSpace : public Kokkos::CohortAssociated<Self> {
     return a.instance_ == b.instance_;
   }
   friend GpuInstance* instance_of(const GpuExecutionSpace& space) { return space.instance_; }
-  /// The default instance of the GPU that holds `first`, or failing that `second`.
-  static Self impl_near(const void* first, const void* second) {
-    return adopt(gpu_instance_near(first, second));
-  }
-  bool impl_reaches(const void* address) const { return gpu_reaches(instance_, address); }
-  void impl_require_reach(const void* address, const char* action) const {
-    require_reach(instance_, address, action);
+
+  // For core, which cannot call the functions of devices.hpp that take no instance.
+  static Self impl_default_on(int device) { return adopt(default_gpu_instance(device)); }
+  static int impl_device_holding(const void* first, const void* second) {
+    return gpu_holding(first, second);
   }
 
   // Kokkos's internal names, which libraries use.

@@ -31,6 +31,7 @@ class HostExecutionSpace : public Kokkos::CohortAssociated<Self> {
   using size_type = HostSpace::size_type;
   using index_type = HostSpace::index_type;
   using scratch_memory_space = ScratchMemorySpace<Self>;
+  using event_type = InstanceEvent;
 
   /// An instance whose launches may overlap those of the others.
   static Self create() {
@@ -39,6 +40,12 @@ class HostExecutionSpace : public Kokkos::CohortAssociated<Self> {
     return space;
   }
   void fence(std::string_view label = {}) const { fence_host(instance_, Self::name(), label); }
+  /// Waits for other threads' launches on this instance, and gives an event that has passed.
+  event_type event() const { return host_event(instance_); }
+  /// For a GPU's event the calling thread waits, since it would run the later launches.
+  void wait(const event_type& event) const { wait_on_host(instance_, event); }
+  /// Changes nothing on a host, whose memory is not freed in stream order.
+  void set_stream_ordered_memory(bool /*ordered*/ = true) const {}
   void print_configuration(std::ostream& out, bool verbose = false) const {
     cohort::print_configuration(out, verbose);
   }

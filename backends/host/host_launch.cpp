@@ -156,6 +156,14 @@ void fence_host(HostInstance instance, const char* space, std::string_view label
   LaunchQueue::get().wait_for_all(lock, instance);
 }
 
+InstanceEvent host_event(HostInstance instance) {
+  auto lock = LaunchQueue::get().lock();
+  LaunchQueue::get().wait_for_all(lock, instance);
+  return event_on_host();
+}
+
+void wait_on_host(HostInstance /*instance*/, const InstanceEvent& event) { event.wait(); }
+
 Runtime* host_runtime() {
   struct HostRuntime final : Runtime {
     void fence() override {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/base/arithmetic.hpp>
+#include <cohort/core/runtime/event.hpp>
 
 #include <cstdint>
 #include <string_view>
@@ -25,6 +26,10 @@ inline int most_threads_of(HostInstance instance) {
 
 /// Waits for the launches that have been made on `instance`, by any thread. The rest is for tools.
 void fence_host(HostInstance instance, const char* space, std::string_view label);
+
+/// Waits as a fence does, but tools do not hear of it.
+InstanceEvent host_event(HostInstance instance);
+void wait_on_host(HostInstance instance, const InstanceEvent& event);
 
 /// What each thread of a launch does. It is not a FunctionRef, since OpenMP hands a single pointer
 /// to its threads with one cache miss less.

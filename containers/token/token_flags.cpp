@@ -4,6 +4,7 @@
 #include <mutex>
 #include <numeric>
 #include <string>
+#include <utility>
 
 namespace cohort::detail {
 
@@ -13,15 +14,16 @@ unsigned token_step(unsigned count) {
   return step % count;
 }
 
-TokenFlags global_token_flags(const char* space, FunctionRef<TokenFlags()> make) {
+TokenFlags global_token_flags(const char* space, int device, FunctionRef<TokenFlags()> make) {
   static constinit std::mutex mutex;
-  static std::map<std::string, TokenFlags> by_space;
+  static std::map<std::pair<std::string, int>, TokenFlags> by_space;
   std::unique_lock lock(mutex);
-  if (const auto found = by_space.find(space); found != by_space.end()) return found->second;
+  if (const auto found = by_space.find({space, device}); found != by_space.end())
+    return found->second;
   lock.unlock();  // Making them may wait for a kernel that asks for them too.
   const TokenFlags made = make();
   const std::scoped_lock again(mutex);
-  return by_space.try_emplace(space, made).first->second;
+  return by_space.try_emplace({space, device}, made).first->second;
 }
 
 }  // namespace cohort::detail

@@ -20,6 +20,6 @@ struct TokenFlags {
 unsigned token_step(unsigned count);
 
 /// The flags that the whole process shares for a space. The first call gets them from `make`.
-TokenFlags global_token_flags(const char* space, FunctionRef<TokenFlags()> make);
+TokenFlags global_token_flags(const char* space, int device, FunctionRef<TokenFlags()> make);
 
 }  // namespace cohort::detail

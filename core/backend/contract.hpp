@@ -39,6 +39,7 @@ concept HasBackend = AnyExecutionSpace<Space> && requires(const Space space, voi
   Backend<Space>::fill_bytes(space, pointer, 0, std::size_t{});
   { space.concurrency() } -> std::same_as<int>;
   space.fence();
+  space.wait(space.event());
 };
 
 /// `Backend<Space>::Member` derives from TeamHandle (core/team/team_handle.hpp), and adds

@@ -54,12 +54,6 @@ struct Placement {
   void* gpu_instance = nullptr;
 };
 
-/// The GPU that a memory space names. A GPU's spaces have an overload of their own.
-template <class Memory>
-int device_of(const Memory& /*space*/) {
-  return Placement::default_device;
-}
-
 /// `instance` may be of any type; only a GPU's counts.
 template <class Instance>
 Placement placement_of([[maybe_unused]] const Instance& instance,
@@ -77,10 +71,27 @@ template <class Space>
 Space instance_near([[maybe_unused]] const void* first,
                     [[maybe_unused]] const void* second = nullptr) {
   if constexpr (runs_on_gpu<Space>) {
-    return Space::impl_near(first, second);
+    return Space::impl_default_on(Space::impl_device_holding(first, second));
   } else {
     return Space();
   }
+}
+
+/// The memory space of the GPU that holds `address`.
+template <class Memory>
+Memory memory_near([[maybe_unused]] const void* address) {
+  if constexpr (Memory::kind == MemoryKind::device) {
+    return Memory::on_device(Memory::execution_space::impl_device_holding(address, nullptr));
+  } else {
+    return Memory();
+  }
+}
+
+/// Throws if the address is on another GPU than the instance's, and out of its kernels' reach.
+template <class Space>
+void require_on_gpu_of([[maybe_unused]] const Space& instance, [[maybe_unused]] const void* address,
+                       [[maybe_unused]] const char* action) {
+  if constexpr (runs_on_gpu<Space>) require_reach(instance_of(instance), address, action);
 }
 
 /// Throws, naming the label and the size, when memory has run out. Zero bytes give null.
@@ -130,8 +141,11 @@ struct MemorySpaceBase : Kokkos::CohortAssociated<Self> {
   using index_type = std::ptrdiff_t;
   static constexpr MemoryKind kind = Kind;
 
+  /// The GPU that it names. A GPU's spaces hide this.
+  int impl_device() const { return Placement::default_device; }
+
   void* allocate(const char* label, std::size_t bytes, std::size_t /*bytes_in_use*/ = 0) const {
-    return allocate_bytes(Kind, bytes, label, {device_of(static_cast<const Self&>(*this))});
+    return allocate_bytes(Kind, bytes, label, {static_cast<const Self&>(*this).impl_device()});
   }
   void* allocate(std::size_t bytes) const { return allocate("", bytes); }
   /// On the instance's GPU. The memory is ready for every instance, unless that one has
@@ -140,7 +154,7 @@ struct MemorySpaceBase : Kokkos::CohortAssociated<Self> {
   void* allocate(const Instance& instance, const char* label, std::size_t bytes,
                  std::size_t /*bytes_in_use*/ = 0) const {
     return allocate_bytes(Kind, bytes, label,
-                          placement_of(instance, device_of(static_cast<const Self&>(*this))));
+                          placement_of(instance, static_cast<const Self&>(*this).impl_device()));
   }
   template <AnyExecutionSpace Instance>
   void* allocate(const Instance& instance, std::size_t bytes) const {

@@ -30,7 +30,8 @@ void for_common_indices(const Instance& instance, const To& to, const From& from
                         const Operation& operation) {
   const ExtentsOf<To> extents(clipped(shape_of(to), shape_of(from)).extent);
   const Shape numbers{1, {extents.size()}, {1}};
-  const CopySpaceOf<To, From> space;
+  const auto space = instance_near<CopySpaceOf<To, From>>(to.data(), from.data());
+  require_on_gpu_of(space, from.data(), "a copy between such layouts");
   wait_for(instance);
   run_nest<assigned_on_host<typename To::value_type, typename To::memory_space,
                             typename From::memory_space>>(

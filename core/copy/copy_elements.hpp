@@ -165,16 +165,16 @@ void move_bytes(const Execution& space, void* to, const Shape& to_shape, const v
 inline constexpr std::string_view staging_label = "deep_copy's staging buffer";
 
 template <class Memory, class Gpu>
-auto space_reaching([[maybe_unused]] const Gpu& gpu) {
+auto space_reaching([[maybe_unused]] const Gpu& gpu, [[maybe_unused]] const void* data) {
   if constexpr (can_access<Gpu, Memory>()) {
-    return gpu;
+    return gpu_reaches(instance_of(gpu), data) ? gpu : instance_near<Gpu>(data);
   } else {
     return typename Memory::execution_space();
   }
 }
 
-/// Between host and device memory only contiguous bytes can travel, so either end may need packing.
-/// Blocks, since the buffers must outlive the copy.
+/// Between host and device memory, or two GPUs, only contiguous bytes can travel, so either end may
+/// need packing. Blocks, since the buffers must outlive the copy.
 template <class Gpu, class To, class ToDevice, class From, class FromDevice>
 void copy_staged(const Gpu& gpu, const Elements<To, ToDevice>& to,
                  const Elements<const From, FromDevice>& from) {
@@ -183,9 +183,10 @@ void copy_staged(const Gpu& gpu, const Elements<To, ToDevice>& to,
   // The bytes travel in the host's order, which leaves any transposing to the GPU.
   const Shape packed = packed_like(can_access<Gpu, FromMemory>() ? to.shape : from.shape);
   const std::size_t bytes = plan_loops(packed, packed).count * sizeof(From);
-  const auto buffer = [&](MemoryKind kind, Owner& owner) {
+  const auto buffer = [&](MemoryKind kind, const void* near, Owner& owner) {
     const NewAllocation made =
-        allocate_record(kind, staging_label, packed, sizeof(From), alignof(From));
+        allocate_record(kind, staging_label, packed, sizeof(From), alignof(From),
+                        {Gpu::impl_device_holding(near, nullptr)});
     owner = Owner(made.record);
     return static_cast<From*>(made.data);
   };
@@ -195,24 +196,26 @@ void copy_staged(const Gpu& gpu, const Elements<To, ToDevice>& to,
   const From* outgoing = from.data;
   gpu.fence();  // The host is about to touch memory that earlier copies may be using.
   if (!plan_loops(packed, from.shape).contiguous()) {
-    From* const gathered = buffer(FromMemory::kind, outgoing_owner);
-    move_bytes(space_reaching<FromMemory>(gpu), gathered, packed, from.data, from.shape,
-               sizeof(From));
+    From* const gathered = buffer(FromMemory::kind, from.data, outgoing_owner);
+    const auto space = space_reaching<FromMemory>(gpu, from.data);
+    move_bytes(space, gathered, packed, from.data, from.shape, sizeof(From));
+    if (!gpu_reaches(instance_of(gpu), from.data)) space.fence();
     outgoing = gathered;
   }
   if (std::is_same_v<To, From> && plan_loops(to.shape, packed).contiguous()) {
     Backend<Gpu>::copy_bytes(gpu, to.data, outgoing, bytes);
   } else {
-    From* const incoming = buffer(ToMemory::kind, incoming_owner);
+    From* const incoming = buffer(ToMemory::kind, to.data, incoming_owner);
     Backend<Gpu>::copy_bytes(gpu, incoming, outgoing, bytes);
     gpu.fence();
-    const auto space = space_reaching<ToMemory>(gpu);
+    const auto space = space_reaching<ToMemory>(gpu, to.data);
     if constexpr (std::is_same_v<To, From>) {
       move_bytes(space, to.data, to.shape, incoming, packed, sizeof(To));
     } else {
       run_nest<false>("cohort::deep_copy", space, plan_loops(to.shape, packed),
                       AssignElement<To, From>{to.data, incoming});
     }
+    if (!gpu_reaches(instance_of(gpu), to.data)) space.fence();
   }
   gpu.fence();
 }
@@ -229,11 +232,19 @@ void copy_elements(const Instance& instance, const Elements<To, ToDevice>& to,
 
   if constexpr (!can_write<Instance, To, ToMemory, FromMemory>()) {
     wait_for(instance);
-    const CopySpace<typename ToDevice::execution_space, To, ToMemory, FromMemory> space;
+    using Space = CopySpace<typename ToDevice::execution_space, To, ToMemory, FromMemory>;
+    const auto space = instance_near<Space>(to.data, from.data);
     copy_elements<Contiguous>(space, to, from);
     space.fence();
   } else if constexpr (!(Contiguous && as_bytes) && can_access<Instance, ToMemory>() &&
                        can_access<Instance, FromMemory>()) {
+    if constexpr (runs_on_gpu<Instance>) {
+      auto* const gpu = instance_of(instance);
+      if (!(gpu_reaches(gpu, to.data) && gpu_reaches(gpu, from.data)) &&
+          !(as_bytes && !has_own_assignment<To> && plan_loops(to.shape, from.shape).contiguous())) {
+        return copy_staged(instance, to, from);
+      }
+    }
     if constexpr (as_bytes && !has_own_assignment<To>) {
       move_bytes(instance, to.data, to.shape, from.data, from.shape, sizeof(To));
     } else {
@@ -255,10 +266,12 @@ void fill_elements(const Instance& instance, const Elements<T, Device>& to, cons
   using Memory = typename Device::memory_space;
   if constexpr (!can_write<Instance, T, Memory>()) {
     wait_for(instance);
-    const CopySpace<typename Device::execution_space, T, Memory> space;
+    const auto space =
+        instance_near<CopySpace<typename Device::execution_space, T, Memory>>(to.data);
     fill_elements(space, to, value);
     space.fence();
   } else {
+    require_on_gpu_of(instance, to.data, "deep_copy");
     const LoopNest nest = plan_loops(to.shape, to.shape);
     if constexpr (std::is_trivially_copyable_v<T>) {
       const auto* const bytes = reinterpret_cast<const unsigned char*>(&value);

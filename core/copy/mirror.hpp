@@ -22,8 +22,12 @@ inline constexpr bool is_own_mirror =
 /// A space on its own stands for its memory, even an execution space.
 template <class How>
 auto mirror_options([[maybe_unused]] const How& how) {
-  if constexpr (AnySpace<How>) {
-    return view_alloc(typename How::memory_space());
+  if constexpr (AnyMemorySpace<How>) {
+    return view_alloc(how);
+  } else if constexpr (AnySpace<How>) {
+    auto options = view_alloc(typename How::memory_space());
+    if constexpr (runs_on_gpu<How>) options.device = how.device_id();
+    return options;
   } else {
     return as_options(how);
   }
@@ -56,7 +60,7 @@ auto filled_mirror(const AllocOptions<Instance, Memory, How>& options, const V& 
       !HasStrides<V> || assigned_on_host<typename V::value_type, typename V::memory_space,
                                          typename Mirror<V, Memory>::memory_space>;
   using Options = AllocOptions<Instance, Memory, assigned ? How : Initialize::never>;
-  Options named(options.label, options.instance);
+  Options named(options.label, options.instance, options.device);
   if (named.label.empty()) named.label = view.label();
   auto mirror = mirror_or_same(named, view);
   if constexpr (is_own_mirror<V, Memory>) {
@@ -138,8 +142,8 @@ auto create_mirror(const V& view) {
 }
 
 template <detail::AnySpace Space, detail::Mirrorable V>
-auto create_mirror(detail::WithoutInitializingTag tag, const Space& /*space*/, const V& view) {
-  return cohort::create_mirror(view_alloc(tag, typename Space::memory_space()), view);
+auto create_mirror(detail::WithoutInitializingTag tag, const Space& space, const V& view) {
+  return cohort::create_mirror(detail::add_options(detail::mirror_options(space), tag), view);
 }
 
 /// The same, but gives `view` itself if that is in the space already.
@@ -154,8 +158,8 @@ auto create_mirror_view(const V& view) {
 }
 
 template <detail::AnySpace Space, detail::Mirrorable V>
-auto create_mirror_view(detail::WithoutInitializingTag tag, const Space& /*space*/, const V& view) {
-  return cohort::create_mirror_view(view_alloc(tag, typename Space::memory_space()), view);
+auto create_mirror_view(detail::WithoutInitializingTag tag, const Space& space, const V& view) {
+  return cohort::create_mirror_view(detail::add_options(detail::mirror_options(space), tag), view);
 }
 
 /// create_mirror_view, and then deep_copy. Blocks, unless `how` is a view_alloc that holds an

@@ -102,7 +102,7 @@ void resize(const How& how, Array& array, Sizes... sizes) {
   const auto options = [&] {
     if constexpr (queues) {
       cohort::fence();
-      return detail::add_options(given, typename V::execution_space());
+      return detail::add_options(given, V::execution_space::impl_default_on(given.device));
     } else {
       return given;
     }

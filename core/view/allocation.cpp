@@ -140,7 +140,7 @@ void check_static_extent(std::string_view label, std::size_t dimension, std::siz
 }
 
 NewAllocation allocate_record(MemoryKind kind, std::string_view label, const Shape& shape,
-                              std::size_t element_bytes, std::size_t alignment) {
+                              std::size_t element_bytes, std::size_t alignment, Placement place) {
   const auto [span, fault] = measure(label, shape, element_bytes);
   if (!fault.empty()) refuse_allocation(kind, too_large, label, fault);
   const std::size_t bytes = span * element_bytes;
@@ -149,7 +149,7 @@ NewAllocation allocate_record(MemoryKind kind, std::string_view label, const Sha
   made->kind = kind;
   note_layout(*made, shape, span);
   made->block_bytes = bytes + (bytes != 0 && alignment > memory_alignment ? alignment : 0);
-  made->block = allocate_bytes(kind, made->block_bytes, label);
+  made->block = allocate_bytes(kind, made->block_bytes, label, place);
   made->data = made->block;
   std::size_t room = made->block_bytes;
   void* const data = std::align(alignment, bytes, made->data, room);

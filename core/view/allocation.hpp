@@ -80,7 +80,8 @@ void check_static_extent(std::string_view label, std::size_t dimension, std::siz
                          std::size_t fixed);
 
 NewAllocation allocate_record(MemoryKind kind, std::string_view label, const Shape& shape,
-                              std::size_t element_bytes, std::size_t alignment);
+                              std::size_t element_bytes, std::size_t alignment,
+                              Placement place = {});
 
 /// Zeroed 64-bit words that only host threads use. Making and freeing them wait for no kernel.
 NewAllocation allocate_words(std::string_view label, std::size_t count);

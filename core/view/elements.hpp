@@ -41,7 +41,7 @@ template <class T, class Execution>
 void destroy_in_parallel(void* data, std::size_t count) {
   if (!is_initialized()) return;  // A static View: no kernel can run any more.
   cohort::fence();
-  for_each_index("cohort::View::destroy", Execution(), count,
+  for_each_index("cohort::View::destroy", instance_near<Execution>(data), count,
                  ElementLifetime<T>{static_cast<T*>(data), false});
 }
 
@@ -96,7 +96,7 @@ void construct_elements(const Instance& instance, const NewAllocation& made) {
         std::conditional_t<can_access<Own, Memory>(), Own, typename Memory::execution_space>;
     const ViewInitialization initialization(runs_on_gpu<Space>);
     const auto* const recorded = static_cast<const Space*>(initialization.recorded_gpu_space());
-    const Space space = recorded != nullptr ? *recorded : Space();
+    const Space space = recorded != nullptr ? *recorded : instance_near<Space>(made.data);
     construct_elements<T, Device, How>(space, made);
     if (!initialization.finish_in_recording()) space.fence("Kokkos::View::initialization");
   } else if constexpr (std::is_trivially_default_constructible_v<T>) {

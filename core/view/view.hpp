@@ -69,7 +69,7 @@ class View : public ViewTraits<DataType, Properties...> {
     requires(!std::is_convertible_v<const Text&, pointer_type> &&
              detail::ShapeArguments<array_layout, Sizes...>)
   explicit View(const Text& label, Sizes... sizes) {
-    allocate<detail::Initialize::in_parallel>(label, detail::NoInstance{}, sizes...);
+    allocate<detail::Initialize::in_parallel>(label, detail::NoInstance{}, {}, sizes...);
   }
 
   /// Allocates as `view_alloc` says. With an execution space instance, it does not wait.
@@ -78,7 +78,8 @@ class View : public ViewTraits<DataType, Properties...> {
   explicit View(const detail::AllocOptions<Instance, Memory, How>& options, Sizes... sizes) {
     static_assert(detail::OneOf<Memory, void, memory_space>,
                   "The memory space in view_alloc must be the View's own.");
-    allocate<How>(options.label, options.instance, sizes...);
+    allocate<How>(options.label, options.instance,
+                  detail::placement_of(options.instance, options.device), sizes...);
   }
 
   /// Refers to memory that the caller owns.
@@ -324,7 +325,8 @@ class View : public ViewTraits<DataType, Properties...> {
       : state_(pointer, map, source) {}
 
   template <detail::Initialize How, class Instance, class... Sizes>
-  void allocate(std::string_view label, const Instance& instance, const Sizes&... sizes) {
+  void allocate(std::string_view label, const Instance& instance,
+                [[maybe_unused]] detail::Placement place, const Sizes&... sizes) {
     static_assert(owning,
                   "An Unmanaged or scratch View cannot allocate: give it a pointer or a "
                   "scratch handle in place of the label.");
@@ -340,7 +342,7 @@ class View : public ViewTraits<DataType, Properties...> {
         shape = {1, {map.span()}, {1}};
       }
       const detail::NewAllocation made =
-          detail::allocate_record(memory_space::kind, label, shape, sizeof(T), alignof(T));
+          detail::allocate_record(memory_space::kind, label, shape, sizeof(T), alignof(T), place);
       static_cast<State&>(state_) = State(static_cast<T*>(made.data), map, made.record);
 #if COHORT_CHECKS
       state_.label = detail::ShortLabel(label);

@@ -30,10 +30,13 @@ template <class Instance = NoInstance, class Memory = void,
 struct AllocOptions {
   std::string label;
   Instance instance;
+  /// The GPU that its memory space named.
+  int device = Placement::default_device;
 
   AllocOptions() = default;
-  explicit AllocOptions(std::string_view text, const Instance& space = {})
-      : label(text), instance(space) {}
+  explicit AllocOptions(std::string_view text, const Instance& space = {},
+                        int its_device = Placement::default_device)
+      : label(text), instance(space), device(its_device) {}
 };
 
 template <class Instance, class Memory, Initialize How>
@@ -45,9 +48,11 @@ template <class Instance, class Memory, Initialize How, class Next, class... Res
 auto add_options(const AllocOptions<Instance, Memory, How>& options,
                  [[maybe_unused]] const Next& next, const Rest&... rest) {
   if constexpr (Label<Next>) {
-    return add_options(AllocOptions<Instance, Memory, How>(next, options.instance), rest...);
+    return add_options(AllocOptions<Instance, Memory, How>(next, options.instance, options.device),
+                       rest...);
   } else if constexpr (AnyExecutionSpace<Next>) {
-    return add_options(AllocOptions<Next, Memory, How>(options.label, next), rest...);
+    return add_options(AllocOptions<Next, Memory, How>(options.label, next, options.device),
+                       rest...);
   } else {
     constexpr Initialize how = std::is_same_v<Next, WithoutInitializingTag> ? Initialize::never
                                : std::is_same_v<Next, SequentialHostInitTag>
@@ -58,7 +63,9 @@ auto add_options(const AllocOptions<Instance, Memory, How>& options,
                   "WithoutInitializing or SequentialHostInit.");
     using Options =
         AllocOptions<Instance, std::conditional_t<AnyMemorySpace<Next>, Next, Memory>, how>;
-    return add_options(Options(options.label, options.instance), rest...);
+    Options added(options.label, options.instance, options.device);
+    if constexpr (requires { next.impl_device(); }) added.device = next.impl_device();
+    return add_options(added, rest...);
   }
 }
 

@@ -30,10 +30,14 @@ Suspect& suspect() {
 
 }  // namespace
 
-GpuInstance* gpu_instance_near(const void* first, const void* second) {
-  if (!uses_several_gpus()) return nullptr;
-  int device = location_of(gpu_id(), first).device;
-  if (device < 0) device = location_of(gpu_id(), second).device;
+int gpu_holding(const void* first, const void* second) {
+  const int usual = gpu_id();
+  int device = location_of(usual, first).device;
+  if (device < 0) device = location_of(usual, second).device;
+  return device < 0 ? usual : device;
+}
+
+GpuInstance* default_gpu_instance(int device) {
   if (device < 0 || device == gpu_id()) return nullptr;
   GpuInstance& instance = default_instance_of(device);
   retain(&instance);
@@ -41,7 +45,7 @@ GpuInstance* gpu_instance_near(const void* first, const void* second) {
 }
 
 bool gpu_reaches(GpuInstance* instance, const void* address) {
-  return location_of(gpu_id(instance), address).is_reachable;
+  return !uses_several_gpus() || location_of(gpu_id(instance), address).is_reachable;
 }
 
 void require_reach(GpuInstance* instance, const void* address, const char* action,

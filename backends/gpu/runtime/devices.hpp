@@ -14,9 +14,12 @@ void wait_on_gpu(GpuInstance* instance, const InstanceEvent& event);
 /// Returns `device`, or throws if the machine has none with that number.
 int checked_gpu_id(int device);
 
-/// The default instance of the device that holds `first`, or failing that `second`, with a new
-/// reference. Null for the default device, and for memory that is no device's own.
-GpuInstance* gpu_instance_near(const void* first, const void* second);
+/// The device whose own memory holds `first`, or failing that `second`. Otherwise the default one.
+int gpu_holding(const void* first, const void* second);
+
+/// A device's default instance, with a new reference. Null for the default device, or a negative
+/// number.
+GpuInstance* default_gpu_instance(int device);
 
 /// False if the address is in another device's memory, which the instance's kernels cannot use.
 bool gpu_reaches(GpuInstance* instance, const void* address);

@@ -1,5 +1,6 @@
 // One launch on a GPU, in three steps: prepare, enqueue and collect.
 #include <cohort/backends/gpu/graph/capture.hpp>
+#include <cohort/backends/gpu/memory/allocations.hpp>
 #include <cohort/backends/gpu/profile/stream_timer.hpp>
 #include <cohort/backends/gpu/runtime/devices.hpp>
 #include <cohort/backends/gpu/runtime/instance.hpp>
@@ -26,6 +27,8 @@ void check_devices(GpuInstance& instance, const LaunchRequest& request) {
     if (!target.direct) continue;
     require_reach(&instance, target.pointer, "the reduce or scan", request.call.label);
   }
+  note_views_out_of_reach(instance.device.id, request.call.label, request.functor,
+                          request.functor_bytes);
 }
 
 /// Constructing it prepares the launch: it reserves memory and points the kernel's arguments there.

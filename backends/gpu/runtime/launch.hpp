@@ -78,6 +78,7 @@ struct LaunchRequest {
 
   /// The kernel's first argument.
   const void* functor = nullptr;
+  std::size_t functor_bytes = 0;
   /// The functor's size, if the kernel takes a FunctorInMemory.
   std::size_t functor_bytes_to_copy = 0;
   /// The kernel's second argument, and the parts of it to fill in.

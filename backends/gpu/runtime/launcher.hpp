@@ -39,6 +39,7 @@ struct KernelLauncher {
     } else {
       request.functor = __builtin_addressof(copy);
     }
+    request.functor_bytes = sizeof(Functor);
     request.functor_bytes_to_copy = by_value ? 0 : sizeof(Functor);
     request.kernel_object = &kernel;
     request.memory = &kernel.results.memory;

@@ -106,6 +106,8 @@ void sort_items(const Space& gpu, const SortItems<Key, Value>& items, std::size_
                 [[maybe_unused]] const Less& less) {
   constexpr bool by_digits = (RadixKey<Key> || is_half<Key>) && std::is_same_v<Less, AscendingKeys>;
   using StagedKey = std::conditional_t<by_digits && is_half<Key>, std::uint32_t, Key>;
+  require_on_gpu_of(gpu, items.keys.data, "the sort");
+  if constexpr (has_values<Value>) require_on_gpu_of(gpu, items.values.data, "the sort");
   const vendor::Stream stream = stream_of(instance_of(gpu));
   vendor::SortBuffers<StagedKey> keys;
   vendor::SortBuffers<std::conditional_t<has_values<Value>, Value, void>> values;

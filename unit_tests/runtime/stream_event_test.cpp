@@ -1,0 +1,220 @@
+// Events, and memory that is allocated and freed in stream order.
+#include "runtime/stream_model.hpp"
+
+#include <cohort/core/timer.hpp>
+
+#include <chrono>
+#include <thread>
+
+namespace cohort::test {
+namespace stream_event_test {
+
+using stream_model::StepKernel;
+using testing::Each;
+
+constexpr int n = 300;
+
+/// What `to` holds after an update of zeros from `value`.
+unsigned updated(unsigned value) { return mix(0, value); }
+
+void update(const Space& on, const View<unsigned*>& to, const View<unsigned*>& from) {
+  parallel_for(RangePolicy<>(on, 0, n), StepKernel{to, from, 0});
+}
+
+View<unsigned*> made_on(const Space& on) { return View<unsigned*>(view_alloc(on, "made"), n); }
+
+Space with_ordered_memory() {
+  const Space space = Space::create();
+  space.set_stream_ordered_memory();
+  return space;
+}
+
+TEST(StreamEvent, OrdersTwoInstancesAndOutlivesItsOwn) {
+  const View<unsigned*> a("a", n);
+  const View<unsigned*> b("b", n);
+  Space::event_type filled;
+  {
+    const Space first = Space::create();
+    deep_copy(first, a, 7U);
+    filled = first.event();
+  }
+  const Space second = Space::create();
+  second.wait(filled);
+  update(second, b, a);
+  second.event().wait();
+  EXPECT_TRUE(filled.has_passed());
+  EXPECT_THAT(to_vector(b), Each(updated(7)));
+}
+
+TEST(StreamEvent, OrdersTheHostAfterTheDefaultSpaceAndBack) {
+  const View<unsigned*> a("a", n);
+  const View<unsigned*, SharedHostPinnedSpace> seen("seen", n);
+  const Space space = Space::create();
+  deep_copy(space, a, 5U);
+  deep_copy(space, seen, a);
+  Serial().wait(space.event());
+  EXPECT_EQ(seen(n - 1), 5U);
+  seen(0) = 6;
+  space.wait(Serial().event());
+  deep_copy(space, a, seen);
+  const auto copied = space.event();
+  while (!copied.has_passed()) std::this_thread::yield();
+  EXPECT_EQ(to_vector(a)[0], 6U);
+}
+
+TEST(StreamEvent, TheTimeBetweenTwoLiesBetweenThatOfTheHostsPausesAndAllItsTime) {
+  const Space space = Space::create();
+  const Timer timer;
+  const auto begin = space.event();
+  begin.wait();
+  std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  const auto end = space.event();
+  const double seconds = end.seconds_since(begin);
+  EXPECT_GT(seconds, 0.004);
+  EXPECT_LT(seconds, timer.seconds() + 0.001);
+  EXPECT_EQ(begin.seconds_since(begin), 0);
+}
+
+TEST(StreamEvent, ADefaultOneHasPassedAndHasNoTime) {
+  const Space::event_type none;
+  Space().wait(none);
+  EXPECT_TRUE(none.has_passed());
+  EXPECT_THAT([&] { Space().event().seconds_since(none); }, throws_error_with("has no time"));
+  if (!on_gpu) return;
+  EXPECT_THAT([] { Space().event().seconds_since(Serial().event()); },
+              throws_error_with("of the host", "another clock"));
+}
+
+TEST(StreamMemory, ByDefaultAFreeIsAFenceAsInKokkos) {
+  if (!detail::environment_text("COHORT_STREAM_ORDERED_MEMORY").empty())
+    GTEST_SKIP() << "It is set.";
+  const View<unsigned*, SharedHostPinnedSpace> seen("seen", n);
+  const View<unsigned*> a("a", n);
+  const Space other = Space::create();
+  {
+    const View<unsigned*> temporary = made_on(Space::create());
+    deep_copy(other, a, 3U);
+    deep_copy(other, seen, a);
+  }
+  EXPECT_EQ(seen(n - 1), 3U);
+}
+
+TEST(StreamMemory, TemporariesInALoopShareOneBlock) {
+  if (!on_gpu) GTEST_SKIP() << "A host's memory is not stream-ordered.";
+  const Space space = with_ordered_memory();
+  const View<unsigned*> sum = made_on(space);
+  const unsigned* const block = made_on(space).data();
+  unsigned expected = 0;
+  for (unsigned step = 0; step < 20; ++step) {
+    const View<unsigned*> temporary = made_on(space);
+    EXPECT_EQ(temporary.data(), block);
+    deep_copy(space, temporary, step);
+    update(space, sum, temporary);
+    expected = mix(expected, step);
+  }
+  EXPECT_THAT(to_vector(sum), Each(expected));
+}
+
+TEST(StreamMemory, ABlockIsNotGivenOutWhileAnotherInstanceMayUseIt) {
+  for (const bool reader_ends : {false, true}) {
+    const View<unsigned*> result("result", n);
+    const Space owner = with_ordered_memory();
+    Space reader = Space::create();
+    View<unsigned*> temporary = made_on(owner);
+    deep_copy(owner, temporary, 9U);
+    reader.wait(owner.event());
+    for (int i = 0; i < 5; ++i) deep_copy(reader, result, temporary);
+    if (reader_ends) reader = Space();
+    temporary = {};
+    temporary = made_on(owner);
+    owner.fence();
+    EXPECT_THAT(to_vector(result), Each(9U)) << reader_ends;
+  }
+}
+
+#ifdef COHORT_ENABLE_EMULATED
+
+/// Work on an instance of its own, which shows whether anything has waited for it.
+class Bystander {
+ public:
+  explicit Bystander(const Space& space = Space::create()) : space_(space) {
+    deep_copy(space_, mark_, 1);
+  }
+  bool has_run() const { return mark_() != 0; }
+  const Space& space() const { return space_; }
+
+ private:
+  View<int, SharedHostPinnedSpace> mark_{"mark"};
+  Space space_;
+};
+
+class StreamLateOrder : public testing::Test {
+  void SetUp() override {
+    if (!has_late_streams()) GTEST_SKIP() << "COHORT_EMULATED_STREAMS asks for another order.";
+  }
+};
+
+TEST_F(StreamLateOrder, WorkRunsOnlyWhenAWaitNeedsIt) {
+  const Bystander first;
+  const Bystander second;
+  const Bystander third;
+  Space().fence();
+  second.space().wait(first.space().event());
+  EXPECT_FALSE(first.has_run() || second.has_run());
+  second.space().fence();
+  EXPECT_TRUE(first.has_run() && second.has_run());
+  EXPECT_FALSE(third.has_run());
+  fence();
+  EXPECT_TRUE(third.has_run());
+}
+
+TEST_F(StreamLateOrder, AMissingEventLetsTheConsumerRunFirst) {
+  const View<unsigned*> a("a", n);
+  const View<unsigned*> b("b", n);
+  const Space first = Space::create();
+  const Space second = Space::create();
+  deep_copy(first, a, 7U);
+  update(second, b, a);
+  EXPECT_THAT(to_vector(b), Each(updated(0)));
+}
+
+TEST_F(StreamLateOrder, StreamOrderedMemoryWaitsForNothing) {
+  const Space space = with_ordered_memory();
+  const Bystander on_the_instance(space);
+  const Bystander on_another;
+  for (int i = 0; i < 3; ++i) made_on(space);
+  Space::memory_space().deallocate(Space::memory_space().allocate(space, 100), 100);
+  EXPECT_FALSE(on_the_instance.has_run() || on_another.has_run());
+}
+
+TEST_F(StreamLateOrder, FreedBlocksAreBoundedAndGoBackAtAFence) {
+  const auto free_bytes = [] { return detail::vendor::free_bytes(device_id()); };
+  const Space space = with_ordered_memory();
+  const Bystander bystander;
+  const std::size_t before = free_bytes();
+  const auto make = [&](std::size_t bytes) {
+    const View<char*> block(view_alloc(space, WithoutInitializing, "block"), bytes);
+  };
+  make(before / 32);
+  EXPECT_LT(free_bytes(), before);
+  EXPECT_FALSE(bystander.has_run());
+  make(before / 24);
+  EXPECT_EQ(free_bytes(), before);
+  make(1000);
+  fence();
+  EXPECT_EQ(free_bytes(), before);
+}
+
+TEST_F(StreamLateOrder, AFaultThatAFreeMeetsIsThrownByTheNextFence) {
+  {
+    const View<int> freed("freed");
+    parallel_for("stops", 1, [](int) { detail::fail("planted"); });
+  }
+  EXPECT_THAT([] { fence(); }, throws_error_with("\"stops\"", "planted"));
+  EXPECT_NO_THROW(fence());
+}
+
+#endif
+
+}  // namespace stream_event_test
+}  // namespace cohort::test
