@@ -24,6 +24,7 @@ TEST(EmulatedFault, AReduceThatOneThreadSkipsIsReported) {
         int one = 1;
         if (team.league_rank() != 2 || team.team_rank() != 5) team.team_reduce(Sum<int>(one));
       });
+      fence();
     };
     EXPECT_THAT(launch, throws_error_with("\"skips\"", "team 2", "only some threads", "thread 5"));
     expect_a_sound_kernel_to_run();
@@ -37,6 +38,7 @@ TEST(EmulatedFault, ABroadcastFromAThreadThatHasReturnedIsReported) {
         int value = 1;
         if (team.team_rank() != 5) team.team_broadcast(value, 5);
       });
+      fence();
     };
     EXPECT_THAT(launch, throws_error_with("\"gone\"", "thread 5 has left the team"));
   }
@@ -48,6 +50,7 @@ TEST(EmulatedFault, ASkippedBarrierIsNotPairedWithACollective) {
       if (team.league_rank() == 1 && team.team_rank() < 128) team.team_barrier();
       team.team_scan(1);
     });
+    fence();
   };
   EXPECT_THAT(launch, throws_error_with("\"late\"", "team 1", "team_barrier", "thread 128"));
   expect_a_sound_kernel_to_run();
@@ -59,6 +62,7 @@ TEST(EmulatedFault, ACollectiveInsideAnUnevenLoopIsReported) {
     parallel_for("nested", Teams(1, 128), [](const Member& team) {
       parallel_for(TeamThreadRange(team, 100), [&](int i) { team.team_reduce(Sum<int>(i)); });
     });
+    fence();
   };
   EXPECT_THAT(launch, throws_error_with("\"nested\"", "team 0", "only some threads", "thread 100"));
 }
@@ -72,6 +76,7 @@ TEST(EmulatedFault, AVectorReduceThatOneLaneSkipsIsReported) {
         parallel_reduce(ThreadVectorRange(team, 8), [](int i, int& part) { part += i; }, sum);
       });
     });
+    fence();
   };
   EXPECT_THAT(launch, throws_error_with("\"lanes\"", "lane 0", "only some threads", "lane 1"));
 }
@@ -133,6 +138,7 @@ void overrun(Teams policy, int level, std::size_t bytes) {
     auto* const start = static_cast<char*>(team.team_scratch(level).get_shmem(bytes));
     if (team.league_rank() == 3 && team.team_rank() == 7) start[bytes] = 0;
   });
+  fence();
 }
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -158,6 +164,7 @@ TEST(EmulatedFault, AScratchViewThatDoesNotFitNamesItsKernel) {
     parallel_for("too long", Teams(1, 1).set_scratch_size(0, PerTeam(16)), [](const Member& team) {
       const ScratchView<int*> values(team.team_scratch(0), 5);
     });
+    fence();
   };
   EXPECT_THAT(launch, throws_error_with("\"too long\"", "team 0, thread 0", "20 bytes"));
 }
@@ -166,6 +173,7 @@ TEST(EmulatedFaultDeathTest, HostCodeThatTouchesDeviceMemoryIsReported) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const View<int*> values("pressure", 10);
   parallel_for("update", 10, [=](int i) { values(i) = i; });
+  fence();
   EXPECT_DEATH(static_cast<void>(*static_cast<volatile int*>(values.data())),
                "host code, after the kernel \"update\", touched the device memory of \"pressure\"");
 }
@@ -173,9 +181,12 @@ TEST(EmulatedFaultDeathTest, HostCodeThatTouchesDeviceMemoryIsReported) {
 TEST(EmulatedFaultDeathTest, AKernelThatRunsOffAViewIsReported) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const View<int*> values("pressure", 64);
-  EXPECT_DEATH(parallel_for("too far", Teams(1, 65),
-                            [=](const Member& team) { values.data()[team.team_rank()] = 1; }),
-               "\"too far\" .team 0, thread 64. went past the end of \"pressure\"");
+  const auto launch = [=] {
+    parallel_for("too far", Teams(1, 65),
+                 [=](const Member& team) { values.data()[team.team_rank()] = 1; });
+    fence();
+  };
+  EXPECT_DEATH(launch(), "\"too far\" .team 0, thread 64. went past the end of \"pressure\"");
 }
 
 }  // namespace fault_test
