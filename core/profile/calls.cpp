@@ -66,7 +66,8 @@ const char* direction_of(MemoryKind to, const MemoryKind* from) {
 std::string name_of_wait(const Row* within) {
   if (within == nullptr) return "fence";
   if (within->activity == Activity::copy) return "before the copy " + within->name;
-  return (within->activity == Activity::memory ? "before " : "the result of ") + within->name;
+  if (within->activity == Activity::memory) return "before " + within->name;
+  return "the result of " + in_quotes(within->name);
 }
 
 }  // namespace

@@ -144,7 +144,13 @@ class Findings {
   }
 
   static std::string most_of(const Total& total) {
-    return "The most time goes on: " + printable(total.longest->name) + ".";
+    const Activity activity = total.longest->activity;
+    const std::string name = printable(total.longest->name);
+    return "The costliest is " +
+           (activity == Activity::copy   ? "the copy " + name
+            : activity == Activity::wait ? "the wait (" + name + ")"
+                                         : '"' + name + '"') +
+           ".";
   }
 
   void check_shape(const std::string& name, const Series& series) {

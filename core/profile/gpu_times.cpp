@@ -25,6 +25,8 @@ class PendingOperations {
            (chance >= 1 || static_cast<double>(random_()) < chance * std::minstd_rand::max());
   }
 
+  bool should_calibrate() const { return added_ < 4 || added_ % 64 == 0; }
+
   void add(TimedOperation operation) {
     constexpr std::uint64_t between_sweeps = 64;
     Queue& queue = by_instance_[operation.instance.number];
@@ -55,24 +57,36 @@ class PendingOperations {
       try {
         const auto seconds = gpu_runtime()->seconds_between(first.begin.get(), first.end.get());
         if (!seconds) return;
-        if (!host_stalled(first, *seconds)) first.series->add(*seconds, first.chance);
-        if (session().is_tracing()) add_to_trace(first, *seconds);
+        const double own = without_event(first, *seconds);
+        first.series->add(own, first.chance, host_stalled(first, own));
+        if (session().is_tracing()) add_to_trace(first, *seconds, own);
       } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the program's next call fails too
       }
     }
   }
 
-  /// An idle GPU passes the first event at once, and then waits with the host, for instance while
-  /// the kernel is loaded. That is not the kernel's time, and a sample would multiply it.
+  /// Two events with nothing between them are a few microseconds apart.
+  double without_event(const TimedOperation& operation, double seconds) {
+    if (operation.before) {
+      const auto gap =
+          gpu_runtime()->seconds_between(operation.before.get(), operation.begin.get());
+      event_seconds_ = std::min(event_seconds_, gap.value_or(event_seconds_));
+    }
+    return std::max(seconds - event_seconds_, seconds / 4);
+  }
+
+  /// An idle GPU passes a kernel's first event at once, and then waits for as long as the host
+  /// does.
   static bool host_stalled(const TimedOperation& operation, double seconds) {
-    const Series& series = *operation.series;
-    return operation.chance < 1 && series.grid.device != nullptr && seconds > 2 * series.mean() &&
-           operation.host_end - operation.host_begin > seconds / 2;
+    constexpr double slowest_launch_seconds = 30e-6;
+    return operation.series->grid.device != nullptr &&
+           operation.host_end - operation.host_begin >
+               std::max(seconds / 2, slowest_launch_seconds);
   }
 
   /// Events give only differences, as floats. So each is placed from the last one, and then kept
   /// between the host's recording of it and the present, which undoes the drift of the two clocks.
-  void add_to_trace(const TimedOperation& operation, double seconds) {
+  void add_to_trace(const TimedOperation& operation, double seconds, double own) {
     Anchor& anchor = anchors_[operation.device];
     double begin = operation.host_begin;
     if (anchor.event) {
@@ -81,12 +95,14 @@ class PendingOperations {
       begin = std::max(begin, operation.host_begin);
     }
     anchor = {operation.end, begin + seconds};
-    session().trace->add_work(operation.instance, *operation.row, begin, begin + seconds,
+    session().trace->add_work(operation.instance, *operation.row, anchor.time - own, anchor.time,
                               operation.bytes);
   }
 
   std::map<std::uint32_t, Queue> by_instance_;
   std::map<int, Anchor> anchors_;
+  /// The least gap that has been seen, and at most this.
+  double event_seconds_ = 4e-6;
   std::size_t count_ = 0;
   std::uint64_t added_ = 0;
   std::minstd_rand random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): any fixed sequence serves
@@ -106,6 +122,7 @@ std::optional<TimedOperation> count_operation(OpenCall& call, std::uint64_t key)
   operation.series = &series;
   operation.chance = chance;
   operation.bytes = call.bytes;
+  operation.calibrates = PendingOperations::get().should_calibrate();
   return operation;
 }
 

@@ -16,6 +16,9 @@ struct TimedOperation {
   Instance instance;
   int device = 0;
   std::shared_ptr<void> begin, end;
+  /// Whether to record `before` just ahead of `begin`, to find what an event adds to a time.
+  bool calibrates = false;
+  std::shared_ptr<void> before;
   /// When the host recorded each event.
   double host_begin = 0, host_end = 0;
 };

@@ -59,6 +59,9 @@ class Call {
  public:
   Call() = default;
   explicit Call(Activity activity, std::string_view label = {}) { begin(activity, label); }
+  Call(const char* pattern, std::string_view label, Instance instance) {
+    if (is_on()) begin_if_alone(pattern, label, instance);
+  }
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call() {

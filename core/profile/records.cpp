@@ -6,17 +6,29 @@
 namespace cohort::detail::profile {
 
 double Series::chance() const {
-  // A pair of events costs the host and an H100 about 5 us, which is 1% of this.
-  constexpr double always_timed_seconds = 500e-6;
-  constexpr std::uint64_t least_timed = 8;
-  constexpr double least_chance = 1.0 / 256;
-  if (timed_ < least_timed) return 1;
-  return std::clamp(mean() / always_timed_seconds, least_chance, 1.0);
+  // On an H100 a pair of events costs the host up to 10 us, which is 1% of this.
+  constexpr double always_timed_seconds = 1e-3;
+  constexpr double tiny_seconds = 20e-6;
+  if (timed_ < 2) return 1;
+  const double expected = std::max(mean(), last_);
+  // This many are timed at first, and as many again whenever the count has about tripled, so that
+  // an operation that starts out short is not taken to stay so.
+  const double regular = expected < tiny_seconds ? 2 : 16;
+  return std::min(
+      1.0, std::max(expected / always_timed_seconds, regular / static_cast<double>(operations)));
 }
 
-void Series::add(double seconds, double its_chance) {
+void Series::add(double seconds, double its_chance, bool is_doubtful) {
+  if (is_doubtful && its_chance < 1 && seconds > 2 * std::max(mean(), last_)) {
+    last_ = seconds;  // The next is then likely to be timed, and is believed.
+    return;
+  }
+  if (timed_++ == 0) {
+    first_ = seconds;
+    return;
+  }
+  last_ = seconds;
   // A timed operation also stands for those that were passed over.
-  ++timed_;
   weight_ += 1 / its_chance;
   weighted_seconds_ += seconds / its_chance;
 }

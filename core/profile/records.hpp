@@ -39,15 +39,18 @@ struct GridSizes {
 /// one size. Events cost a few microseconds, so only a random sample of short operations is timed.
 class Series {
  public:
-  /// The chance that the next operation should have of being timed.
+  /// The chance that the operation just counted should have of being timed.
   double chance() const;
-  /// Adds the time of an operation that had that chance.
-  void add(double seconds, double its_chance);
+  /// Adds the time of an operation that had that chance. A doubtful time that is far longer than
+  /// those before is left out of a sample, which would multiply it.
+  void add(double seconds, double its_chance, bool is_doubtful = false);
 
-  bool has_time() const { return timed_ > 0; }
   bool is_estimate() const { return timed_ < operations; }
-  double mean() const { return has_time() ? weighted_seconds_ / weight_ : 0; }
-  double seconds() const { return mean() * static_cast<double>(operations); }
+  /// Of a usual operation. The first is often slower, so it stands only for itself.
+  double mean() const { return weight_ > 0 ? weighted_seconds_ / weight_ : first_; }
+  double seconds() const {
+    return operations > 0 ? first_ + mean() * static_cast<double>(operations - 1) : 0;
+  }
 
   std::uint64_t operations = 0;
   TeamSizes teams;
@@ -55,6 +58,8 @@ class Series {
 
  private:
   std::uint64_t timed_ = 0;
+  double first_ = 0;
+  double last_ = 0;
   double weight_ = 0;
   double weighted_seconds_ = 0;
 };

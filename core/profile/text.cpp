@@ -100,7 +100,7 @@ std::string decimal(double value, int digits) {
 
 std::string time_text(double seconds) {
   constexpr const char* units[] = {"us", "ms", "s"};
-  return with_unit(seconds * 1e6, units);
+  return seconds > 0 ? with_unit(seconds * 1e6, units) : "0";
 }
 
 std::string bytes_text(double bytes) {

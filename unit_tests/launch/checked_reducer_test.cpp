@@ -84,6 +84,9 @@ struct Terms {
     atomic_inc(&runs(i % runs.extent_int(0)));
     combine<double>(how, value, 1 + i * 31 % 97);
   }
+  COHORT_FUNCTION void operator()(const Member& team, double& value) const {
+    if (team.team_rank() == 0) (*this)(team.league_rank(), value);
+  }
 };
 
 TEST(CheckedReducerDeathTest, ARightSumRunsEachIterationOnce) {
@@ -104,6 +107,17 @@ TEST(CheckedReducerDeathTest, AMaximumOrAnAssignmentUnderASumIsFound) {
     double result = 0;
     expect_to_stop([&] { parallel_reduce(5000, terms, result); }, "does not add to the value");
   }
+}
+
+TEST(CheckedReducerDeathTest, OnAHostALeaguesSumIsCheckedToo) {
+  if (on_gpu) GTEST_SKIP() << "A GPU's block runs too few teams.";
+  const View<int*> runs("runs", 9700);
+  double sum = 0;
+  parallel_reduce(TeamPolicy<>(9700, 1), Terms{Combine::add, runs}, sum);
+  EXPECT_EQ(sum, 100 * 97 * 98 / 2);
+  EXPECT_THAT(to_vector(runs), testing::Each(1));
+  expect_to_stop([&] { parallel_reduce(TeamPolicy<>(9700, 1), Terms{Combine::assign, runs}, sum); },
+                 "does not add to the value");
 }
 
 TEST(CheckedReducerDeathTest, AnAssignmentUnderMaxIsFound) {

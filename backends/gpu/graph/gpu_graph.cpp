@@ -3,6 +3,7 @@
 
 #include <cohort/backends/gpu/graph/capture.hpp>
 #include <cohort/backends/gpu/graph/executable.hpp>
+#include <cohort/backends/gpu/profile/stream_timer.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 
 #include <map>
@@ -94,6 +95,7 @@ class GpuGraph final : public GraphBackend<GpuInstance*> {
     for (int goes_on = 1; goes_on != 0;) {
       launch(runner, executable());
       vendor::copy(runner.stream, &goes_on, again, sizeof(goes_on));
+      const profile::Call wait(profile::Activity::wait);
       vendor::wait(runner.stream);
     }
   }
@@ -218,6 +220,7 @@ class GpuGraph final : public GraphBackend<GpuInstance*> {
         vendor::wait_in_stream(runner.stream, end.get());
       last_runner_ = share(runner);
     }
+    const StreamTimer timer(&runner, "for", label, 0, executable);
     vendor::launch_graph(runner.stream, executable);
     // The program may destroy a stream of its own before this graph, so that cannot be asked later.
     last_end_ = runner.owns_stream() ? nullptr : event_in(runner.stream);

@@ -26,7 +26,7 @@ struct StreamTimer::Timing {
 };
 
 void StreamTimer::begin(GpuInstance* instance, const char* kind, std::string_view label,
-                        std::size_t size, const vendor::KernelCall* call,
+                        std::size_t size, const void* object, const vendor::KernelCall* call,
                         const KernelFacts* facts) {
   if (has_stream_timer || is_recording()) return;
   const profile::Instance where{default_space_name, number_of(instance)};
@@ -35,10 +35,13 @@ void StreamTimer::begin(GpuInstance* instance, const char* kind, std::string_vie
   is_outermost_ = has_stream_timer = true;
   profile::OpenCall& open = *profile::innermost_call();
   Digest key;
-  key.add(size_class(size)).add(size_class(open.teams.league));
+  key.add(reinterpret_cast<std::uintptr_t>(object))
+      .add(size_class(size))
+      .add(size_class(open.teams.league));
   if (call != nullptr) {
-    key.add(reinterpret_cast<std::uintptr_t>(call->kernel)).add(size_class(volume_of(call->grid)));
-    key.add(volume_of(call->block)).add(size_class(call->shared_bytes));
+    key.add(size_class(volume_of(call->grid)))
+        .add(volume_of(call->block))
+        .add(size_class(call->shared_bytes));
   }
   std::optional<profile::TimedOperation> operation = profile::count_operation(open, key.value());
   if (!operation) return;
@@ -58,6 +61,7 @@ void StreamTimer::begin(GpuInstance* instance, const char* kind, std::string_vie
     }
     timing.operation.instance = where;
     timing.operation.device = gpu_id(instance);
+    if (timing.operation.calibrates) timing.operation.before = event_in(stream);
     timing.operation.host_begin = profile::session().clock.seconds();
     timing.operation.begin = event_in(stream);
     timing_ = new Timing(std::move(timing));

@@ -13,12 +13,14 @@ class StreamTimer {
  public:
   /// For one kernel.
   StreamTimer(GpuInstance* instance, const vendor::KernelCall& call, const KernelFacts& facts) {
-    if (profile::is_on()) begin(instance, "for", call.label, 0, &call, &facts);
+    if (profile::is_on()) begin(instance, "for", call.label, 0, call.kernel, &call, &facts);
   }
 
-  /// For other work. Operations of one label and about one `size` should take about the same time.
-  StreamTimer(GpuInstance* instance, const char* kind, std::string_view label, std::size_t size) {
-    if (profile::is_on()) begin(instance, kind, label, size, nullptr, nullptr);
+  /// For other work. Operations of one label, one `object` and about one `size` should take about
+  /// the same time.
+  StreamTimer(GpuInstance* instance, const char* kind, std::string_view label, std::size_t size,
+              const void* object = nullptr) {
+    if (profile::is_on()) begin(instance, kind, label, size, object, nullptr, nullptr);
   }
 
   StreamTimer(const StreamTimer&) = delete;
@@ -31,7 +33,7 @@ class StreamTimer {
   struct Timing;
 
   void begin(GpuInstance* instance, const char* kind, std::string_view label, std::size_t size,
-             const vendor::KernelCall* call, const KernelFacts* facts);
+             const void* object, const vendor::KernelCall* call, const KernelFacts* facts);
   void end() noexcept;
 
   bool is_outermost_ = false;

@@ -3,6 +3,7 @@
 #include <cohort/backends/gpu/runtime/instance.hpp>
 #include <cohort/core/base/error.hpp>
 #include <cohort/core/md/walk_search.hpp>
+#include <cohort/core/profile/profiler.hpp>
 #include <cohort/core/timer.hpp>
 
 #include <exception>
@@ -45,6 +46,7 @@ void collect(Search& kept, vendor::Stream stream, Lock& lock) {
   lock.unlock();
   // On busy cores, a thread that yields leaves the GPU idle for milliseconds.
   const bool spins = vendor::may_spin(stream.device);
+  const profile::Call wait(profile::Activity::wait, "the search for an MD range's order");
   const Stopwatch waited;
   std::optional<double> seconds;
   while (!(seconds = vendor::seconds_between(timing.begin.get(), timing.end.get())) && waits &&

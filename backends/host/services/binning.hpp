@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/backends/host/services/sort.hpp>
+#include <cohort/core/profile/profiler.hpp>
 #include <cohort/core/sort/bins.hpp>
 
 #include <algorithm>
@@ -43,6 +44,7 @@ void sort_into_bins(const Space& space, const Binned& keys, std::size_t count,
       sort_into_bins(space, keys, count, tables);
     });
   }
+  const profile::Call call("sort", "cohort::BinSort", profiled_instance(thread_pool(space)));
   const HostLaunch launch("cohort::BinSort", thread_pool(space));
   const std::size_t bins = keys.bins;
   const ArenaArray<BinEntry> array(count, launch.label);

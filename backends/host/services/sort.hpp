@@ -5,6 +5,7 @@
 #include <cohort/backends/host/graph/recorded_launch.hpp>
 #include <cohort/backends/host/schedule.hpp>
 #include <cohort/core/launch/functor_copy.hpp>
+#include <cohort/core/profile/profiler.hpp>
 #include <cohort/core/sort/items.hpp>
 
 #include <algorithm>
@@ -13,6 +14,10 @@
 #include <vector>
 
 namespace cohort::detail {
+
+inline profile::Instance profiled_instance(const ThreadPool& pool) {
+  return {pool.run != nullptr ? "OpenMP" : "Serial", number_of(pool.instance)};
+}
 
 /// With fewer items to sort, a thread is not worth waking.
 inline constexpr std::size_t least_sorted_per_thread = 512;
@@ -122,6 +127,7 @@ void sort_items(const Space& space, const SortItems<Key, Value>& items, std::siz
   const auto less = [&original = shared.get()](auto&& a, auto&& b) -> bool {
     return original(a, b);
   };
+  const profile::Call call("sort", "cohort::sort", profiled_instance(pool));
   const HostLaunch launch("cohort::sort", pool);
   const Partition chunks(count, pool.threads_for(count, least_sorted_per_thread));
   const auto sort_packed = [&]<class T>(std::type_identity<T>, auto load, auto store, auto order) {

@@ -15,6 +15,12 @@ struct HostTeams {
   template <class Body>
   [[gnu::always_inline]] void run(const Body& body, typename Body::value_type& value,
                                   const HostTeamContext context, int begin, int end) const {
+    if constexpr (checks_sum<Body>) {
+      check_sum(iterations_to_check(length_of(begin, end)), value, [&](int /*k*/, auto& sum) {
+        body.accumulate(sum, Member(context, begin++));
+        context.threads.end_team();
+      });
+    }
     for (int rank = begin; rank < end; ++rank) {
       body.accumulate(value, Member(context, rank));
       // The next team gets the same scratch, and any workspace that is indexed by thread.
