@@ -30,7 +30,7 @@ View<char*, PinnedMemory<Execution>> gather_bytes(const void* data, std::size_t 
   }
   View<char*, PinnedMemory<Execution>> bytes(options, offsets.size() * element_bytes);
   const auto* const source = static_cast<const char*>(data);
-  const Execution instance = Execution::impl_near(data, data);
+  const Execution instance = instance_near<Execution>(data);
   parallel_for(
       "cohort::print", RangePolicy<Execution>(instance, 0, bytes.size()),
       COHORT_LAMBDA(std::size_t i) {

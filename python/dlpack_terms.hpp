@@ -55,7 +55,7 @@ ArrayType array_type_of([[maybe_unused]] const void* data = nullptr) {
                 "cohort: a View that Python sees is in host, device, pinned or managed memory.");
   int gpu = 0;
   if constexpr (runs_on_gpu<typename Memory::execution_space>) {
-    gpu = Memory::execution_space::impl_near(data, data).device_id();
+    gpu = Memory::execution_space::impl_device_holding(data, nullptr);
   }
   static_assert(BuiltInLayout<typename V::array_layout>,
                 "cohort: a View that Python sees has LayoutLeft, LayoutRight or LayoutStride.");
