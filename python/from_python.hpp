@@ -35,9 +35,7 @@ class Argument {
  public:
   /// DLPack cannot order the lender's stream after ours, so what the call wrote is waited for.
   ~Argument() {
-    if (!was_taken_) return;
-    const std::string failure = wait_without_gil();
-    if (!failure.empty()) std::fprintf(stderr, "%s\n", failure.c_str());
+    if (was_taken_) wait_or_warn();
   }
 
   static bool is_array(PyObject* object) {
@@ -50,26 +48,42 @@ class Argument {
     using T = typename V::value_type;
     if (!is_initialized()) fail("cohort: call cohort::python::initialize() in the module first.");
     const ArrayType type = array_type_of<V>();
-    borrow(object, type);
-    check_elements(type);
-    const Shape shape = checked_shape(V::rank, &V::static_extent);
-
+    borrow(object);
+    // Every mismatch is named, since the one that matters may be another overload's second.
+    std::string mismatches;
+    const auto check = [&](FunctionRef<void()> step) {
+      try {
+        step();
+      } catch (const Error& error) {
+        mismatches.append(mismatches.empty() ? "" : "\n").append(error.what());
+      }
+    };
     Layout layout;
-    for (std::size_t r = 0; r != shape.rank; ++r) layout.dimension[r] = shape.extent[r];
-    if constexpr (std::is_same_v<Layout, LayoutStride>) {
-      for (std::size_t r = 0; r != shape.rank; ++r) layout.stride[r] = shape.stride[r];
-    } else if constexpr (V::rank > 0) {
-      const std::size_t leading = leading_stride(shape, std::is_same_v<Layout, LayoutLeft>);
-      if (V::rank > 1) layout.stride = leading;
-    }
+    check([&] { check_device(object, type); });
+    check([&] { check_elements(type); });
+    check([&] { layout = layout_for<Layout>(checked_shape(V::rank, &V::static_extent)); });
+    if (!mismatches.empty()) throw Error(mismatches);
+
     V view(SharingPointer<T>(static_cast<T*>(data()), owner_.share()), layout);
     wait_for_lender();
     return view;
   }
 
  private:
-  void borrow(PyObject* object, const ArrayType& type) {
-    check_device(object, type);
+  template <class Layout>
+  static Layout layout_for(const Shape& shape) {
+    Layout layout;
+    for (std::size_t r = 0; r != shape.rank; ++r) layout.dimension[r] = shape.extent[r];
+    if constexpr (std::is_same_v<Layout, LayoutStride>) {
+      for (std::size_t r = 0; r != shape.rank; ++r) layout.stride[r] = shape.stride[r];
+    } else if (shape.rank > 0) {
+      const std::size_t leading = leading_stride(shape, std::is_same_v<Layout, LayoutLeft>);
+      if (shape.rank > 1) layout.stride = leading;
+    }
+    return layout;
+  }
+
+  void borrow(PyObject* object) {
     const NewAllocation made =
         allocate_record(MemoryKind::host, "Python array", {}, sizeof(Loan), alignof(Loan));
     owner_ = Owner(made.record);
@@ -86,9 +100,7 @@ class Argument {
              managed.version.major);
       }
       tensor_ = managed.dl_tensor;
-      if ((managed.flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0 && !type.is_const) {
-        fail("cohort: the array is read-only, but the View's elements are not const.");
-      }
+      is_read_only_ = (managed.flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0;
       return;
     }
 #endif
@@ -149,6 +161,9 @@ class Argument {
     if (given.code != type.element.code || given.bits != type.element.bits || given.lanes != 1) {
       fail("cohort: the array's element type is %s, but the View's is %s. Convert it first.",
            name_of(given).c_str(), name_of(type.element).c_str());
+    }
+    if (is_read_only_ && !type.is_const) {
+      fail("cohort: the array is read-only, but the View's elements are not const.");
     }
     if (reinterpret_cast<std::uintptr_t>(data()) % type.alignment != 0) {
       fail("cohort: the array is not aligned to %zu bytes, as the View's elements must be.",
@@ -222,6 +237,7 @@ class Argument {
   Owner owner_;
   DLTensor tensor_{};
   int device_type_ = kDLCPU;
+  bool is_read_only_ = false;
   bool was_taken_ = false;
 };
 

@@ -47,6 +47,12 @@ inline std::string wait_without_gil() {
   return failure;
 }
 
+/// The same, for a caller that cannot raise an exception.
+inline void wait_or_warn() {
+  const std::string failure = wait_without_gil();
+  if (!failure.empty()) std::fprintf(stderr, "%s\n", failure.c_str());
+}
+
 /// Clears Python's pending exception, and returns its text.
 inline std::string take_error_text() {
   PyObject *type = nullptr, *value = nullptr, *traceback = nullptr;

@@ -48,8 +48,8 @@ struct Lent {
     std::copy_n(view.shape.extent, view.shape.rank, lent->extents);
     std::copy_n(view.shape.stride, view.shape.rank, lent->strides);
     const auto rank = static_cast<int>(view.shape.rank);
-    lent->managed.dl_tensor = {view.data,     device,        rank, view.type.element,
-                               lent->extents, lent->strides, 0};
+    lent->managed.dl_tensor =
+        DLTensor{view.data, device, rank, view.type.element, lent->extents, lent->strides, 0};
     lent->managed.manager_ctx = lent;
     lent->managed.deleter = give_back;
     PyObject* const result = PyCapsule_New(&lent->managed, name, [](PyObject* dying) {
@@ -174,6 +174,8 @@ inline PyObject* get_array_interface(PyObject* self, void* /*closure*/) {
 inline void destroy_object(PyObject* self) {
   auto* const object = reinterpret_cast<ViewObject*>(self);
   PyTypeObject* const type = Py_TYPE(self);
+  // Other libraries' streams may still use it, and memory that is freed in order would not wait.
+  if (object->view->type.memory != MemoryKind::host) wait_or_warn();
   delete object->view;
   Py_DecRef(object->parent);
   PyObject_Free(self);

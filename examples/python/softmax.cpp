@@ -31,9 +31,9 @@ Matrix<float, Space> rows(const Matrix<const float, Space>& x) {
   return y;
 }
 
-PYBIND11_MODULE(softmax, module) {
+PYBIND11_MODULE(softmax, m) {
   python::initialize();
   // The array's device chooses the overload. Without a GPU, the two are the same.
-  module.def("rows", rows<DefaultExecutionSpace>);
-  module.def("rows", rows<DefaultHostExecutionSpace>);
+  m.def("rows", rows<DefaultExecutionSpace>);
+  m.def("rows", rows<DefaultHostExecutionSpace>);
 }

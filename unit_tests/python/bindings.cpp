@@ -53,10 +53,10 @@ void add_one(const OnDevice& values, int delay) {
       });
 }
 
-TEST_MODULE(module) {
+TEST_MODULE(m) {
   python::initialize();
-  module.def("space", [] { return DefaultExecutionSpace::name(); });
-  module.def("has_read_only_flag", [] {
+  m.def("space", [] { return DefaultExecutionSpace::name(); });
+  m.def("has_read_only_flag", [] {
 #ifdef DLPACK_MAJOR_VERSION
     return true;
 #else
@@ -64,41 +64,40 @@ TEST_MODULE(module) {
 #endif
   });
 
-  module.def("right", element<Host<const double**>>);
-  module.def("left", element<Host<const double**, LayoutLeft>>);
-  module.def("fixed", element<View<const double* [3], HostSpace, MemoryTraits<Unmanaged>>>);
-  module.def("strided", same<Host<double***, LayoutStride>>);
-  module.def("right3", same<Host<double***>>);
-  module.def("scalar", same<Host<double>>);
-  module.def("as_const", same<Host<const double*>>);
-  module.def("typed", same<Host<double*>>);
-  module.def("typed", same<Host<half_t*>>);
-  module.def("typed", same<Host<std::uint8_t*>>);
-  module.def("typed", same<Host<std::int64_t*>>);
-  module.def("typed", same<Host<std::complex<float>*>>);
+  m.def("right", element<Host<const double**>>);
+  m.def("left", element<Host<const double**, LayoutLeft>>);
+  m.def("fixed", element<View<const double* [3], HostSpace, MemoryTraits<Unmanaged>>>);
+  m.def("strided", same<Host<double***, LayoutStride>>);
+  m.def("right3", same<Host<double***>>);
+  m.def("scalar", same<Host<double>>);
+  m.def("as_const", same<Host<const double*>>);
+  m.def("typed", same<Host<double*>>);
+  m.def("typed", same<Host<half_t*>>);
+  m.def("typed", same<Host<std::uint8_t*>>);
+  m.def("typed", same<Host<std::int64_t*>>);
+  m.def("typed", same<Host<std::complex<float>*>>);
 
-  module.def("keep", [](const Host<double*>& view) { kept = view; });
-  module.def("allocate", [](int count) { return kept = Host<double*>("made", count); });
-  module.def("kept", [] { return kept; });
-  module.def("holders", [] { return kept.use_count(); });
-  module.def("drop", [] { kept = {}; }, binding::call_guard<binding::gil_scoped_release>());
+  m.def("keep", [](const Host<double*>& view) { kept = view; });
+  m.def("allocate", [](int count) { return kept = Host<double*>("made", count); });
+  m.def("kept", [] { return kept; });
+  m.def("holders", [] { return kept.use_count(); });
+  m.def("drop", [] { kept = {}; }, binding::call_guard<binding::gil_scoped_release>());
 
-  binding::class_<Grid>(module, "Grid")
+  binding::class_<Grid>(m, "Grid")
       .def(binding::init<>())
       .def("unowned", &Grid::view)
       .def("view", &Grid::view, reference_internal);
 
-  module.def("add_one", add_one);
-  module.def("ones", [](int count, int delay) {
+  m.def("add_one", add_one);
+  m.def("ones", [](int count, int delay) {
     OnDevice values("ones", count);
     add_one(values, delay);
     return values;
   });
-  module.def("to_host", [](const OnDevice& values) {
-    return create_mirror_view_and_copy(HostSpace(), values);
-  });
-  module.def("keep_on_device", [](const OnDevice& view) { kept_on_device = view; });
-  module.def("add_one_and_drop", [](int delay) {
+  m.def("to_host",
+        [](const OnDevice& values) { return create_mirror_view_and_copy(HostSpace(), values); });
+  m.def("keep_on_device", [](const OnDevice& view) { kept_on_device = view; });
+  m.def("add_one_and_drop", [](int delay) {
     add_one(kept_on_device, delay);
     kept_on_device = {};
   });

@@ -83,7 +83,7 @@ class Host(Case):
         self.refused("type is float32, but the View's is float64",
                      MODULE.right, array.astype("float32"), 0, 0)
         self.refused(r"strides \(1, 6\), is not LayoutRight", MODULE.right, array.T, 0, 0)
-        self.refused("is not LayoutLeft", MODULE.left, array, 0, 0)
+        self.refused("int32.*\n.*is not LayoutLeft", MODULE.left, array.astype("int32"), 0, 0)
         self.refused("stride 0 is negative", MODULE.right, array[::-1], 0, 0)
         self.refused("rank is 1, but the View's is 2", MODULE.right, array[0], 0, 0)
         self.refused("extent 1 is 6, but the View's type fixes it at 3", MODULE.fixed, array, 0, 0)
