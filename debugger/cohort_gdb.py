@@ -80,13 +80,13 @@ class ViewReader:
         return strides[:len(self.extents)][::order]
 
     def label(self) -> str:
-        """The second word of an allocation's record points to the label."""
+        """The first word of an allocation's record points to the label."""
         has_owner = any("owner" in part.type.strip_typedefs() for _, part in parts_of(self.state))
         record = int(self.state["owner"]["record_"]) & ~1 if has_owner else 0
         if record == 0:
             return ""
         text = gdb.lookup_type("char").pointer()
-        return str(gdb.Value(record).cast(text.pointer())[1].string(errors="replace"))
+        return str(gdb.Value(record).cast(text.pointer())[0].string(errors="replace"))
 
     def why_no_elements(self) -> str:
         if self.strides is None:

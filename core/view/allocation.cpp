@@ -16,6 +16,8 @@ namespace cohort::detail {
 namespace {
 
 struct Allocation {
+  /// debugger/cohort_gdb.py reads this first word, with no debugging information.
+  const char* label_text = "";
   std::atomic<int> count = 1;
   std::string label;
   MemoryKind kind = MemoryKind::host;
@@ -146,6 +148,7 @@ NewAllocation allocate_record(MemoryKind kind, std::string_view label, const Sha
   const std::size_t bytes = span * element_bytes;
   auto made = std::make_unique<Allocation>();
   made->label = label;
+  made->label_text = made->label.c_str();
   made->kind = kind;
   note_layout(*made, shape, span);
   made->block_bytes = bytes + (bytes != 0 && alignment > memory_alignment ? alignment : 0);
