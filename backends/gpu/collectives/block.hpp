@@ -154,6 +154,25 @@ struct BlockThreads {
   /// Up to this many, it is quicker for each thread to read all the warps' values than to shuffle.
   static constexpr int few_warps = 8;
 
+  /// Gives every thread the value of the one whose id is `source`, in as many rounds as that takes.
+  template <class T>
+  COHORT_FORCEINLINE void send_between_warps(T& value, int source) const {
+    constexpr int per_round = Workspace::least_half_bytes / 4;
+    ValueWords<T> words = to_words(value);
+    COHORT_DEVICE_UNROLL(1)
+    for (int done = 0; done < ValueWords<T>::count; done += per_round) {
+      auto* const half = reinterpret_cast<std::uint32_t*>(workspace.next_half());
+      const int first = ValueWords<T>::count <= per_round ? 0 : done;
+      const int count = smaller(per_round, ValueWords<T>::count - first);
+      if (id == source) {
+        for (int i = 0; i < count; ++i) half[i] = words.word[first + i];
+      }
+      vendor::block_barrier("a broadcast", source);  // Between writing the half and reading it.
+      for (int i = 0; i < count; ++i) words.word[first + i] = half[i];
+    }
+    from_words(value, words);
+  }
+
  private:
   COHORT_FORCEINLINE bool any_still_runs(bool runs) const {
     if (!spans_warps()) return my_warp().sync_any(runs);
@@ -179,25 +198,6 @@ struct BlockThreads {
     init_value(reducer, value);
     if (lanes.rank * lanes.count < threads) half.load(lanes.rank, value);
     lanes.reduce(reducer, value, 1);
-  }
-
-  /// Gives every thread the value of the one whose id is `source`, in as many rounds as that takes.
-  template <class T>
-  COHORT_FORCEINLINE void send_between_warps(T& value, int source) const {
-    constexpr int per_round = Workspace::least_half_bytes / 4;
-    ValueWords<T> words = to_words(value);
-    COHORT_DEVICE_UNROLL(1)
-    for (int done = 0; done < ValueWords<T>::count; done += per_round) {
-      auto* const half = reinterpret_cast<std::uint32_t*>(workspace.next_half());
-      const int first = ValueWords<T>::count <= per_round ? 0 : done;
-      const int count = smaller(per_round, ValueWords<T>::count - first);
-      if (id == source) {
-        for (int i = 0; i < count; ++i) half[i] = words.word[first + i];
-      }
-      vendor::block_barrier("a broadcast", source);  // Between writing the half and reading it.
-      for (int i = 0; i < count; ++i) words.word[first + i] = half[i];
-    }
-    from_words(value, words);
   }
 };
 

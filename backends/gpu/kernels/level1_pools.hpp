@@ -21,7 +21,9 @@ struct Level1Pools {
         pool = pool + 1 < count ? pool + 1 : 0;
       }
     }
-    block.broadcast(pool, 0);
+    // Even for one warp. Unless a block's barrier follows an atomic, ptxas takes the warp to have
+    // diverged for good, and slows the whole kernel: also where no pool is ever borrowed.
+    block.send_between_warps(pool, 0);
     return pool;
   }
 
