@@ -11,6 +11,8 @@ namespace cohort::detail {
 namespace {
 
 constexpr std::uint64_t longest_pencil = 8;
+/// A thread's later steps reach a cache line long after its first, when memory has closed that row.
+constexpr std::uint64_t longest_transposing_pencil = 2;
 /// A for keeps enough pencils to fill the device this often, so that its last blocks end together.
 constexpr std::uint64_t least_waves = 3;
 /// Below this many points to a plane, a warp spans planes, and must find them side by side.
@@ -98,8 +100,11 @@ Pencils Pencils::over(const Axis* axes, int rank, Walk walk, bool reduces, std::
 
   const std::uint64_t wanted =
       reduces ? divide_up(plane * depth, threads) : plane * depth / (least_waves * threads);
+  const bool transposes = walk.width == 4 || (walk.width == 2 && walk.along == slowest);
+  const std::uint64_t longest =
+      transposes && !reduces ? longest_transposing_pencil : longest_pencil;
   const std::uint64_t layers =
-      divide_up(depth, together * std::clamp<std::uint64_t>(wanted, 1, longest_pencil));
+      divide_up(depth, together * std::clamp<std::uint64_t>(wanted, 1, longest));
   pencils.steps = static_cast<int>(divide_up(depth, together * layers));
   // An int index cannot take long strides through a dimension that is longer than INT_MAX.
   if (pencils.is_interleaved || plane >= large_plane ||
