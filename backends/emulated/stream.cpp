@@ -254,7 +254,7 @@ void defer_faults(FunctionRef<void()> work) noexcept {
   }
 }
 
-Event record_event(Stream stream) {
+Event record_event(Stream stream, EventUse /*use*/) {
   const auto lock = lock_streams();
   emulated::WorkQueue& queue = queue_of(stream);
   const auto state = std::make_shared<emulated::EventState>();

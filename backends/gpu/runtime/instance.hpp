@@ -119,8 +119,9 @@ std::unique_lock<std::mutex> lock_and_reserve(std::mutex& mutex, FunctionRef<voi
 /// An event that is destroyed with its last copy.
 using SharedEvent = std::shared_ptr<void>;
 
-inline SharedEvent event_in(vendor::Stream stream) {
-  return {vendor::record_event(stream), vendor::destroy_event};
+inline SharedEvent event_in(vendor::Stream stream,
+                            vendor::EventUse use = vendor::EventUse::timing) {
+  return {vendor::record_event(stream, use), vendor::destroy_event};
 }
 
 // From device.cpp.

@@ -12,8 +12,25 @@
 #include <cstring>
 #include <thread>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace cohort::detail {
 namespace {
+
+/// The GPU reads a line from memory sooner than from a core's cache. `to` is aligned.
+void copy_past_caches(char* to, const char* from, std::size_t bytes) {
+  std::size_t done = 0;
+#ifdef __SSE2__
+  for (; done + sizeof(__m128i) <= bytes; done += sizeof(__m128i)) {
+    _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
+                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + done)));
+  }
+  _mm_sfence();
+#endif
+  std::memcpy(to + done, from + done, bytes - done);
+}
 
 class StagedCopy {
  public:
@@ -39,7 +56,7 @@ class StagedCopy {
 
  private:
   static constexpr std::size_t slot_count = 8;
-  static constexpr std::size_t chunk_bytes = std::size_t{32} << 10;
+  static constexpr std::size_t chunk_bytes = std::size_t{16} << 10;
   /// Each piece costs the link a few microseconds, but nothing overlaps the first or the last.
   static constexpr std::size_t least_piece_bytes = std::size_t{512} << 10;
   static constexpr std::size_t least_pieces = 4;
@@ -88,7 +105,9 @@ class StagedCopy {
     const std::size_t offset = piece * piece_bytes_;
     vendor::copy(stream_, to_host_ ? staged(offset) : to_ + offset,
                  to_host_ ? from_ + offset : staged(offset), length_of_piece(piece));
-    if (to_host_ || piece + slot_count < pieces_) moved_[piece % slot_count] = event_in(stream_);
+    if (to_host_ || piece + slot_count < pieces_) {
+      moved_[piece % slot_count] = event_in(stream_, vendor::EventUse::ordering);
+    }
   }
 
   void wait_for_gpu(std::size_t piece) const {
@@ -113,8 +132,11 @@ class StagedCopy {
       if (offset >= smaller(bytes_, pieces * piece_bytes_)) return std::this_thread::yield();
     } while (!next_offset_.compare_exchange_weak(offset, offset + chunk_bytes));
     const std::size_t length = smaller(bytes_ - offset, chunk_bytes);
-    std::memcpy(to_host_ ? to_ + offset : staged(offset),
-                to_host_ ? staged(offset) : from_ + offset, length);
+    if (to_host_) {
+      std::memcpy(to_ + offset, staged(offset), length);
+    } else {
+      copy_past_caches(staged(offset), from_ + offset, length);
+    }
     copied_[offset / piece_bytes_ % slot_count] += length;
   }
 
