@@ -63,10 +63,11 @@ void RaceCheck::start_team(int league_rank, ScratchPool level0, ScratchPool leve
     pool.allocations.clear();
     if (pool.copy.size() < pool.bytes) {
       // calloc's pages take memory only once they are used.
-      auto* const history = static_cast<History*>(std::calloc(pool.bytes, sizeof(History)));
-      if (history == nullptr) throw std::bad_alloc();
-      pool.history.reset(history);
-      pool.copy.resize(pool.bytes);
+      const std::size_t count = round_up(pool.bytes, word_bytes);
+      auto* const histories = static_cast<History*>(std::calloc(count, sizeof(History)));
+      if (histories == nullptr) throw std::bad_alloc();
+      pool.histories.reset(histories);
+      pool.copy.resize(count);
     }
   }
   refresh_copies();
@@ -120,7 +121,7 @@ void* RaceCheck::index(const void* site, char* element, std::size_t bytes, bool 
   const auto offset = static_cast<std::size_t>(element - pool->start);
   if (find_indexed(*pool, offset) != nullptr) return element;
   if (!is_compared(offset, bytes)) std::memcpy(&pool->copy[offset], element, bytes);
-  pool->history[offset].place = indexed_.size();
+  pool->history(offset).place = indexed_.size();
   indexed_.push_back({site, pool, offset, bytes, is_scalar});
   return element;
 }
@@ -173,7 +174,7 @@ RaceCheck::Pool* RaceCheck::pool_of(const char* address, std::size_t bytes) {
 }
 
 RaceCheck::Element* RaceCheck::find_indexed(const Pool& pool, std::size_t offset) {
-  const std::size_t place = pool.history[offset].place;
+  const std::size_t place = pool.history(offset).place;
   if (place >= indexed_.size()) return nullptr;
   Element& element = indexed_[place];
   return element.pool == &pool && element.offset == offset ? &element : nullptr;
@@ -183,7 +184,7 @@ ScratchAccess RaceCheck::access_now(ScratchAccess::Kind kind) const {
   return {nullptr, 0, order_.now(), static_cast<std::uint64_t>(thread_), kind};
 }
 
-bool RaceCheck::is_concurrent(const Pool& pool, const ScratchAccess& earlier) const {
+inline bool RaceCheck::is_concurrent(const Pool& pool, const ScratchAccess& earlier) const {
   return earlier.time >= pool.since && order_.is_concurrent(earlier, thread_);
 }
 
@@ -252,7 +253,7 @@ void RaceCheck::check_changes(Pool& pool, std::size_t offset, std::size_t bytes)
 }
 
 void RaceCheck::check_write(Pool& pool, std::size_t offset, ScratchAccess::Kind kind) {
-  History& history = pool.history[offset];
+  History& history = pool.history(offset);
   const ScratchAccess mine = access_now(kind);
   const bool is_atomic = kind == ScratchAccess::atomic;
   if (is_concurrent(pool, history.write)) report(pool, offset, mine, history.write);
@@ -277,7 +278,7 @@ void RaceCheck::check_write(Pool& pool, std::size_t offset, ScratchAccess::Kind 
 }
 
 void RaceCheck::check_index(Pool& pool, std::size_t offset, const ScratchAccess& access) {
-  History& history = pool.history[offset];
+  History& history = pool.history(offset);
   if (!race_ && is_concurrent(pool, history.write)) {
     // Threads may all write one value, as a thread's lanes do outside a vector loop, and each may
     // then read it.

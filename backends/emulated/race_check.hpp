@@ -69,14 +69,21 @@ class RaceCheck {
     std::size_t place;
   };
 
+  static constexpr std::size_t word_bytes = 8;
+
   struct Pool {
     char* start = nullptr;
     std::size_t bytes = 0;
     /// Accesses before this time were another team's.
     std::uint64_t since = 0;
     std::vector<char> copy;
-    std::unique_ptr<History[], decltype(&std::free)> history{nullptr, &std::free};
+    std::unique_ptr<History[], decltype(&std::free)> histories{nullptr, &std::free};
     std::vector<const char*> allocations;
+
+    /// Bytes at the same place in their words lie together, so that an array's are dense.
+    History& history(std::size_t offset) const {
+      return histories[offset % word_bytes * (copy.size() / word_bytes) + offset / word_bytes];
+    }
   };
 
   struct Team {
