@@ -5,8 +5,8 @@
 #include <cohort/core/base/type_name.hpp>
 #include <cohort/core/graph/recording.hpp>
 #include <cohort/core/plan/launch_plan.hpp>
+#include <cohort/core/profile/functor_name.hpp>
 #include <cohort/core/runtime/runtime.hpp>
-#include <cohort/core/tools/device_id.hpp>
 #include <cohort/core/tuning/tuning_key.hpp>
 
 #include <atomic>
@@ -19,6 +19,13 @@ struct OpenRegion {
   double begin = 0;
 };
 
+struct CachedRow {
+  std::uint64_t key = 0;
+  Row* row = nullptr;
+  /// Its launches are many and brief, and a trace does not need each one's time.
+  bool is_sampled = false;
+};
+
 /// It has no destructor, since static objects launch after a thread's objects are gone.
 struct ThreadCalls {
   static constexpr int most_calls = 6;
@@ -29,6 +36,8 @@ struct ThreadCalls {
   int call_count = 0;
   OpenRegion regions[most_regions];
   std::size_t region_count = 0;
+  CachedRow cache[256];
+  std::uint64_t random = 0;
   std::uint32_t number_from_1 = 0;
 };
 
@@ -45,13 +54,28 @@ OpenCall* open_call(bool is_part, Activity activity, const Digest& key, const De
     ++innermost_call()->open_parts;
     return nullptr;
   }
-  OpenCall call;
-  {
+  const std::uint64_t cache_key = Digest(key).add(static_cast<std::uint64_t>(activity)).value();
+  const auto slot = static_cast<std::uint8_t>(cache_key * 0x9e3779b97f4a7c15 >> 56);
+  CachedRow& cached = mine.cache[slot];
+  if (cached.key != cache_key || cached.row == nullptr) {
     const std::scoped_lock lock(session().mutex);
-    call.row = &session().records.row(activity, key.value(), describe);
+    cached = {cache_key, &session().records.row(activity, key.value(), describe)};
   }
-  call.begin = session().clock.seconds();
-  return &(mine.calls[mine.call_count++] = call);
+  OpenCall& call = mine.calls[mine.call_count++] = {};
+  call.row = cached.row;
+  call.slot = slot;
+  // Reading the clock twice would add 2% to a launch.
+  constexpr int one_in = 8;
+  if (cached.is_sampled) call.weight = random_fraction() * one_in < 1 ? one_in : 0;
+  if (call.weight > 0) call.begin = session().clock.seconds();
+  return &call;
+}
+
+bool launches_are_brief(const Row& row) {
+  constexpr std::uint64_t least_calls = 32;
+  constexpr double brief_seconds = 20e-6;
+  return row.activity == Activity::launch && row.calls >= least_calls &&
+         row.host_seconds < brief_seconds * static_cast<double>(row.calls);
 }
 
 const char* direction_of(MemoryKind to, const MemoryKind* from) {
@@ -79,26 +103,36 @@ std::uint32_t thread_number() {
   return number - 1;
 }
 
+double random_fraction() {
+  // Knuth's linear congruential generator. The standard's engines cannot be constinit.
+  std::uint64_t& state = this_thread_calls.random;
+  state = state * 6364136223846793005 + 1442695040888963407;
+  return static_cast<double>(static_cast<std::uint32_t>(state >> 32)) * 0x1p-32;
+}
+
 OpenCall* innermost_call() {
   ThreadCalls& mine = this_thread_calls;
   return mine.call_count > 0 ? &mine.calls[mine.call_count - 1] : nullptr;
 }
 
 void begin_kernel(const char* pattern, std::string_view label, Instance instance,
-                  const char* functor, const char* tag) {
-  using kokkos_tools::experimental::DeviceType;
-  const bool on_gpu = device_type_of(instance.space) >= DeviceType::Cuda;
-  const bool uses_type = label.empty() && functor != nullptr;
+                  const KernelType& type) {
+  const bool on_gpu =
+      gpu_runtime() != nullptr && instance.space == std::string_view(default_space_name);
+  const bool uses_type = label.empty() && type.functor != nullptr;
   Digest key;
-  key.add(pattern).add(uses_type ? address_key(functor) : label_key(label));
-  if (uses_type) key.add(address_key(tag));
+  key.add(std::string_view(pattern)).add(uses_type ? address_key(type.functor) : label_key(label));
+  if (uses_type) key.add(address_key(type.tag)).add(address_key(type.mangled_functor));
+  const auto describe = [&](Row& row) {
+    row.kind = pattern;
+    row.name = label.empty() ? "(unlabelled)" : label;
+    if (!uses_type) return;
+    row.name = functor_name(type_in(type.functor), type.mangled_functor);
+    if (type.tag != nullptr) row.name += "/" + functor_name(type_in(type.tag), nullptr);
+  };
   OpenCall* const call =
       open_call(innermost_call() != nullptr, on_gpu ? Activity::launch : Activity::host_kernel, key,
-                [&](Row& row) {
-                  row.kind = pattern;
-                  row.name = uses_type ? type_in(functor) : label.empty() ? "(unlabelled)" : label;
-                  if (uses_type && tag != nullptr) row.name.append("/").append(type_in(tag));
-                });
+                describe);
   if (call != nullptr) call->instance = instance;
 }
 
@@ -140,10 +174,11 @@ void end_call() noexcept {
     --call->open_parts;
     return;
   }
-  const double end = session().clock.seconds();
   --this_thread_calls.call_count;
+  if (call->weight == 0 && call->is_counted) return;
+  const double end = call->weight > 0 ? session().clock.seconds() : 0;
   if (OpenCall* const outer = innermost_call()) outer->inner_seconds += end - call->begin;
-  const double own = end - call->begin - call->inner_seconds;
+  const double own = (end - call->begin - call->inner_seconds) * call->weight;
   const std::uint32_t thread = thread_number();
 
   const std::scoped_lock lock(session().mutex);
@@ -151,10 +186,14 @@ void end_call() noexcept {
   Row& row = *call->row;
   (thread == 0 ? records.main_seconds
                : records.other_seconds)[static_cast<std::size_t>(row.activity)] += own;
+  records.run_seconds = std::max(records.run_seconds, end);
   if (call->was_captured) return;
-  ++row.calls;
+  if (!call->is_counted) ++row.calls;
   row.bytes += call->bytes;
   row.host_seconds += own;
+  if (CachedRow& cached = this_thread_calls.cache[call->slot]; cached.row == &row) {
+    cached.is_sampled = launches_are_brief(row) && !session().is_tracing();
+  }
   if (own >= row.longest) {
     row.longest = own;
     row.teams = call->teams;

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <deque>
-#include <random>
+#include <utility>
 
 namespace cohort::detail::profile {
 namespace {
@@ -18,11 +18,10 @@ class PendingOperations {
     return kept;
   }
 
-  bool should_time(double chance) {
+  bool should_time(double chance) const {
     // A stream holds about a thousand launches, so only many stalled streams reach this.
     constexpr std::size_t most_pending = 16'384;
-    return count_ < most_pending &&
-           (chance >= 1 || static_cast<double>(random_()) < chance * std::minstd_rand::max());
+    return count_ < most_pending && random_fraction() < chance;
   }
 
   bool should_calibrate() const { return added_ < 4 || added_ % 64 == 0; }
@@ -72,7 +71,12 @@ class PendingOperations {
           gpu_runtime()->seconds_between(operation.before.get(), operation.begin.get());
       event_seconds_ = std::min(event_seconds_, gap.value_or(event_seconds_));
     }
-    return std::max(seconds - event_seconds_, seconds / 4);
+    // An idle GPU also waits for the host to make the launch, which takes up to this long.
+    constexpr double launch_seconds = 4e-6;
+    const double launching =
+        operation.found_idle ? std::min(operation.host_end - operation.host_begin, launch_seconds)
+                             : 0;
+    return std::max(seconds - std::max(event_seconds_, launching), seconds / 4);
   }
 
   /// An idle GPU passes a kernel's first event at once, and then waits for as long as the host
@@ -105,7 +109,6 @@ class PendingOperations {
   double event_seconds_ = 4e-6;
   std::size_t count_ = 0;
   std::uint64_t added_ = 0;
-  std::minstd_rand random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): any fixed sequence serves
 };
 
 }  // namespace
@@ -114,21 +117,28 @@ std::optional<TimedOperation> count_operation(OpenCall& call, std::uint64_t key)
   call.has_enqueued = true;
   const std::scoped_lock lock(session().mutex);
   Series& series = call.row->series_for(key);
-  ++series.operations;
-  const double chance = session().is_tracing() ? 1 : series.chance();
+  if (!std::exchange(call.is_counted, true)) ++call.row->calls;
+  Records& records = session().records;
+  if (series.operations++ == 0) ++records.series_count;
+  // All series share a check for each 4 ms of the run, and a few more to begin with.
+  const double allowance =
+      (records.run_seconds / 4e-3 + 16) / static_cast<double>(records.series_count);
+  const double chance = session().is_tracing() ? 1 : series.chance(allowance);
   if (!PendingOperations::get().should_time(chance)) return std::nullopt;
   TimedOperation operation;
   operation.row = call.row;
   operation.series = &series;
   operation.chance = chance;
   operation.bytes = call.bytes;
+  // Beside a brief kernel, the question would cost more than its answer is worth.
+  operation.asks_if_idle = series.operations <= 2 || series.mean() > 20e-6;
   operation.calibrates = PendingOperations::get().should_calibrate();
   return operation;
 }
 
 void uncount_operation(OpenCall& call, const TimedOperation& operation) {
-  call.was_captured = true;
   const std::scoped_lock lock(session().mutex);
+  if (!std::exchange(call.was_captured, true)) --call.row->calls;
   --operation.series->operations;
 }
 

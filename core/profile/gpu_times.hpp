@@ -19,6 +19,9 @@ struct TimedOperation {
   /// Whether to record `before` just ahead of `begin`, to find what an event adds to a time.
   bool calibrates = false;
   std::shared_ptr<void> before;
+  /// Whether to ask if the stream is idle before `begin`, and the answer.
+  bool asks_if_idle = false;
+  bool found_idle = false;
   /// When the host recorded each event.
   double host_begin = 0, host_end = 0;
 };

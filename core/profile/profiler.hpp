@@ -40,12 +40,19 @@ struct Instance {
   bool operator==(const Instance&) const = default;
 };
 
+/// Names a kernel that has no label. The first two are results of signature_with.
+struct KernelType {
+  const char* functor = nullptr;
+  const char* tag = nullptr;
+  const char* mangled_functor = nullptr;
+};
+
 // Each of these begins a call on this thread, which end_call ends. Calls nest. A kernel inside
 // another call, such as a copy, counts as a part of that call.
 
-/// `functor` and `tag` are results of signature_with, and name a kernel that has no label.
+/// `pattern` is a literal, such as "for".
 void begin_kernel(const char* pattern, std::string_view label, Instance instance,
-                  const char* functor = nullptr, const char* tag = nullptr);
+                  const KernelType& type = {});
 /// `from` is null for a fill.
 void begin_copy(MemoryKind to, std::string_view to_label, const MemoryKind* from,
                 std::string_view from_label, std::size_t bytes);

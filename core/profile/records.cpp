@@ -5,17 +5,19 @@
 
 namespace cohort::detail::profile {
 
-double Series::chance() const {
-  // On an H100 a pair of events costs the host up to 10 us, which is 1% of this.
-  constexpr double always_timed_seconds = 1e-3;
+double Series::chance(double allowance) const {
+  // Timing an operation costs an H100's host about 7 us, which is under 0.5% of this.
+  constexpr double always_timed_seconds = 2e-3;
   constexpr double tiny_seconds = 20e-6;
-  if (timed_ < 2) return 1;
-  const double expected = std::max(mean(), last_);
-  // This many are timed at first, and as many again whenever the count has about tripled, so that
+  constexpr std::uint64_t most_checks = 16;
+  if (operations <= (timed_ == 0 ? most_checks : 2)) return 1;
+  // That many are timed at first, and as many again whenever the count has about tripled, so that
   // an operation that starts out short is not taken to stay so.
-  const double regular = expected < tiny_seconds ? 2 : 16;
+  const double expected = std::max(mean(), last_);
+  const double checks =
+      std::min(allowance, timed_ > 0 && expected < tiny_seconds ? 2.0 : double{most_checks});
   return std::min(
-      1.0, std::max(expected / always_timed_seconds, regular / static_cast<double>(operations)));
+      1.0, std::max(expected / always_timed_seconds, checks / static_cast<double>(operations)));
 }
 
 void Series::add(double seconds, double its_chance, bool is_doubtful) {

@@ -39,8 +39,9 @@ struct GridSizes {
 /// one size. Events cost a few microseconds, so only a random sample of short operations is timed.
 class Series {
  public:
-  /// The chance that the operation just counted should have of being timed.
-  double chance() const;
+  /// The chance that the operation just counted should have of being timed. The run can afford to
+  /// time `allowance` operations of each series for no better reason than to check on it.
+  double chance(double allowance) const;
   /// Adds the time of an operation that had that chance. A doubtful time that is far longer than
   /// those before is left out of a sample, which would multiply it.
   void add(double seconds, double its_chance, bool is_doubtful = false);
@@ -130,12 +131,13 @@ struct Records {
   /// The part of the run that the main thread spent outside the library.
   double program_seconds() const;
 
-  /// From initialize to finalize.
+  /// From initialize to the last call that was timed, and in the end to finalize.
   double run_seconds = 0;
   /// For each activity: on the thread that called initialize, and on all others.
   double main_seconds[activity_count] = {};
   double other_seconds[activity_count] = {};
   std::map<MemoryKind, SpaceUse> memory;
+  std::uint64_t series_count = 0;
 
  private:
   std::unordered_map<std::uint64_t, Row> rows_[activity_count];

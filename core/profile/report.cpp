@@ -50,10 +50,14 @@ class Table {
 std::string nonzero(std::uint64_t number) { return number > 0 ? std::to_string(number) : ""; }
 
 /// A table whose lines begin with a row's time, share and calls, go on with `details(row)`, and
-/// end with its name. The rows beyond `most` are summed in one line.
+/// end with its name. The rows that matter least are summed in one line.
 template <class Details>
 std::string table_of_rows(const char* title, Cells heading, const std::vector<const Row*>& rows,
-                          std::size_t most, const Records& records, const Details& details) {
+                          std::size_t least_shown, const Records& records, const Details& details) {
+  constexpr double least_share = 0.005;
+  const auto large = std::ranges::count_if(
+      rows, [&](const Row* row) { return row->seconds() >= least_share * records.run_seconds; });
+  const std::size_t most = std::max<std::size_t>(least_shown, large);
   heading.insert(heading.begin(), {"time", "share", "calls"});
   Table table(title, std::move(heading));
   const auto add = [&](double seconds, bool is_estimate, std::uint64_t calls, Cells cells,
@@ -154,7 +158,7 @@ std::string gpu_time_table(const Records& records) {
 }
 
 std::string memory_table(const Records& records) {
-  constexpr std::size_t most_in_a_space = 10;
+  constexpr std::size_t most_in_a_space = 8;
   Table table("Memory", {"peak", "allocations", "space", "label"});
   for (const auto& [kind, space] : records.memory) {
     const char* const name = name_of_memory(kind);
@@ -177,24 +181,24 @@ std::string memory_table(const Records& records) {
 }  // namespace
 
 std::string report(const Records& records, bool has_gpu) {
-  constexpr std::size_t most_kernels = 100;
-  constexpr std::size_t most_others = 20;
+  constexpr std::size_t least_kernels = 20;
+  constexpr std::size_t least_others = 10;
   const auto only_mean = [](const Row& row) { return Cells{mean_time(row)}; };
   std::string text = host_time_table(records, has_gpu);
   if (has_gpu) text += gpu_time_table(records);
   text += table_of_rows(
       "Kernels",
       {"mean", "on", "kind", "shape", "registers", "scratch", "resident", "limit", "label"},
-      records.rows_of({Activity::host_kernel, Activity::launch}), most_kernels, records,
+      records.rows_of({Activity::host_kernel, Activity::launch}), least_kernels, records,
       kernel_details);
   text += table_of_rows("Copies", {"bytes", "rate", "direction", "Views"},
-                        records.rows_of({Activity::copy}), most_others, records, copy_details);
+                        records.rows_of({Activity::copy}), least_others, records, copy_details);
   // Most fences find nothing to wait for.
   std::vector<const Row*> waits = records.rows_of({Activity::wait});
   std::erase_if(waits, [&](const Row* row) { return row->seconds() < records.run_seconds / 1000; });
-  text += table_of_rows("Waits", {"mean", "for"}, waits, most_others, records, only_mean);
+  text += table_of_rows("Waits", {"mean", "for"}, waits, least_others, records, only_mean);
   text += table_of_rows("Regions", {"mean", "label"}, records.rows_of({Activity::region}),
-                        most_others, records, only_mean);
+                        least_others, records, only_mean);
   text += memory_table(records);
   text += "\nFindings\n";
   const std::vector<std::string> found = findings(records, has_gpu);

@@ -27,6 +27,11 @@ Session& session();
 struct OpenCall {
   Row* row = nullptr;
   Instance instance;
+  /// How many calls its time on the host stands for. With 0, the clock is not read.
+  int weight = 1;
+  /// Its place in the thread's cache of rows.
+  std::uint8_t slot = 0;
+  bool is_counted = false;
   double begin = 0;
   /// The time of the calls within it.
   double inner_seconds = 0;
@@ -42,6 +47,9 @@ struct OpenCall {
 
 /// Threads are numbered as they first ask. Number 0 called initialize.
 std::uint32_t thread_number();
+
+/// A number from 0 up to 1, from a sequence of this thread's own.
+double random_fraction();
 
 /// Null if there is none.
 OpenCall* innermost_call();

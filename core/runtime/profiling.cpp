@@ -50,7 +50,8 @@ void report_free(const void* pointer) noexcept {
 bool KernelEvent::is_nested() noexcept { return in_event || inside_kernel || is_recording(); }
 
 std::uint64_t KernelEvent::open(KernelKind kind, std::string_view label, const char* space,
-                                std::uint32_t instance, const char* functor, const char* tag) {
+                                std::uint32_t instance, const char* functor, const char* tag,
+                                const char* mangled) {
   using namespace kokkos_tools;
   constexpr decltype(&beginParallelFor) by_kind[] = {beginParallelFor, beginParallelReduce,
                                                      beginParallelScan};
@@ -62,8 +63,10 @@ std::uint64_t KernelEvent::open(KernelKind kind, std::string_view label, const c
     by_kind[static_cast<int>(kind)](name, tools_device_id(space, instance), &id);
   }
   // Inside the tool's event, so that the tool's waits are not taken for the kernel's time.
-  if (profile::is_on())
-    profile::begin_kernel(patterns[static_cast<int>(kind)], label, {space, instance}, functor, tag);
+  if (profile::is_on()) {
+    profile::begin_kernel(patterns[static_cast<int>(kind)], label, {space, instance},
+                          {functor, tag, mangled});
+  }
   in_event = true;
   return id;
 }
@@ -72,9 +75,13 @@ std::uint64_t KernelEvent::open(KernelKind kind, std::string_view label, const c
 InitializationEvent::InitializationEvent(const void* data, bool by_memset, const char* space,
                                          std::uint32_t instance) {
   if (!is_profiling() || KernelEvent::is_nested() || data == nullptr) return;
-  const std::string name =
-      "Kokkos::View::initialization [" + label_of_block(data) + (by_memset ? "] via memset" : "]");
-  event_.id_ = KernelEvent::open(KernelKind::parallel_for, name, space, instance, "", nullptr);
+  if (tools_listen()) {
+    const std::string name = "Kokkos::View::initialization [" + label_of_block(data) +
+                             (by_memset ? "] via memset" : "]");
+    kokkos_tools::beginParallelFor(name, tools_device_id(space, instance), &event_.id_);
+  }
+  if (profile::is_on()) profile::begin_kernel("fill", "(initializing Views)", {space, instance});
+  in_event = true;
   event_.open_ = true;
 }
 
@@ -86,7 +93,7 @@ void KernelEvent::close(KernelKind kind, std::uint64_t id) noexcept {
                                                    endParallelScan};
   in_event = false;
   profile::end_call();
-  by_kind[static_cast<int>(kind)](id);
+  if (tools_listen()) by_kind[static_cast<int>(kind)](id);
 }
 
 void FenceEvent::open(std::string_view label, const char* space, std::uint32_t instance) {

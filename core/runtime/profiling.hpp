@@ -57,7 +57,7 @@ class KernelEvent {
   void begin(KernelKind kind, std::string_view label, const Space& instance) {
     if (!is_profiling() || is_nested()) return;
     id_ = open(kind, label, Space::name(), instance.impl_instance_id(), signature_with<Functor>(),
-               std::is_void_v<Tag> ? nullptr : signature_with<Tag>());
+               std::is_void_v<Tag> ? nullptr : signature_with<Tag>(), mangled_name<Functor>());
     kind_ = kind;
     open_ = true;
   }
@@ -70,7 +70,8 @@ class KernelEvent {
   // Static, so that the event's address does not escape and it stays in registers.
   [[gnu::cold]] static std::uint64_t open(KernelKind kind, std::string_view label,
                                           const char* space, std::uint32_t instance,
-                                          const char* functor, const char* tag);
+                                          const char* functor, const char* tag,
+                                          const char* mangled);
   [[gnu::cold]] static void close(KernelKind kind, std::uint64_t id) noexcept;
 
   std::uint64_t id_ = 0;

@@ -1,4 +1,5 @@
 // The built-in profiler's estimates, text and findings, from records that are made up here.
+#include <cohort/core/profile/functor_name.hpp>
 #include <cohort/core/profile/report.hpp>
 #include <cohort/core/profile/text.hpp>
 
@@ -28,6 +29,23 @@ TEST(ProfileText, ALabelIsOneJsonString) {
   EXPECT_EQ(json_string("\"},\\ρ\n\x7f\xff"), R"("\"},\\ρ\u000a\u007f\\xff")");
 }
 
+TEST(ProfileText, ALambdaIsNamedAfterItsFunction) {
+  const std::string wrapped =
+      "__nv_hdl_wrapper_t<false, true, false, __nv_dl_tag<void (S::*)(int, A<B, 2>), "
+      "&_GLOBAL__N__fc3d_4_a_cu::S::operator(), 3>, void(int), const S>";
+  EXPECT_EQ(functor_name(wrapped, nullptr), "S::operator(), lambda 3");
+  EXPECT_EQ(functor_name("Each<" + wrapped + ", int>", nullptr),
+            "Each<S::operator(), lambda 3, int>");
+  EXPECT_EQ(
+      functor_name("__nv_dl_wrapper_t<__nv_dl_trailing_return_tag<void (*)(), f<int>, int, 1> >",
+                   nullptr),
+      "f<int>, lambda 1");
+  EXPECT_EQ(functor_name("{anonymous}::solve(int, char**)::<lambda(int)>", "Z4mainEUliE0_"),
+            "solve, lambda 2");
+  EXPECT_EQ(functor_name("Pair<Cuda, 1>", nullptr), "Pair<Cuda, 1>");
+  EXPECT_EQ(functor_name("__nv_odd<(", nullptr), "__nv_odd<(");
+}
+
 TEST(ProfileText, QuantitiesHaveThreeDigits) {
   EXPECT_EQ(time_text(0.0009996), "1.00 ms");
   EXPECT_EQ(time_text(12.34e-6), "12.3 us");
@@ -48,12 +66,12 @@ TEST(ProfileSampling, FewShortOperationsAreTimedAndTheirSumIsClose) {
     const double seconds = (5e-6 + i * 4e-10) * (0.5 + unit(random));
     sum += seconds;
     ++series.operations;
-    if (const double chance = series.chance(); unit(random) < chance) {
+    if (const double chance = series.chance(4); unit(random) < chance) {
       series.add(seconds, chance);
       ++timed;
     }
   }
-  EXPECT_LT(timed, 3500);
+  EXPECT_LT(timed, 2000);
   EXPECT_NEAR(series.seconds(), sum, 0.05 * sum);
 }
 
@@ -64,7 +82,7 @@ TEST(ProfileSampling, AKernelThatStartsOutShortIsNotTakenToStaySo) {
     Series series;
     for (int i = 0; i < 1000; ++i) {
       ++series.operations;
-      const double chance = series.chance();
+      const double chance = series.chance(4);
       if (unit(random) < chance) series.add(i < 10 ? 2e-6 : 500e-6, chance);
     }
     EXPECT_NEAR(series.seconds(), 990 * 500e-6, 0.025) << trial;

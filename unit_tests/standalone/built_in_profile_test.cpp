@@ -82,10 +82,10 @@ class BuiltInProfile : public testing::Test {
 void usual_work() {
   const ScopedRegion region("solve");
   const View<int*> x("cells", 250);
-  for (int step = 0; step < 30; ++step) parallel_for("step", x.size(), AddOne{x});
+  for (int step = 0; step < 100; ++step) parallel_for("step", x.size(), AddOne{x});
   int sum = 0;
   parallel_reduce("total", x.size(), AddOne{x}, sum);
-  EXPECT_EQ(sum, 30 * 250);
+  EXPECT_EQ(sum, 100 * 250);
   parallel_for("tiles", TeamPolicy<>(3, 1).set_scratch_size(0, PerTeam(4096)), AddOne{x});
   const View<int*, HostSpace> host("copy", 250);
   for (int k = 0; k < 2; ++k) deep_copy(host, x);
@@ -94,7 +94,7 @@ void usual_work() {
 
 TEST_F(BuiltInProfile, TheTableHasKernelsCopiesRegionsAndMemory) {
   ASSERT_EQ(run("1", usual_work), 0) << errors;
-  EXPECT_THAT(errors, has_row(30, "step"));
+  EXPECT_THAT(errors, has_row(100, "step"));
   EXPECT_THAT(errors, has_row(1, "reduce .*total"));
   EXPECT_THAT(errors, has_row(1, "3 x 1 [^\n]* 4096 [^\n]*tiles"));
   EXPECT_THAT(errors, has_row(2, "kB [^\n]*/s [^\n]* to host  to \"copy\" from \"cells\""));
@@ -192,10 +192,10 @@ TEST_F(BuiltInProfile, AToolBesideItHearsWhatItWouldAlone) {
   };
   ASSERT_EQ(run("0", work), 0);
   const std::string alone = errors;
-  EXPECT_THAT(alone, HasSubstr("heard 38 and"));
+  EXPECT_THAT(alone, HasSubstr("heard 108 and"));
   ASSERT_EQ(run("1", work), 0);
   EXPECT_THAT(errors, testing::StartsWith(alone));
-  EXPECT_THAT(errors, has_row(30, "step"));
+  EXPECT_THAT(errors, has_row(100, "step"));
 }
 
 TEST_F(BuiltInProfile, AReplayIsOneEntryAndARecordedLaunchIsNone) {

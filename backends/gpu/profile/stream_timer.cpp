@@ -61,6 +61,9 @@ void StreamTimer::begin(GpuInstance* instance, const char* kind, std::string_vie
     }
     timing.operation.instance = where;
     timing.operation.device = gpu_id(instance);
+    if (call != nullptr && timing.operation.asks_if_idle) {
+      vendor::outside_capture([&] { timing.operation.found_idle = vendor::is_idle(stream); });
+    }
     if (timing.operation.calibrates) timing.operation.before = event_in(stream);
     timing.operation.host_begin = profile::session().clock.seconds();
     timing.operation.begin = event_in(stream);
