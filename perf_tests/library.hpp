@@ -13,6 +13,7 @@ namespace KE = cohort;  // NOLINT(misc-unused-alias-decls): only some cases use 
 #define KOKKOS_LAMBDA COHORT_LAMBDA
 #define KOKKOS_FUNCTION COHORT_FUNCTION
 #define KOKKOS_INLINE_FUNCTION COHORT_INLINE
+#define KOKKOS_FORCEINLINE_FUNCTION COHORT_FORCEINLINE
 
 #else
 

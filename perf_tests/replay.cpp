@@ -108,10 +108,11 @@ Result recorded_solver(const Size& size) {
   return {seconds, checksum(s.x)};
 }
 
-const Group graph_cases("Replay", {{"short_kernels.replay", replayed, short_inputs},
-                                   {"short_kernels.record_again", recorded_again, short_inputs},
-                                   {"solver.replay", recorded_solver<false>, solver_inputs()},
-                                   {"solver.replay_while", recorded_solver<true>, solver_inputs()}});
+const Group graph_cases("Replay",
+                        {{"short_kernels.replay", replayed, short_inputs},
+                         {"short_kernels.record_again", recorded_again, short_inputs},
+                         {"solver.replay", recorded_solver<false>, solver_inputs()},
+                         {"solver.replay_while", recorded_solver<true>, solver_inputs()}});
 
 #else
 

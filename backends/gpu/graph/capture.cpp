@@ -1,5 +1,6 @@
 #include <cohort/backends/gpu/graph/capture.hpp>
 
+#include <cohort/backends/gpu/graph/loop_body.hpp>
 #include <cohort/backends/gpu/vendor/graph.hpp>
 
 #include <algorithm>
@@ -73,8 +74,8 @@ SharedInstance share(GpuInstance& instance) {
   return {&instance, [](GpuInstance* shared) { release(shared); }};
 }
 
-OwnCapture::OwnCapture(GraphMemory& its_memory, GpuInstance& first)
-    : memory(its_memory), origin(first), id(vendor::capture_id(first.stream)) {
+OwnCapture::OwnCapture(GraphMemory& its_memory, LoopBody& its_body, GpuInstance& first)
+    : memory(its_memory), body(its_body), origin(first), id(vendor::capture_id(first.stream)) {
   own_capture = this;
 }
 
@@ -154,6 +155,8 @@ void launch_captured(vendor::Stream stream, const LaunchRequest& request, GraphM
     pointers.stamp = 2;
   }
   vendor::launch(stream, request.call, arguments);
+  OwnCapture* const own = OwnCapture::current();
+  if (own != nullptr && own->origin.stream == stream) own->body.add(request, arguments[0]);
 }
 
 }  // namespace cohort::detail

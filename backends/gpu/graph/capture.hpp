@@ -11,6 +11,8 @@
 
 namespace cohort::detail {
 
+class LoopBody;
+
 /// A counted reference.
 using SharedInstance = std::shared_ptr<GpuInstance>;
 SharedInstance share(GpuInstance& instance);
@@ -18,7 +20,7 @@ SharedInstance share(GpuInstance& instance);
 /// The capture that this thread has begun for one of Cohort's graphs.
 struct OwnCapture {
   /// Its stream is already being captured.
-  OwnCapture(GraphMemory& its_memory, GpuInstance& first);
+  OwnCapture(GraphMemory& its_memory, LoopBody& its_body, GpuInstance& first);
   OwnCapture(const OwnCapture&) = delete;
   OwnCapture& operator=(const OwnCapture&) = delete;
   ~OwnCapture();
@@ -32,6 +34,7 @@ struct OwnCapture {
   void join_others() const;
 
   GraphMemory& memory;
+  LoopBody& body;
   GpuInstance& origin;
   const std::optional<std::uint64_t> id;
   std::vector<SharedInstance> others;

@@ -3,6 +3,7 @@
 
 #include <cohort/backends/gpu/graph/capture.hpp>
 #include <cohort/backends/gpu/graph/executable.hpp>
+#include <cohort/backends/gpu/graph/loop_body.hpp>
 #include <cohort/backends/gpu/profile/stream_timer.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 
@@ -131,7 +132,7 @@ class GpuGraph final : public GraphBackend<GpuInstance*> {
   }
 
   void capture_work(GpuInstance& first, const GpuInstance* stands_for, FunctionRef<void()> work) {
-    OwnCapture capture(memory_, first);
+    OwnCapture capture(memory_, body_, first);
     capture.stands_for = stands_for;
     // A stream must not be destroyed while it is being captured.
     const auto finish = [&] {
@@ -196,16 +197,19 @@ class GpuGraph final : public GraphBackend<GpuInstance*> {
     if (!loop) return;
     const OwnedGraph owner(loop->graph, vendor::destroy_graph);
     const vendor::Stream stream = spare_instance(device_).stream;
-    LoopTest<> test{loop->condition};
-    void* arguments[] = {static_cast<void*>(&again), &test};
-    vendor::KernelCall call;
-    call.label = label;
-    call.kernel = kernel;
+    char* const word = memory_.reserve(stream, GraphMemory::Use::temporary, sizeof(int), label);
+    const LoopTest<> state{loop->condition, reinterpret_cast<int*>(word)};
+    vendor::KernelCall test;
+    test.label = label;
+    test.kernel = kernel;
+    test.starts_early = vendor::prepare_kernel(device_, kernel).starts_early;
+    const bool unrolls = body_.can_unroll(vendor::count_nodes(graph_.get()));
     try {
       const Scope scope(*this, nullptr);
       vendor::capture_into(loop->body, {}, stream, [&] {
+        if (unrolls) return body_.unroll(stream, test, again, state);
         add_to_capture(stream);
-        vendor::launch(stream, call, arguments);
+        launch_loop_test(stream, test, again, state);
       });
       loop_.emplace(device_, loop->graph, shape(/*is_loop=*/true));
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the host can run any loop
@@ -241,6 +245,7 @@ class GpuGraph final : public GraphBackend<GpuInstance*> {
 
   const int device_;
   GraphMemory memory_;
+  LoopBody body_;
   OwnedGraph graph_{nullptr, vendor::destroy_graph};
   bool is_recorded_ = false;
   std::vector<Node> nodes_;

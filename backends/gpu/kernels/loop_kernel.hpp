@@ -45,6 +45,8 @@ struct LoopKernel {
   static constexpr bool host_can_join =
       Body::joins_in_any_order && !Body::has_own_final && is_number<Value>;
 
+  static constexpr bool can_be_skipped = true;
+
   GridResults<Body> results;
   GridLoop loop;
 
@@ -90,6 +92,7 @@ struct LoopKernel {
 
   template <class Argument>
   COHORT_DEVICE void run(const Argument& argument) const {
+    if (results.memory.runs != nullptr && *results.memory.runs == 0) return;
     const Body body{functor_from<typename Body::functor_type>(argument), results.reducer};
     require_device_code(body, typename GridLoop::template Arguments<Body>{},
                         typename Body::Parts{});

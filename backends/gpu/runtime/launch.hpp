@@ -58,6 +58,8 @@ struct LaunchMemory {
   /// For StampedValues: a scan's tile states, or a reduce's partial results if the host joins them.
   std::uint64_t* stamped = nullptr;
   std::uint32_t stamp = 0;
+  /// In an unrolled replay_while: a kernel that `can_be_skipped` does nothing if it finds 0 here.
+  const int* runs = nullptr;
 };
 
 /// Stands in for a functor that is too large to be a kernel argument.
@@ -86,6 +88,9 @@ struct LaunchRequest {
   LaunchMemory* memory = nullptr;
   Target* targets = nullptr;
   std::size_t target_count = 0;
+  /// The sizes of the two arguments, if the kernel `can_be_skipped`.
+  std::size_t first_argument_bytes = 0;
+  std::size_t kernel_bytes = 0;
 
   /// If the host could join the blocks' partial results: their words in all, and what joins them.
   std::size_t host_join_words = 0;

@@ -45,6 +45,10 @@ struct KernelLauncher {
     request.memory = &kernel.results.memory;
     request.targets = kernel.results.targets.each;
     request.target_count = target_count<Body>;
+    if constexpr (requires { requires Kernel::can_be_skipped; }) {
+      request.first_argument_bytes = by_value ? sizeof(Functor) : sizeof(FunctorInMemory);
+      request.kernel_bytes = sizeof(Kernel);
+    }
     if constexpr (Kernel::host_can_join) {
       const auto join = [&] {
         kernel.join_on_host(body, smaller(threads, gpu_limits(instance).warp_size));

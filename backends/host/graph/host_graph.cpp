@@ -93,7 +93,8 @@ class HostGraph final : public GraphBackend<ThreadPool> {
       } while (again != nullptr && *again != 0);
     };
     // The program's own parallel regions would be nested in this one, and so lose their threads.
-    const bool has_region = pool.run != nullptr && !calls_the_program_;
+    const bool has_region =
+        pool.run != nullptr && !calls_the_program_ && (again != nullptr || steps_.size() > 1);
     has_region ? run_in_one_region(widest_, loop) : loop();
   }
 

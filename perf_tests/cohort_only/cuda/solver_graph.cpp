@@ -1,4 +1,5 @@
-// The solver of replay.cpp as a hand-written CUDA graph. Its sums are atomic, so they do not repeat.
+// The solver of replay.cpp as a hand-written CUDA graph. Its sums are atomic, so they do not
+// repeat.
 #include "../../solver.hpp"
 
 #include <stdexcept>
@@ -11,7 +12,8 @@ constexpr int block = 256;
 enum class Stage { begin, multiply, advance, turn };
 
 __device__ Real warp_sum(Real value) {
-  for (int distance = 16; distance > 0; distance /= 2) value += __shfl_xor_sync(~0U, value, distance);
+  for (int distance = 16; distance > 0; distance /= 2)
+    value += __shfl_xor_sync(~0U, value, distance);
   return value;
 }
 
