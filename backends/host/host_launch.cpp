@@ -1,6 +1,7 @@
 #include <cohort/backends/host/host_launch.hpp>
 
 #include <cohort/backends/host/arena.hpp>
+#include <cohort/backends/host/graph/recorded_launch.hpp>
 #include <cohort/core/backend/runtime.hpp>
 #include <cohort/core/graph/recording.hpp>
 #include <cohort/core/tools/listeners.hpp>
@@ -157,12 +158,20 @@ void fence_host(HostInstance instance, const char* space, std::string_view label
 }
 
 InstanceEvent host_event(HostInstance instance) {
+  if (is_in_host_recording(instance)) {
+    InstanceEvent event = event_on_host();
+    mark_as_recorded(event);
+    return event;
+  }
   auto lock = LaunchQueue::get().lock();
   LaunchQueue::get().wait_for_all(lock, instance);
   return event_on_host();
 }
 
-void wait_on_host(HostInstance /*instance*/, const InstanceEvent& event) { event.wait(); }
+void wait_on_host(HostInstance instance, const InstanceEvent& event) {
+  // A host replays its launches in the order in which they were recorded, so it needs no edge.
+  is_of_this_recording(event, /*on_gpu=*/false) ? join_host_recording(instance) : event.wait();
+}
 
 Runtime* host_runtime() {
   struct HostRuntime final : Runtime {

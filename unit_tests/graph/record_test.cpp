@@ -3,8 +3,11 @@
 
 #include <cohort/algorithms/sort.hpp>
 #include <cohort/algorithms/std_algorithms.hpp>
+#include <cohort/core/environment.hpp>
 #include <cohort/core/graph.hpp>
 #include <cohort/core/malloc.hpp>
+
+#include <malloc.h>
 
 #include <functional>
 #include <optional>
@@ -286,6 +289,73 @@ TEST(Record, AReplayCanBeRecordedOrRunOnAnotherInstance) {
   EXPECT_THAT(to_vector(x), Each(24));
 }
 
+TEST(Record, AnEventOrdersInstancesInsideARecordingAndNothingElse) {
+  const Space first = Space::create();
+  const Vector x("x", 10);
+  const Vector y("y", 10);
+  deep_copy(first, x, 5.0);
+  const Space::event_type before = first.event();
+  Space::event_type inside;
+  const auto graph = record(first, [&] {
+    first.wait(before);
+    add(first, x, 1);
+    const Space second = Space::create();
+    second.wait(inside = first.event());
+    const Vector zeros("zeros", 10);
+    add(second, zeros, 2);
+    deep_copy(second, subview(y, std::pair(0, 5)), subview(x, std::pair(0, 5)));
+    deep_copy(second, subview(y, std::pair(5, 10)), subview(zeros, std::pair(0, 5)));
+    EXPECT_THAT([&] { inside.wait(); }, throws_error_with("inside record", "after replay()"));
+  });
+  EXPECT_THAT([&] { first.wait(inside); }, throws_error_with("inside record"));
+  graph.replay();
+  graph.replay();
+  first.fence();
+  EXPECT_THAT(to_vector(y), ElementsAre(7, 7, 7, 7, 7, 2, 2, 2, 2, 2));
+}
+
+TEST(Record, DroppingAGraphWaitsForItsReplays) {
+  const Space instance = Space::create();
+  const View<double*, SharedHostPinnedSpace> result("result", 1);
+  const Vector x = to_view(std::vector{6.0});
+  record(instance, [&] {
+    parallel_reduce(Range(instance, 0, 1), Total{x}, subview(result, 0));
+  }).replay();
+  EXPECT_EQ(result(0), 2);
+}
+
+TEST(Record, ReplaysAndDroppedGraphsLeaveMemoryFlat) {
+  if (has_sanitizer) GTEST_SKIP() << "A sanitizer has its own heap, and finds leaks itself.";
+  const bool on_hardware = on_gpu && !on_emulated_gpu();
+  const int graphs = count_from("COHORT_TEST_LAUNCHES", on_hardware ? 10'000 : 100);
+  const Space instance = Space::create();
+  const Vector x("x", 1);
+  const CountTo counter{View<int>("count"), View<int>("again"), 0};
+  const auto make = [&] {
+    return record(instance, [&] {
+      const Vector sum(view_alloc(instance, WithoutInitializing, "sum"), 1);
+      parallel_reduce(Range(instance, 0, 1), Total{x}, sum);
+    });
+  };
+  const auto kept = make();
+  const auto churn = [&](int count) {
+    for (int k = 0; k < count; ++k)
+      k % 2 == 0 ? make().replay() : make().replay_while(counter.again);
+    for (int k = 0; k < 10 * count; ++k) kept.replay();
+    fence();
+    const struct mallinfo2 heap = mallinfo2();
+    auto bytes = static_cast<double>(heap.uordblks + heap.hblkhd);
+#ifdef COHORT_ENABLE_GPU
+    // Other processes may share a real card, so only a leak of whole buffers counts there.
+    bytes -=
+        static_cast<double>(detail::vendor::free_bytes(device_id())) / (on_hardware ? 1000 : 1);
+#endif
+    return bytes;
+  };
+  const double before = churn(graphs / 5);
+  EXPECT_LT(churn(graphs) - before, 16'000 + 50.0 * graphs);
+}
+
 TEST(Record, ReplayWhileRunsOnceAndThenUntilTheFlagIsZero) {
   const Space instance = Space::create();
   for (const int limit : {1, 2, 3, 16, 17, 41}) {
@@ -342,6 +412,26 @@ TEST(Record, ThreadsRecordAndFreeViewsAtTheSameTime) {
     });
   }
   for (std::thread& thread : threads) thread.join();
+}
+
+TEST(Record, AnotherThreadMayLaunchAndFreeWhileItRecords) {
+  const Space instance = Space::create();
+  const Vector x("x", 8);
+  const Vector y("y", 8);
+  const auto graph = record(instance, [&] {
+    add(instance, x, 1);
+    std::thread([&] {
+      const Space own = Space::create();
+      const Vector temporary(view_alloc(own, "temporary"), 8);
+      add(own, temporary, 3);
+      deep_copy(own, y, temporary);
+      own.fence();
+    }).join();
+  });
+  EXPECT_THAT(to_vector(y), Each(3));
+  graph.replay();
+  EXPECT_THAT(to_vector(x), Each(1));
+  EXPECT_THAT(to_vector(y), Each(3));
 }
 
 struct ThrowAt {

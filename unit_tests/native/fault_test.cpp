@@ -71,7 +71,8 @@ struct SumOf {
 TEST(Stream, TheProgramsOwnCaptureTakesAScanIntoAViewButNotAVariable) {
   const View<int*> x("x", 100);
   const Space space = Space::create();
-  const auto stream = static_cast<COHORT_API(Stream_t)>(detail::stream_of(instance_of(space)));
+  const auto stream =
+      static_cast<COHORT_API(Stream_t)>(detail::stream_of(instance_of(space)).handle);
   const RangePolicy<> range(space, 0, 100);
   const View<int> total("total");
   const View<int> sum("sum");

@@ -1,6 +1,8 @@
 // Random programs over several instances and devices, against a sequential model.
 #include "runtime/stream_model.hpp"
 
+#include <cohort/core/graph.hpp>
+
 namespace cohort::test {
 namespace stream_model_test {
 
@@ -18,6 +20,32 @@ TEST(StreamModel, ProgramsWithTheWaitsThatTheyNeedGiveTheSequentialResult) {
   for (int seed = first; seed < first + trials; ++seed) {
     const Program program = ProgramDraw(seed, 60).program;
     ASSERT_TRUE(run_directly(program) == run_sequentially(program)) << "COHORT_TEST_SEED=" << seed;
+  }
+}
+
+TEST(StreamModel, RecordedProgramsGiveTheDirectAndTheSequentialResult) {
+  const int first = count_from("COHORT_TEST_SEED", 1);
+  const int trials = count_from("COHORT_TEST_TRIALS", 12);
+  for (int seed = first; seed < first + trials; ++seed) {
+    Program program = ProgramDraw(seed, 40, Kind::copy_with_gaps, Kind::instance_waits).program;
+    for (Step& step : program.steps) {
+      // Between devices, a copy with gaps needs the host.
+      if (step.kind == Kind::copy_with_gaps && num_devices() > 1) step.kind = Kind::copy;
+    }
+    ProgramRun run(program);
+    const Space& origin = run.instances[seed % instance_count];
+    const auto graph = record(origin, [&] {
+      const Space::event_type start = origin.event();
+      for (const Space& instance : run.instances) instance.wait(start);
+      run.issue();
+    });
+    ASSERT_TRUE(run.outcome() == run_sequentially(program, 0)) << "COHORT_TEST_SEED=" << seed;
+    graph.replay();
+    ASSERT_TRUE(run.outcome() == run_directly(program)) << "COHORT_TEST_SEED=" << seed;
+    // Only the graph itself orders these two.
+    graph.replay(run.instances[(seed + 1) % instance_count]);
+    graph.replay();
+    ASSERT_TRUE(run.outcome() == run_sequentially(program, 3)) << "COHORT_TEST_SEED=" << seed;
   }
 }
 

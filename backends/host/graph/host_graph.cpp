@@ -130,11 +130,7 @@ void refuse_recorded_functor(std::string_view label) {
       in_quotes(label).c_str());
 }
 
-void join_host_recording(HostInstance instance) {
-  HostGraph* const graph = HostGraph::being_recorded();
-  if (graph == nullptr) refuse_other_instance("wait");
-  graph->join(instance);
-}
+void join_host_recording(HostInstance instance) { HostGraph::being_recorded()->join(instance); }
 
 bool is_in_host_recording(HostInstance instance) {
   const HostGraph* const graph = HostGraph::being_recorded();

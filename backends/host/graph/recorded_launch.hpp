@@ -49,7 +49,7 @@ template <class Body, class Launch>
   }
 }
 
-/// Lets an instance launch into the graph that is being recorded.
+/// Lets an instance launch into the host graph that this thread is recording.
 void join_host_recording(HostInstance instance);
 bool is_in_host_recording(HostInstance instance);
 
