@@ -1,8 +1,6 @@
 // Group operations on seeded values, against plain loops.
 #include "values.hpp"
 
-#include <functional>
-
 namespace cohort::test::item_groups {
 
 /// Its join is exact and does not commute, so any wrong order or member shows.

@@ -1,7 +1,6 @@
 // Teams of a fixed shape: their items, leagues, scratch, reductions and plans.
 #include "values.hpp"
 
-#include <functional>
 #include <random>
 
 namespace cohort::test::team_shape {

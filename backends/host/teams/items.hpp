@@ -5,12 +5,13 @@
 
 #include <cstdint>
 
-// For a host loop whose iterations are promised to be independent. g++ still sees a sum that they
-// all add to, where clang would not. Unrolling the loop first would keep it from vectorising.
+// For a loop whose iterations are promised to be independent. g++ still sees a sum that they all
+// add to, where clang would not. A loop that g++ unrolled fully at once would not vectorise, so
+// `times` is below its length, and unrolls the vector loop.
 #if COHORT_GPU_COMPILER || defined(__clang__)
-#define COHORT_HOST_INDEPENDENT
+#define COHORT_HOST_INDEPENDENT(times)
 #else
-#define COHORT_HOST_INDEPENDENT COHORT_PRAGMA(GCC ivdep) COHORT_PRAGMA(GCC unroll 1)
+#define COHORT_HOST_INDEPENDENT(times) COHORT_PRAGMA(GCC ivdep) COHORT_HOST_UNROLL(times)
 #endif
 
 namespace cohort::detail {
@@ -72,7 +73,8 @@ struct HostItems {
   COHORT_FORCEINLINE static void ballot(const Team& /*team*/, const Flags& flags, Votes& votes) {
     for (int first = 0; first < Shape::size; first += N) {
       std::uint32_t bits = 0;
-      for (int i = 0; i < N; ++i) bits |= (flags.slots[first + i] ? 1U : 0U) << i;
+      loop<N>(
+          [&](int i) { bits |= std::uint32_t{static_cast<bool>(flags.slots[first + i])} << i; });
       for (int i = 0; i < N; ++i) votes.slots[first + i] = bits;
     }
   }
@@ -86,17 +88,27 @@ struct HostItems {
       lambda(ShapeItem<Shape>{rank, {indices...}});
     } else {
       constexpr int extent = Shape::extent(sizeof...(Indices));
-      if constexpr (extent < least_vector_length) {
-        for (int i = 0; i < extent; ++i) loop_from(lambda, rank * extent + i, indices..., i);
-      } else {
-        COHORT_HOST_INDEPENDENT
-        for (int i = 0; i < extent; ++i) loop_from(lambda, rank * extent + i, indices..., i);
-      }
+      loop<extent>([&](int i) __attribute__((always_inline)) {
+        loop_from(lambda, rank * extent + i, indices..., i);
+      });
     }
   }
 
-  /// A shorter loop is best unrolled, so that the one around it vectorises.
-  static constexpr int least_vector_length = 4;
+  /// Calls `visit(i)` for each i below `Length`, in a loop that vectorises.
+  template <int Length, class Visit>
+  COHORT_FORCEINLINE static void loop(const Visit& visit) {
+    // NOLINTBEGIN(bugprone-branch-clone): the hints differ
+    if constexpr (Length < 4) {  // Best unrolled, so that the loop around it vectorises.
+      for (int i = 0; i < Length; ++i) visit(i);
+    } else if constexpr (Length < 8 || Length > 32) {
+      COHORT_HOST_INDEPENDENT(1)
+      for (int i = 0; i < Length; ++i) visit(i);
+    } else {
+      COHORT_HOST_INDEPENDENT(4)
+      for (int i = 0; i < Length; ++i) visit(i);
+    }
+    // NOLINTEND(bugprone-branch-clone)
+  }
 
   /// A tree keeps the order of the values, and vectorises, which a running total would not.
   COHORT_ANY_CALLEE
