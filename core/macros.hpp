@@ -88,6 +88,22 @@
 #define COHORT_HOST_UNROLL(count) COHORT_PRAGMA(GCC unroll count)
 #endif
 
+// For a host loop whose iterations are promised to be independent. g++ still sees a sum that they all
+// add to, where clang would not. A loop that g++ unrolled fully at once would not vectorise, so
+// `times` is below its length, and unrolls the vector loop.
+#if COHORT_GPU_COMPILER || defined(__clang__)
+#define COHORT_HOST_INDEPENDENT(times)
+#else
+#define COHORT_HOST_INDEPENDENT(times) COHORT_PRAGMA(GCC ivdep) COHORT_HOST_UNROLL(times)
+#endif
+
+// 1 where the misuse of a team's items is reported: in the checked build and on the emulated GPU.
+#if COHORT_CHECKS || defined(COHORT_ENABLE_EMULATED)
+#define COHORT_TEAM_CHECKS 1
+#else
+#define COHORT_TEAM_CHECKS 0
+#endif
+
 // For a reference that threads share: g++ still sees what a call or an atomic does to the object,
 // where clang would not. It makes full use of the promise only in a function that it neither
 // inlines nor clones.

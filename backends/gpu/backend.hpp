@@ -133,7 +133,7 @@ struct GpuBackend {
     request.call.shared_bytes = plan.dynamic_bytes;
     request.level1_bytes = layout.level1_stride * plan.level1_blocks * plan.teams_per_block;
     request.counter_bytes = layout.level1_pools * sizeof(unsigned);
-    // Only AMD's limit on a grid's size can force several launches.
+    // AMD's limit on a grid's size, or a TeamShape's level 1 pools, can force several launches.
     do {
       if constexpr (ShapedTeam<typename Policy::member_type>) {
         launch_loop(request, policy, body, targets, plan,

@@ -30,6 +30,17 @@ namespace cohort::detail {
 ///     with_memory(space, bytes, label, use)                     lends memory to `use`'s launches
 ///     queue_of(space), new_graph(queue, native), loop_kernel()    see core/graph/graph_backend.hpp
 ///
+/// `Items<Shape>` runs the items of a TeamShape (core/shape/). `x` is a PerItem, and each operation
+/// on one works in runs of N items:
+///
+///     per_thread                                                the items that one thread runs
+///     launch_bound(given)                                       the most threads in a block
+///     barrier(team)
+///     for_each(team, lambda)
+///     reduce<N>(team, x, op), scan<N>(team, x, op)
+///     broadcast<N>(team, x, rank), shuffle<N>(team, x, rank_for_slot)
+///     ballot<N>(team, flags, votes)
+///
 /// With a member type `Native`, the space has native kernels (core/native/native.hpp).
 template <class Space>
 concept HasBackend = AnyExecutionSpace<Space> && requires(const Space space, void* pointer) {

@@ -211,10 +211,14 @@ class ShapePlanner {
     } else if (device_.threads_per_axis > 0) {
       blocks = std::min<std::uint64_t>(blocks, device_.threads_per_axis / plan.vector_length);
     }
+    // The blocks of a TeamShape borrow no pools, so a large league takes several grids.
+    const bool borrows = plan.shape.items == 0;
+    const std::uint64_t pools =
+        std::min(resident * (borrows ? pools_per_resident_block : grid_waves), most_pools);
+    if (!borrows && level1_block_bytes > 0) blocks = std::min(blocks, pools);
     plan.blocks = static_cast<int>(blocks);
     if (level1_block_bytes == 0) return;
-    plan.level1_blocks =
-        static_cast<int>(std::min({blocks, pools_per_resident_block * resident, most_pools}));
+    plan.level1_blocks = static_cast<int>(std::min(blocks, pools));
     plan.level1_total_bytes = level1_block_bytes * plan.level1_blocks;
   }
 

@@ -41,7 +41,7 @@ COHORT_FORCEINLINE constexpr bool require_join() {
   return joins;
 }
 
-/// The remainder keeps a wrong rank within the scope's own values.
+/// Even a wrong rank stays within the scope's own values.
 template <int N>
 COHORT_FORCEINLINE int source_rank(int from) {
   if (COHORT_TEAM_CHECKS && (from < 0 || from >= N)) {
@@ -49,7 +49,8 @@ COHORT_FORCEINLINE int source_rank(int from) {
         "cohort: item_shuffle was given the rank %d, but its scope has the ranks 0 to %d.\n", from,
         N - 1);
   }
-  return static_cast<int>(static_cast<unsigned>(from) % N);
+  return (N & (N - 1)) == 0 ? from & (N - 1)
+ : static_cast<int>(smaller(static_cast<unsigned>(from), N - 1));
 }
 
 }  // namespace detail

@@ -5,13 +5,6 @@
 
 #include <cstdint>
 
-// 1 where the misuse of a team's items is reported: in the checked build and on the emulated GPU.
-#if COHORT_CHECKS || defined(COHORT_ENABLE_EMULATED)
-#define COHORT_TEAM_CHECKS 1
-#else
-#define COHORT_TEAM_CHECKS 0
-#endif
-
 namespace cohort::detail {
 
 /// Who shares a nested loop: a team's threads, one thread's lanes, or every lane of the team.

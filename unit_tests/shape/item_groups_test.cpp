@@ -104,6 +104,40 @@ TEST(CollectiveItems, WithinAWarpMatchPlainLoops) {
   expect_plain_loops<TeamShape<3, 32>, 32, std::uint32_t>();
 }
 
+using Eights = TeamPolicy<TeamShape<8>>;
+
+/// Teams of one warp are in different operations at once. Each adds 28 to `sum`.
+struct DifferentBranches {
+  Checks checks;
+
+  COHORT_FUNCTION void operator()(const Eights::member_type& team) const {
+    int unused = 0;
+    (*this)(team, unused);
+  }
+
+  COHORT_FUNCTION void operator()(const Eights::member_type& team, int& sum) const {
+    const auto plus = [](int a, int b) { return a + b; };
+    auto x = per_item<int>(team);
+    for_items(team, [&](auto item) { sum += x(item) = item.rank(); });
+    for (std::uint32_t choices = mix(team.league_rank()) >> 20; choices != 0; choices /= 5) {
+      if (choices % 5 == 0) checks.equal(item_reduce(team, x, plus).uniform(), 28);
+      if (choices % 5 == 1) checks.equal(item_ballot(team, x).uniform(), 0xfe);
+      if (choices % 5 == 2) checks.equal(item_shuffle(team, item_scan(team, x, plus), 3).uniform(), 6);
+      if (choices % 5 == 3) team.team_barrier();
+      if (choices % 5 == 4) checks.equal(team.team_scan(1), team.team_rank());
+    }
+  }
+};
+
+TEST(CollectiveItems, TeamsThatShareAWarpMayTakeDifferentBranches) {
+  const DifferentBranches kernel;
+  int sum = 0;
+  parallel_for("branches", Eights(101), kernel);
+  parallel_reduce("branches", Eights(101), kernel, sum);
+  EXPECT_TRUE(kernel.checks.passed());
+  EXPECT_EQ(sum, 101 * 28);
+}
+
 // At wave 64, 48 items share a block, and 64 are a whole wave.
 TEST(CollectiveItems, AcrossWarpsMatchPlainLoops) {
   expect_plain_loops<TeamShape<48>, 0, HandCopied>();

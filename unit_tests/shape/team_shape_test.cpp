@@ -135,6 +135,22 @@ TEST(TeamShapes, ScratchMaximumIsExactToTheByte) {
   EXPECT_EQ(policy.team_size_recommended(kernel, ParallelForTag{}), 0);
 }
 
+// A full level 0 leaves few teams resident, and so few level 1 pools.
+TEST(TeamShapes, LeagueWithMoreTeamsThanLevel1PoolsRunsWhole) {
+  ScratchLayout layout;
+  Reverse<Small> kernel{{}, {}, {0, 1, 1}, layout.per_team<int[9]>(0)};
+  Small policy(1 << 20);
+  policy.set_scratch(layout).set_scratch_size(1, PerTeam(1000));
+  const auto most = PerTeam(policy.team_scratch_max(0, kernel, ParallelForTag{}));
+  const int pools = plan(policy.set_scratch_size(0, most), kernel, ParallelForTag{}).level1_blocks;
+  kernel.extents[0] = pools + 3;
+  kernel.visits = View<int*>("visits", kernel.extents[0] * 9);
+  policy = Small(kernel.extents[0]).set_scratch(layout).set_scratch_size(1, PerTeam(1000));
+  parallel_for("grids", policy.set_scratch_size(0, most), kernel);
+  EXPECT_TRUE(kernel.checks.passed());
+  EXPECT_THAT(to_vector(kernel.visits), testing::Each(1));
+}
+
 TEST(TeamShapes, PlanShowsTheShapeAndPacksOnlySmallTeams) {
   const TouchLastByte<Small> kernel;
   const LaunchPlan small = plan(Small({100, 1000}), kernel, ParallelForTag{});

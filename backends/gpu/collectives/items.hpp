@@ -6,6 +6,9 @@
 
 #include <cstdint>
 
+#ifndef WHOLE
+#define WHOLE 1
+#endif
 namespace cohort::detail {
 
 /// core/backend/contract.hpp says what each member does. Tests of the warp's size are no
@@ -66,10 +69,10 @@ struct GpuItems {
     const WarpLanes lanes = lanes_of(team);
     // Only a group that ends within a warp, and is no power of two, has lanes without a partner.
     const bool is_whole = (N & (N - 1)) == 0 || N % vendor::warp_size() == 0;
-    join_into_first<N>(lanes, value, op, is_whole ? vendor::widest_warp : lanes.count);
+    join_into_first<N>(team, value, op, is_whole ? vendor::widest_warp : lanes.count);
     if constexpr (N > narrowest_warp) {
       if (N > vendor::warp_size()) {
-        reduce_warps(group<Level::threads>(team), lanes, value, op);
+        reduce_warps(team, value, op);
         return x;
       }
     }
@@ -82,17 +85,16 @@ struct GpuItems {
     using T = typename Values::value_type;
     T& value = x.slots[0];
     const WarpLanes lanes = lanes_of(team);
-    const vendor::LaneMask mask = lanes.own_mask();
     const int rank = rank_in_group<N>(lanes);
     for_distances<N>([&](int distance) {
-      const T earlier = WarpLanes::from_below(mask, value, distance);
+      const T earlier = take(team, value, lanes.rank - distance);
       if (rank >= distance) value = join(op, earlier, value);
     });
     if constexpr (N > narrowest_warp) {
       if (N > vendor::warp_size()) {
         const BlockThreads block = group<Level::threads>(team);
         const int warp = block.warp_index();
-        const T before = join_warps(block, lanes.take(mask, value, lanes.count - 1), op, warp);
+        const T before = join_warps(block, take(team, value, lanes.count - 1), op, warp);
         if (warp > 0) value = join(op, before, value);
       }
     }
@@ -102,8 +104,16 @@ struct GpuItems {
   template <int N, class Team, class Flags, class Votes>
   COHORT_FORCEINLINE static void ballot(const Team& team, const Flags& flags, Votes& votes) {
     const WarpLanes lanes = lanes_of(team);
-    const vendor::LaneMask all = lanes.ballot(static_cast<bool>(flags.slots[0]));
-    votes.slots[0] = static_cast<std::uint32_t>(all >> (lanes.rank - rank_in_group<N>(lanes))) &
+    const int rank = rank_in_group<N>(lanes);
+    const bool flag = static_cast<bool>(flags.slots[0]);
+    // Teams of one warp may wait for each other only in `take`, unless all are here already.
+    if (waits_for_warp(team) && int{padded_size} < vendor::warp_size() && !vendor::warp_is_converged()) {
+      votes.slots[0] = std::uint32_t{flag} << rank;
+      votes = reduce<N>(team, votes, [](std::uint32_t a, std::uint32_t b) { return a | b; });
+      return;
+    }
+    const vendor::LaneMask all = vendor::ballot(mask_of(team), flag);
+    votes.slots[0] = static_cast<std::uint32_t>(all >> (lanes.first + lanes.rank - rank)) &
                      (~std::uint32_t{0} >> (32 - N));
   }
 
@@ -122,7 +132,6 @@ struct GpuItems {
   }
 
   /// The team's lanes in this thread's warp. Its mask is a constant for a team of whole warps.
-  /// Teams that share a warp may take different branches, so each has a mask of its own.
   template <class Team>
   COHORT_FORCEINLINE static WarpLanes lanes_of(const Team& team) {
     const int width = vendor::warp_size();
@@ -130,6 +139,26 @@ struct GpuItems {
     if (Shape::size % width == 0) return {0, width, id & (width - 1), false};
     if (fits_warp()) return {group<Level::threads>(team).first_lane, Shape::size, id, false};
     return {0, smaller(width, Shape::size - (id & -width)), id & (width - 1), false};
+  }
+
+  /// Any mask but the whole warp's makes a shuffle half as slow again. So on real hardware a for
+  /// uses that one: the warp's other lanes will either shuffle too, or exit.
+  template <class Team>
+  COHORT_FORCEINLINE static bool waits_for_warp(const Team& team) {
+    return WHOLE && COHORT_DEVICE_PASS && !group<Level::threads>(team).workspace.threads_cannot_exit;
+  }
+  template <class Team>
+  COHORT_FORCEINLINE static vendor::LaneMask mask_of(const Team& team) {
+    return waits_for_warp(team) ? ~vendor::LaneMask{0} : lanes_of(team).own_mask();
+  }
+
+  /// The `value` of the lane that has this rank among the team's lanes in the warp. Every shuffle
+  /// here is this one instruction, since teams of one warp may be in different branches. A lane
+  /// then waits for the others to reach any shuffle of the same kind, and reads only its own team.
+  template <class Team, class T>
+  COHORT_FORCEINLINE static T take(const Team& team, const T& value, int from) {
+    if (WHOLE == 2 && int{padded_size} < vendor::warp_size() && !vendor::warp_is_converged()) return lanes_of(team).take(lanes_of(team).own_mask(), value, from);
+    return lanes_of(team).take(mask_of(team), value, from);
   }
 
   /// Or in the warp, if the group spans several.
@@ -154,22 +183,22 @@ struct GpuItems {
 
   /// Joins each run of `N` lanes, without those from `count` on. The first lane of a run always
   /// holds the lower half of a pair, so it joins in rank order.
-  template <int N, class T, class Op>
-  COHORT_FORCEINLINE static void join_into_first(const WarpLanes& lanes, T& value, const Op& op,
-                                                 int count) {
+  template <int N, class Team, class T, class Op>
+  COHORT_FORCEINLINE static void join_into_first(const Team& team, T& value, const Op& op, int count) {
+    const int rank = lanes_of(team).rank;
     for_distances<N>([&](int distance) {
-      const T other = exchange_words(
-          value, [&](auto word) { return vendor::shuffle_xor(lanes.own_mask(), word, distance); });
-      if (count == vendor::widest_warp || (lanes.rank ^ distance) < count) {
+      const T other = take(team, value, rank ^ distance);
+      if (count == vendor::widest_warp || (rank ^ distance) < count) {
         value = join(op, value, other);
       }
     });
   }
 
   /// Gives every thread the join of the values in the first lanes of the team's warps.
-  template <class T, class Op>
-  COHORT_FORCEINLINE static void reduce_warps(const BlockThreads& block, const WarpLanes& lanes,
-                                              T& value, const Op& op) {
+  template <class Team, class T, class Op>
+  COHORT_FORCEINLINE static void reduce_warps(const Team& team, T& value, const Op& op) {
+    const BlockThreads block = group<Level::threads>(team);
+    const WarpLanes lanes = lanes_of(team);
     const int warps = divide_up(Shape::size, vendor::warp_size());
     if constexpr (is_small_value<T>) {
       const WordArray<T> half(block.workspace.next_half());
@@ -177,8 +206,8 @@ struct GpuItems {
       vendor::block_barrier("item_reduce");  // Between writing the half and reading it.
       if (warps > BlockThreads::few_warps && Shape::size % vendor::warp_size() == 0) {
         half.load(smaller(lanes.rank, warps - 1), value);
-        join_into_first<divide_up(Shape::size, narrowest_warp)>(lanes, value, op, warps);
-        value = lanes.take(lanes.own_mask(), value, 0);
+        join_into_first<divide_up(Shape::size, narrowest_warp)>(team, value, op, warps);
+        value = take(team, value, 0);
         return;
       }
       half.load(0, value);
@@ -189,7 +218,7 @@ struct GpuItems {
         value = join(op, value, part);
       }
     } else {
-      value = join_warps(block, lanes.take(lanes.own_mask(), value, 0), op, warps);
+      value = join_warps(block, take(team, value, 0), op, warps);
     }
   }
 
@@ -211,7 +240,7 @@ struct GpuItems {
   template <int N, class Team, class Values>
   COHORT_FORCEINLINE static Values take_in_warp(const Team& team, const Values& x, int from) {
     const WarpLanes lanes = lanes_of(team);
-    return lanes.take(lanes.own_mask(), x, lanes.rank - rank_in_group<N>(lanes) + from);
+    return take(team, x, lanes.rank - rank_in_group<N>(lanes) + from);
   }
 
   /// The workspace holds a word from only so many threads, so a large team takes several rounds.

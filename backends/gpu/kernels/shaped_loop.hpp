@@ -22,25 +22,15 @@ struct ShapedLoop {
             static_cast<int>(index.y + index.z * spacing()), 1, workspace};
   }
 
+  /// Each block has a level 1 pool of its own. With code to borrow one, the compiler could no longer
+  /// see that warps stay converged, and shuffles would be slower.
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
                               const LaunchMemory& memory, Workspace workspace) const {
-    layout.with_level1_pool<Body>(memory, block(workspace),
-                                  [&](unsigned pool) __attribute__((always_inline)) {
-                                    if (thread_place().y < size)
-                                      run_teams(body, value, memory.level1, pool, workspace);
-                                  });
-  }
-
- private:
-  using Items = typename Member::items_type;
-  static constexpr unsigned size = Member::shape_type::size;
-
-  template <class Body>
-  COHORT_FORCEINLINE void run_teams(const Body& body, typename Body::value_type& value,
-                                    char* level1_pools, unsigned pool, Workspace workspace) const {
+    workspace.threads_cannot_exit = Body::reduces;
     const vendor::Dim3 index = thread_place();
-    const TeamMemory scratch = layout.scratch_of(index.z, level1_pools, pool);
+    if (index.y >= size) return;
+    const TeamMemory scratch = layout.scratch_of(index.z, memory.level1, vendor::block_index());
     const TeamSizes sizes{layout.sizes.league_size, Divisor::of(size), Divisor::of(1),
                           Divisor::of(size), spacing()};
     unsigned rank = layout.first_team + vendor::block_index() * teams_per_block() + index.z;
@@ -56,6 +46,10 @@ struct ShapedLoop {
     }
     vendor::begin_team(-1, {}, {});
   }
+
+ private:
+  using Items = typename Member::items_type;
+  static constexpr unsigned size = Member::shape_type::size;
 
   COHORT_FORCEINLINE static unsigned spacing() {
     return Items::fits_warp() ? unsigned{Items::padded_size} : unsigned{size};

@@ -35,17 +35,6 @@ struct TeamLayout {
     return static_cast<unsigned>(round_up(bytes, scratch_alignment) + vendor::guard_bytes);
   }
 
-  /// Calls `run(pool)` with the number of the block's level 1 pool. All its threads must call it.
-  template <class Body, class Run>
-  COHORT_FORCEINLINE void with_level1_pool(const LaunchMemory& memory, const BlockThreads& block,
-                                           const Run& run) const {
-    const bool borrows_pool = !Body::reduces && level1_pools > 0;
-    const Level1Pools pools{memory.counters, level1_pools};
-    const unsigned pool = borrows_pool ? pools.acquire(block) : vendor::block_index();
-    run(pool);
-    if (borrows_pool) pools.release(pool, block);
-  }
-
   /// The scratch of team number `team` in a block that has this level 1 pool.
   COHORT_FORCEINLINE TeamMemory scratch_of(unsigned team, char* all_pools, unsigned pool) const {
     // The mask changes nothing, but nvcc needs it to join neighbouring loads into wide ones.
@@ -108,10 +97,11 @@ struct TeamLoop {
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
                               const LaunchMemory& memory, Workspace workspace) const {
-    layout.with_level1_pool<Body>(memory, block(workspace),
-                                  [&](unsigned pool) __attribute__((always_inline)) {
-                                    run_teams(body, value, memory.level1, pool, workspace);
-                                  });
+    const bool borrows_pool = !Body::reduces && layout.level1_pools > 0;
+    const Level1Pools pools{memory.counters, layout.level1_pools};
+    const unsigned pool = borrows_pool ? pools.acquire(block(workspace)) : vendor::block_index();
+    run_teams(body, value, memory.level1, pool, workspace);
+    if (borrows_pool) pools.release(pool, block(workspace));
   }
 
  private:

@@ -5,15 +5,6 @@
 
 #include <cstdint>
 
-// For a loop whose iterations are promised to be independent. g++ still sees a sum that they all
-// add to, where clang would not. A loop that g++ unrolled fully at once would not vectorise, so
-// `times` is below its length, and unrolls the vector loop.
-#if COHORT_GPU_COMPILER || defined(__clang__)
-#define COHORT_HOST_INDEPENDENT(times)
-#else
-#define COHORT_HOST_INDEPENDENT(times) COHORT_PRAGMA(GCC ivdep) COHORT_HOST_UNROLL(times)
-#endif
-
 namespace cohort::detail {
 
 /// core/backend/contract.hpp says what each member does.
