@@ -81,6 +81,25 @@
 #define COHORT_DEVICE_UNROLL(count)
 #endif
 
+// Hides where a 32-bit value came from. nvcc would otherwise work out anew, in each turn of a loop,
+// all that follows from a kernel's arguments, to save one register.
+#ifdef __CUDA_ARCH__
+#define COHORT_DEVICE_KEEP(variable) asm("" : "+r"(variable))
+#else
+#define COHORT_DEVICE_KEEP(variable) static_cast<void>(variable)
+#endif
+
+// The `T` at `address`, which is of 4, 8 or 16 bytes and which no running kernel writes.
+#ifdef __CUDA_ARCH__
+#define COHORT_LOAD_READ_ONLY(T, address)              \
+  __builtin_bit_cast(                                  \
+      T,                                               \
+      __ldg(reinterpret_cast<const std::conditional_t< \
+                sizeof(T) == 4, int, std::conditional_t<sizeof(T) == 8, int2, int4>>*>(address)))
+#else
+#define COHORT_LOAD_READ_ONLY(T, address) (*(address))
+#endif
+
 // For loops that only the host runs. nvcc does not pass the hint on.
 #ifdef __NVCC__
 #define COHORT_HOST_UNROLL(count)

@@ -24,18 +24,21 @@ struct AsyncCopies<Dependent, void> {
   COHORT_FORCEINLINE static unsigned destination(void* to) { return shared_address(to); }
 
   template <int Bytes>
-  COHORT_FORCEINLINE static void start(unsigned to, const void* from) {
-    if constexpr (Bytes == 16) {  // Only this size can go past the L1 cache.
-      asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to),
-                   "l"(__cvta_generic_to_global(from))
-                   : "memory");
+  COHORT_FORCEINLINE static void start(unsigned to, std::uintptr_t from, bool exists) {
+#define COHORT_COPY_ASYNC(cache)                                                               \
+  asm volatile("{ .reg .pred absent; setp.eq.u32 absent, %3, 0; cp.async." cache               \
+               ".shared.global [%0], [%1], %2, absent; }" ::"r"(to),                           \
+               "l"(__cvta_generic_to_global(reinterpret_cast<const void*>(from))), "n"(Bytes), \
+               "r"(exists ? 1U : 0U)                                                           \
+               : "memory")
+    if constexpr (Bytes == 16) {
+      COHORT_COPY_ASYNC("cg");  // Only this size can go past the L1 cache.
     } else if constexpr (Bytes >= 4) {
-      asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to),
-                   "l"(__cvta_generic_to_global(from)), "n"(Bytes)
-                   : "memory");
+      COHORT_COPY_ASYNC("ca");
     } else {
-      PlainCopies::start<Bytes>(__cvta_shared_to_generic(to), from);
+      PlainCopies::start<Bytes>(__cvta_shared_to_generic(to), from, exists);
     }
+#undef COHORT_COPY_ASYNC
   }
 
   COHORT_FORCEINLINE static void end_batch() {

@@ -22,8 +22,9 @@ namespace cohort::detail::vendor {
 template <class Dependent>
 struct AsyncCopies<Dependent, void> : PlainCopies {
   template <int Bytes>
-  static void start(void* to, const void* from) {
-    emulated::start_copy(to, from, Bytes);
+  static void start(void* to, std::uintptr_t from, bool exists) {
+    alignas(widest_access) static constexpr char zeros[widest_access] = {};
+    emulated::start_copy(to, exists ? reinterpret_cast<const void*>(from) : zeros, Bytes);
   }
   static void end_batch() { emulated::end_batch_of_copies(); }
   static void wait(int in_flight) { emulated::wait_for_copies(in_flight); }

@@ -111,9 +111,9 @@ class ScratchBuffer {
     const auto skipped = (0U - static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(pool))) &
                          ((1U << entry.alignment_log) - 1);
     using Offset = std::conditional_t<at_level0, unsigned, std::size_t>;
-    const Offset offset =
-        skipped + static_cast<Offset>(entry.offset) +
-        static_cast<Offset>(thread_bytes_) * static_cast<unsigned>(team.team_rank());
+    Offset offset = skipped + static_cast<Offset>(entry.offset) +
+                    static_cast<Offset>(thread_bytes_) * static_cast<unsigned>(team.team_rank());
+    if constexpr (at_level0 && aligned) COHORT_DEVICE_KEEP(offset);
     using Result = detail::BufferView<DataType, typename Team::scratch_memory_space, Properties...>;
     // The mask changes nothing, but nvcc keeps what it shows where it would lose the assumption.
     auto* start = reinterpret_cast<Element*>(

@@ -30,9 +30,11 @@ class League {
     const auto rank = static_cast<unsigned>(league_rank);
     const unsigned row = extents_[2].divide(rank);
     const unsigned plane = extents_[1].divide(row);
-    return static_cast<int>(dimension == 0   ? plane
-                            : dimension == 1 ? row - plane * extents_[1].value
-                                             : rank - row * extents_[2].value);
+    unsigned index = dimension == 0   ? plane
+                     : dimension == 1 ? row - plane * extents_[1].value
+                                      : rank - row * extents_[2].value;
+    COHORT_DEVICE_KEEP(index);
+    return static_cast<int>(index);
   }
 
  private:

@@ -40,8 +40,24 @@ COHORT_FORCEINLINE constexpr bool require_tile_copy() {
   return false;
 }
 
+/// A GPU tests each index that it copies, so those tests are of 32 bits. A wider corner becomes the
+/// origin of the source's indices.
+template <bool IsWide>
+COHORT_FORCEINLINE TileDimension tile_dimension(int extent, std::ptrdiff_t corner,
+                                                std::size_t source_extent, std::size_t to_stride,
+                                                std::size_t from_stride) {
+  // A tile is shorter than this, and any index that an int corner reaches is below 3 times it.
+  constexpr std::ptrdiff_t far = 1 << 30;
+  if constexpr (IsWide) {
+    source_extent -= smaller(source_extent, larger(corner, 0));
+    corner = larger(smaller(corner, 0), -far);
+  }
+  return {extent, static_cast<int>(corner), static_cast<unsigned>(smaller(source_extent, 3 * far)),
+          static_cast<std::ptrdiff_t>(to_stride), static_cast<std::ptrdiff_t>(from_stride)};
+}
+
 /// Takes the dimensions in the source's order, so that neighbouring threads read neighbours.
-template <class To, class From, std::size_t... R, std::size_t... S>
+template <bool IsWide, class To, class From, std::size_t... R, std::size_t... S>
 COHORT_FORCEINLINE auto tile_copy(const To& to, const From& from, const std::ptrdiff_t* corner,
                                   std::index_sequence<R...> /*of_tile*/,
                                   std::index_sequence<S...> /*of_source*/) {
@@ -49,18 +65,19 @@ COHORT_FORCEINLINE auto tile_copy(const To& to, const From& from, const std::ptr
   constexpr std::size_t skipped = sizeof...(S) - rank;
   using Order = std::conditional_t<OneOf<typename From::array_layout, LayoutLeft, LayoutRight>,
                                    typename From::array_layout, typename To::array_layout>;
-  const bool exists = (... && (S >= skipped || to_size(corner[S]) < to_size(from.extent(S))));
+  constexpr bool left = std::is_same_v<Order, LayoutLeft>;
   const auto dimension = [&](std::size_t r) __attribute__((always_inline)) {
-    return TileDimension{to.extent_int(r), corner[skipped + r],
-                         exists ? static_cast<std::ptrdiff_t>(from.extent(skipped + r)) : 0,
-                         static_cast<std::ptrdiff_t>(to.stride(r)),
-                         static_cast<std::ptrdiff_t>(from.stride(skipped + r))};
+    return tile_dimension<IsWide>(to.extent_int(r), corner[skipped + r], from.extent(skipped + r),
+                                  to.stride(r), from.stride(skipped + r));
   };
   return TileCopy<typename To::value_type, rank>{
       to.data(),
       from.data(),
       (... + (corner[S] * static_cast<std::ptrdiff_t>(from.stride(S)))),
-      {dimension(std::is_same_v<Order, LayoutLeft> ? rank - 1 - R : R)...}};
+      (... && (S >= skipped || to_size(corner[S]) < to_size(from.extent(S)))),
+      (corner[skipped + (left ? 0 : rank - 1)] | ... |
+       (S < skipped ? static_cast<std::ptrdiff_t>(from.stride(S)) : 0)),
+      {dimension(left ? rank - 1 - R : R)...}};
 }
 
 COHORT_FORCEINLINE void require_same_extent(const char* call, int dimension, std::size_t to,
@@ -97,10 +114,11 @@ COHORT_FORCEINLINE void copy_async(const Team& team, const To& to, const From& f
     const std::ptrdiff_t indices[From::rank()] = {static_cast<std::ptrdiff_t>(corner)...};
     using Copies = typename detail::Backend<typename Team::execution_space>::Copies;
     constexpr bool is_fixed = To::rank_dynamic() == 0 && requires { typename Team::shape_type; };
+    constexpr bool is_wide = (... || !std::is_same_v<Indices, int>);
     Copies::template start<is_fixed>(
         detail::group<detail::Level::all>(team),
-        detail::tile_copy(to, from, indices, std::make_index_sequence<To::rank()>{},
-                          std::make_index_sequence<From::rank()>{}));
+        detail::tile_copy<is_wide>(to, from, indices, std::make_index_sequence<To::rank()>{},
+                                   std::make_index_sequence<From::rank()>{}));
   }
 }
 

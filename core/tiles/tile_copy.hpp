@@ -7,30 +7,44 @@
 
 namespace cohort::detail {
 
-/// One dimension of such a copy. Index `i` of the tile is `corner + i` of the source.
+/// One dimension of such a copy.
 struct TileDimension {
   int extent;
-  std::ptrdiff_t corner;
-  std::ptrdiff_t source_extent;
+  /// The source has index `i` of the tile if `corner + i` is from 0 to below `limit`.
+  int corner;
+  unsigned limit;
   std::ptrdiff_t to_stride;
   std::ptrdiff_t from_stride;
 
-  COHORT_FORCEINLINE bool has(int i) const {
-    return static_cast<std::size_t>(corner + i) < static_cast<std::size_t>(source_extent);
+  COHORT_FORCEINLINE unsigned source_index(unsigned i) const {
+    return static_cast<unsigned>(corner) + i;
   }
-  COHORT_FORCEINLINE bool is_whole() const {
-    return corner >= 0 && corner + extent <= source_extent;
-  }
+  COHORT_FORCEINLINE bool has(unsigned i) const { return source_index(i) < limit; }
 };
 
-/// The dimensions run from the slowest to the fastest. Elements that the source lacks become `T()`.
+/// The dimensions run from the slowest to the fastest.
 template <class T, int Rank>
 struct TileCopy {
   T* to;
   const T* from;
   /// The offset from `from` of the tile's first element, which need not exist.
   std::ptrdiff_t origin;
+  /// Whether the corner is within the source's dimensions that the tile does not span.
+  bool exists;
+  /// The bitwise or of those dimensions' strides, and of the corner along the fastest.
+  std::ptrdiff_t offset_bits;
   TileDimension dimensions[Rank];
 };
+
+/// What a tile holds where its source has no element: the zero bytes that hardware writes.
+COHORT_ANY_CALLEE
+template <class T>
+COHORT_FORCEINLINE void set_to_zero(T& element) {
+  if constexpr (std::is_trivially_copyable_v<T> && !std::is_arithmetic_v<T>) {
+    __builtin_memset(static_cast<void*>(&element), 0, sizeof(T));
+  } else {
+    element = T();
+  }
+}
 
 }  // namespace cohort::detail

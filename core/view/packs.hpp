@@ -77,9 +77,12 @@ COHORT_FORCEINLINE T lanes_of(const T& number) {
     if constexpr (is_vector<T, N>) {                                                              \
       return pack_of<T, N>(lanes_of(a) op lanes_of(b));                                           \
     } else {                                                                                      \
+      /* A copy is one wide load, where its elements would each be one. */                        \
+      const Left left = a;                                                                        \
+      const Right right = b;                                                                      \
       ElementPack<T, N> result;                                                                   \
       COHORT_DEVICE_UNROLL(N)                                                                     \
-      for (int i = 0; i < N; ++i) result[i] = element_of(a, i) op element_of(b, i);               \
+      for (int i = 0; i < N; ++i) result[i] = element_of(left, i) op element_of(right, i);        \
       return result;                                                                              \
     }                                                                                             \
   }
@@ -121,8 +124,12 @@ struct Packer<N, Traits, std::index_sequence<R...>> {
   static constexpr std::size_t along = std::is_same_v<Layout, LayoutLeft> ? 0 : Traits::rank - 1;
   static constexpr std::size_t fixed_length = Traits::dimension::static_extent(along);
   using Fixed = Dimensions<(Traits::dimension::static_extent(R) / (R == along ? N : 1))...>;
+  /// Nothing writes a Restrict View of const, and its packs need not be references.
+  static constexpr unsigned flags =
+      Traits::memory_traits::flags |
+      (Traits::memory_traits::is_restrict ? unsigned{RandomAccess} : 0U);
   using type = View<typename MakeDataType<Element, Fixed>::type, Layout,
-                    typename Traits::device_type, typename Traits::memory_traits>;
+                    typename Traits::device_type, MemoryTraits<flags>>;
 
   template <class Whole>
   COHORT_FORCEINLINE static type pack(const Whole& whole) {

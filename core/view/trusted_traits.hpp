@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/core/base/error.hpp>
+#include <cohort/core/view/mdspan_names.hpp>
 #include <cohort/core/view/memory_traits.hpp>
 
 #include <cstdint>
@@ -21,7 +22,7 @@ inline constexpr std::size_t widest_access = 16;
 /// and is carved on multiples of 8, so none holds there.
 template <class Traits>
 inline constexpr unsigned trusted_traits =
-    COHORT_TRUST_TRAITS && !Traits::memory_traits::is_atomic &&
+    COHORT_TRUST_TRAITS && !MdspanStyle<Traits> && !Traits::memory_traits::is_atomic &&
             Traits::memory_space::kind != MemoryKind::scratch
         ? Traits::memory_traits::flags & (Aligned | Restrict | RandomAccess)
         : 0;
@@ -45,16 +46,18 @@ COHORT_FORCEINLINE void require_aligned(const volatile void* data) {
   }
 }
 
-template <unsigned Trusted, class T>
-COHORT_FORCEINLINE T& trusted_element(T* data, std::ptrdiff_t offset) {
-  if constexpr ((Trusted & Aligned) != 0) data = assume_widest_alignment(data);
-  if constexpr (COHORT_DEVICE_PASS && std::is_const_v<T> &&
-                (Trusted & (Restrict | RandomAccess)) != 0) {
-    // nvcc reads through the read-only cache from such a local, and ignores such a member.
-    T* __restrict const unwritten = data;
-    return unwritten[offset];
+/// Whether a View's elements are read through a GPU's read-only cache. They are then values, since
+/// no reference can carry that request. One instruction must be able to load each.
+template <class Traits, class T = typename Traits::value_type>
+constexpr bool reads_by_value() {
+  using Memory = typename Traits::memory_space;
+  if constexpr ((trusted_traits<Traits> & RandomAccess) != 0 && std::is_const_v<T> &&
+                runs_on_gpu<typename Memory::execution_space> &&
+                !std::is_same_v<Memory, AnonymousSpace>) {
+    return std::is_trivially_copyable_v<T> && alignof(T) == sizeof(T) && sizeof(T) >= 4 &&
+           sizeof(T) <= widest_access;
   } else {
-    return data[offset];
+    return false;
   }
 }
 

@@ -36,7 +36,9 @@ class View : public ViewTraits<DataType, Properties...> {
 
   using element_type = value_type;
   using pointer_type = value_type*;
-  using reference = typename accessor_type::reference;
+  using reference =
+      std::conditional_t<detail::reads_by_value<traits>(), typename traits::non_const_value_type,
+                         typename accessor_type::reference>;
   using reference_type = reference;
   using rank_type = std::size_t;
   using data_handle_type = typename accessor_type::data_handle_type;
@@ -158,8 +160,10 @@ class View : public ViewTraits<DataType, Properties...> {
 #endif
       offset = state_.offset(static_cast<std::ptrdiff_t>(indices)...);
     }
-    if constexpr (trusted != 0) {
-      return detail::trusted_element<trusted, value_type>(state_.data, offset);
+    if constexpr (detail::reads_by_value<traits>()) {
+      return COHORT_LOAD_READ_ONLY(reference, state_.data + offset);
+    } else if constexpr ((trusted & Aligned) != 0) {
+      return detail::assume_widest_alignment<value_type>(state_.data)[offset];
     } else {
       return accessor_type().access(state_.data, offset);
     }
@@ -314,8 +318,7 @@ class View : public ViewTraits<DataType, Properties...> {
 
   static constexpr bool owning =
       traits::is_managed && memory_space::kind != detail::MemoryKind::scratch;
-  static constexpr unsigned trusted =
-      detail::MdspanStyle<traits> ? 0 : detail::trusted_traits<traits>;
+  static constexpr unsigned trusted = detail::trusted_traits<traits>;
   using Map = detail::MappingOf<traits>;
   using State = detail::ViewState<value_type, Map, owning, (trusted & Restrict) != 0>;
 

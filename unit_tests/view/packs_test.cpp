@@ -45,12 +45,14 @@ TEST(Packs, AViewThatDoesNotAllowThemIsRefused) {
   EXPECT_THAT([&] { as_packs<2>(subview(whole, ALL, 0)); }, throws_error_with("contiguous"));
 }
 
-KERNEL_TEST(TrustedTraits, ChangeNoResultAndKeepReferences) {
+KERNEL_TEST(TrustedTraits, ChangeNoResult) {
   const View<int*> in = to_view(std::vector{1, 2, 3, 4, 5});
   const View<const int*, MemoryTraits<RandomAccess | Restrict | Aligned>> from = in;
   const View<int*, MemoryTraits<Restrict | Aligned>> to("to", 5);
-  parallel_for(5, COHORT_LAMBDA(int i) { to(i) = from(4 - i) + (&from(i) == &in(i) ? 10 : 0); });
-  EXPECT_THAT(to_vector(to), testing::ElementsAre(15, 14, 13, 12, 11));
+  const auto fours = as_packs<4>(subview(from, pair(0, 4)));
+  static_assert(decltype(from)::reference_type_is_lvalue_reference != on_gpu);
+  parallel_for(5, COHORT_LAMBDA(int i) { to(i) = from(4 - i) + 10 * fours(0)[i % 4]; });
+  EXPECT_THAT(to_vector(to), testing::ElementsAre(15, 24, 33, 42, 11));
 }
 
 TEST(TrustedTraits, AnAlignedViewRefusesMemoryThatIsNot) {

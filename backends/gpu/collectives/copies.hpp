@@ -15,15 +15,15 @@ struct GpuCopies {
   COHORT_FORCEINLINE static void start(const BlockThreads& team, const TileCopy<T, Rank>& copy) {
     constexpr int wide = elements_in<T>(widest_access);
     constexpr int narrow = elements_in<T>(narrowest_copy);
-    const bool is_async = std::is_trivially_copyable_v<T> && Async::can_copy(copy.to, copy.from);
-    if (is_async && has_runs<wide>(copy) && is_whole(copy)) [[likely]] {
-      copy_whole<wide, IsFixed>(team, copy);
-    } else if (wide > 1 && is_async && has_runs<wide>(copy) && ends_on_runs<wide>(copy)) {
-      copy_clipped<wide>(team, copy, true);
-    } else if (narrow > 1 && is_async && has_runs<narrow>(copy) && ends_on_runs<narrow>(copy)) {
-      copy_clipped<narrow>(team, copy, true);
+    if (!std::is_trivially_copyable_v<T> || !Async::can_copy(copy.to, copy.from)) {
+      assign_elements(team, copy);
+    } else if (has_runs<wide>(copy)) [[likely]] {
+      start_runs<wide, IsFixed>(team, copy);
+    } else if (narrow > 1 && has_runs<narrow>(copy)) {
+      start_runs<narrow, IsFixed>(team, copy);
     } else {
-      copy_clipped<1>(team, copy, is_async);
+      // Smaller elements pass through registers, of which an unrolled loop would take many.
+      start_runs<1, IsFixed && alignof(T) >= narrowest_copy>(team, copy);
     }
     Async::end_batch();
   }
@@ -39,39 +39,24 @@ struct GpuCopies {
     return bytes % sizeof(T) == 0 ? static_cast<int>(bytes / sizeof(T)) : 1;
   }
 
-  /// Whether both sides are made of aligned runs of `Run` elements.
+  /// Whether both sides are made of aligned runs of `Run` elements, and the source ends between
+  /// two. In a loop over tiles, the compiler can usually find the answer once.
   template <int Run, class T, int Rank>
   COHORT_FORCEINLINE static bool has_runs(const TileCopy<T, Rank>& copy) {
     if constexpr (Run == 1) {
       return true;
     } else {
       const TileDimension& fastest = copy.dimensions[Rank - 1];
-      std::ptrdiff_t elements = fastest.extent;
+      std::ptrdiff_t elements = fastest.extent | copy.offset_bits;
       COHORT_UNROLL
       for (int d = 0; d + 1 < Rank; ++d) {
         elements |= copy.dimensions[d].to_stride | copy.dimensions[d].from_stride;
       }
-      const std::uintptr_t addresses =
-          reinterpret_cast<std::uintptr_t>(copy.to) |
-          (reinterpret_cast<std::uintptr_t>(copy.from) + copy.origin * sizeof(T));
-      return fastest.to_stride == 1 && fastest.from_stride == 1 &&
-             (elements * sizeof(T) | addresses) % (Run * sizeof(T)) == 0;
+      return fastest.to_stride == 1 && fastest.from_stride == 1 && (elements & (Run - 1)) == 0 &&
+             is_multiple_of(copy.to, Run * sizeof(T)) &&
+             is_multiple_of(copy.from, Run * sizeof(T)) &&
+             (fastest.limit % Run == 0 || fastest.has(fastest.extent - 1));
     }
-  }
-
-  /// Whether no run is partly outside the source.
-  template <int Run, class T, int Rank>
-  COHORT_FORCEINLINE static bool ends_on_runs(const TileCopy<T, Rank>& copy) {
-    const TileDimension& fastest = copy.dimensions[Rank - 1];
-    return fastest.is_whole() || ((fastest.corner | fastest.source_extent) & (Run - 1)) == 0;
-  }
-
-  template <class T, int Rank>
-  COHORT_FORCEINLINE static bool is_whole(const TileCopy<T, Rank>& copy) {
-    bool whole = true;
-    COHORT_UNROLL
-    for (int d = 0; d < Rank; ++d) whole &= copy.dimensions[d].is_whole();
-    return whole;
   }
 
   template <int Run, class T, int Rank>
@@ -82,83 +67,87 @@ struct GpuCopies {
     return count / Run;
   }
 
+  /// Of a run: its offsets in the tile and from the source's origin, and its slowest index.
   struct Place {
-    std::ptrdiff_t to;
-    std::ptrdiff_t from;
-    bool exists;
+    std::ptrdiff_t to = 0;
+    std::ptrdiff_t from = 0;
+    unsigned row = 0;
+    /// Whether the source has its other indices.
+    bool has_others = true;
   };
 
   template <int Run, class T, int Rank>
   COHORT_FORCEINLINE static Place place_of(const TileCopy<T, Rank>& copy, unsigned run) {
-    Place place{0, 0, true};
+    Place place;
+    place.has_others = copy.exists;
     COHORT_UNROLL
     for (int d = Rank - 1; d >= 0; --d) {
       const TileDimension& along = copy.dimensions[d];
       const unsigned step = d == Rank - 1 ? Run : 1;
       const unsigned count = along.extent / step;
       const unsigned i = (d == 0 ? run : run % count) * step;
-      if (d > 0) run /= count;
-      place = {place.to + i * along.to_stride, place.from + i * along.from_stride,
-               place.exists && along.has(static_cast<int>(i))};
+      place.to += i * along.to_stride;
+      place.from += i * along.from_stride;
+      place.row = i;
+      if (d > 0) {
+        place.has_others &= along.has(i);
+        run /= count;
+      }
     }
     return place;
   }
 
-  template <int Run, class T>
-  COHORT_FORCEINLINE static void start_run(T* tile, std::ptrdiff_t offset, const T* from) {
-    constexpr int piece = smaller(Run > 1 ? Run * sizeof(T) : alignof(T), widest_access);
-    const auto to = Async::destination(tile) + offset * static_cast<std::ptrdiff_t>(sizeof(T));
-    COHORT_DEVICE_UNROLL(8)
-    for (int byte = 0; byte < static_cast<int>(Run * sizeof(T)); byte += piece) {
-      Async::template start<piece>(to + byte, reinterpret_cast<const char*>(from) + byte);
-    }
-  }
-
-  /// With constant sizes, this is one instruction for each run and a few for its addresses.
+  /// With constant sizes, this is one instruction for each run and a few for its address and test.
   template <int Run, bool IsFixed, class T, int Rank>
-  COHORT_FORCEINLINE static void copy_whole(const BlockThreads& team,
+  COHORT_FORCEINLINE static void start_runs(const BlockThreads& team,
                                             const TileCopy<T, Rank>& copy) {
+    constexpr int size = sizeof(T);
+    constexpr int bytes = Run * size;
+    constexpr int piece = smaller(Run > 1 ? bytes : alignof(T), widest_access);
     const unsigned count = count_runs<Run>(copy);
     const auto id = static_cast<unsigned>(team.id);
     const auto threads = static_cast<unsigned>(team.threads);
     // If each turn of the team covers whole rows, a thread's runs are evenly spaced.
     const bool is_even =
         IsFixed && Rank == 2 && threads * Run % copy.dimensions[Rank - 1].extent == 0;
-    const Place step = is_even ? place_of<Run>(copy, threads) : Place{};
-    Place place = is_even ? place_of<Run>(copy, id) : Place{};
-    std::uintptr_t from = 0;  // It ends beyond the source, where a pointer may not.
-    if (is_even)
-      from = reinterpret_cast<std::uintptr_t>(copy.from) + (copy.origin + place.from) * sizeof(T);
-    COHORT_DEVICE_UNROLL(IsFixed ? 16 : 1)
+    const Place step = is_even ? place_of<Run>(copy, threads) : Place();
+    auto to = Async::destination(copy.to);
+    std::uintptr_t from = 0;  // No pointer, since it may lie outside the source.
+    unsigned row = 0;
+    unsigned limit = 0;
+    COHORT_DEVICE_UNROLL(IsFixed ? 32 : 1)
     for (unsigned first = 0; first < count; first += threads) {
       if (first + threads > count && first + id >= count) break;
-      if (is_even) {
-        start_run<Run>(copy.to, place.to, reinterpret_cast<const T*>(from));
-        place.to += step.to;
-        from += step.from * sizeof(T);
+      if (is_even && first > 0) {
+        to += step.to * size;
+        from += step.from * size;
+        row += step.row;
       } else {
-        place = place_of<Run>(copy, first + id);
-        start_run<Run>(copy.to, place.to, copy.from + (copy.origin + place.from));
+        const Place place = place_of<Run>(copy, first + id);
+        to = Async::destination(copy.to) + place.to * size;
+        from = reinterpret_cast<std::uintptr_t>(copy.from) + (copy.origin + place.from) * size;
+        row = copy.dimensions[0].source_index(place.row);
+        limit = place.has_others ? copy.dimensions[0].limit : 0;
+      }
+      COHORT_DEVICE_UNROLL(8)
+      for (int byte = 0; byte < bytes; byte += piece) {
+        Async::template start<piece>(to + byte, from + byte, row < limit);
       }
     }
   }
 
   COHORT_ANY_CALLEE
-  template <int Run, class T, int Rank>
-  COHORT_FORCEINLINE static void copy_clipped(const BlockThreads& team,
-                                              const TileCopy<T, Rank>& copy, bool is_async) {
-    const unsigned count = count_runs<Run>(copy);
+  template <class T, int Rank>
+  COHORT_FORCEINLINE static void assign_elements(const BlockThreads& team,
+                                                 const TileCopy<T, Rank>& copy) {
+    const unsigned count = count_runs<1>(copy);
     COHORT_DEVICE_UNROLL(1)
-    for (auto run = static_cast<unsigned>(team.id); run < count; run += team.threads) {
-      const Place place = place_of<Run>(copy, run);
-      T* const to = copy.to + place.to;
-      if (!place.exists) {
-        COHORT_UNROLL
-        for (int i = 0; i < Run; ++i) to[i] = T();
-      } else if (is_async) {
-        start_run<Run>(copy.to, place.to, copy.from + (copy.origin + place.from));
+    for (auto n = static_cast<unsigned>(team.id); n < count; n += team.threads) {
+      const Place place = place_of<1>(copy, n);
+      if (place.has_others && copy.dimensions[0].has(place.row)) {
+        copy.to[place.to] = copy.from[copy.origin + place.from];
       } else {
-        *to = copy.from[copy.origin + place.from];
+        set_to_zero(copy.to[place.to]);
       }
     }
   }

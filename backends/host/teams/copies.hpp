@@ -13,7 +13,7 @@ struct HostCopies {
     int begin = 0;
     int end = copy.dimensions[0].extent;
     threads.narrow(begin, end);
-    copy_range<0>(copy, begin, end, copy.to, copy.origin, true);
+    copy_range<0>(copy, begin, end, copy.to, copy.origin, copy.exists);
   }
 
   COHORT_FORCEINLINE static void wait(int /*in_flight*/) {}
@@ -33,13 +33,11 @@ struct HostCopies {
                           origin + i * along.from_stride, exists && along.has(i));
       }
     } else {
-      const auto clamped = [&](std::ptrdiff_t i) {
-        return static_cast<int>(smaller(larger(i, begin), end));
-      };
-      const int first = clamped(-along.corner);
-      const int stop = exists ? larger(clamped(along.source_extent - along.corner), first) : first;
-      int i = begin;
-      for (; i < first; ++i) to[i * along.to_stride] = T();
+      const std::ptrdiff_t corner = along.corner;
+      const std::ptrdiff_t first = smaller(-corner, end);
+      const std::ptrdiff_t stop = exists ? smaller(along.limit - corner, end) : 0;
+      std::ptrdiff_t i = begin;
+      for (; i < first; ++i) set_to_zero(to[i * along.to_stride]);
       if constexpr (std::is_trivially_copyable_v<T> && cache_line % sizeof(T) == 0) {
         // A tile's rows are too short to repay the start of a whole memcpy.
         constexpr int step = cache_line / sizeof(T);
@@ -50,7 +48,7 @@ struct HostCopies {
         }
       }
       for (; i < stop; ++i) to[i * along.to_stride] = copy.from[origin + i * along.from_stride];
-      for (; i < end; ++i) to[i * along.to_stride] = T();
+      for (; i < end; ++i) set_to_zero(to[i * along.to_stride]);
     }
   }
 };
