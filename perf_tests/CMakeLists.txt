@@ -18,7 +18,7 @@ file(GLOB direct_sources CONFIGURE_DEPENDS cohort_only/*.cpp)
 if(TARGET cohort::cohort AND (Kokkos_ENABLE_CUDA OR COHORT_ENABLE_CUDA))
   file(GLOB cuda_sources CONFIGURE_DEPENDS cohort_only/cuda/*.cpp)
   find_package(CUDAToolkit REQUIRED)
-  set(cuda_libraries CUDA::cusparse)
+  set(cuda_libraries CUDA::cublas CUDA::cusparse)
 endif()
 
 function(add_bench name)
