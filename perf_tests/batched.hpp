@@ -6,6 +6,15 @@
 
 #include <stdexcept>
 
+// Kokkos has no portable way to unroll a loop, or to call its iterations independent.
+#if defined(KOKKOS_COMPILER_NVCC) || COHORT_GPU_COMPILER || defined(__clang__)
+#define BENCH_UNROLL _Pragma("unroll")
+#define BENCH_INDEPENDENT
+#else
+#define BENCH_UNROLL _Pragma("GCC unroll 32")
+#define BENCH_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+#endif
+
 namespace bench::batched {
 
 template <class DataType>
