@@ -111,10 +111,12 @@ class TeamPolicy : public detail::PolicyTraits<Traits...> {
       : TeamPolicy(execution_space(), league) {}
   TeamPolicy(const execution_space& space, std::int64_t league_size)
     requires has_shape
-      : TeamPolicy(space, {league_size}) {}
+      : space_(space) {
+    detail::set_league(request_, {league_size});
+  }
   explicit TeamPolicy(std::int64_t league_size)
     requires has_shape
-      : TeamPolicy(execution_space(), {league_size}) {}
+      : TeamPolicy(execution_space(), league_size) {}
 
   template <class... Others>
   TeamPolicy(const TeamPolicy<Others...>& other)
