@@ -21,6 +21,10 @@
 #include <cohort/core/tiles/copy_async.hpp>
 #include <cohort/core/views.hpp>
 
+#ifndef COHORT_HAS_KOKKOS_NAMES
+#include <cohort/core/groups.hpp>
+#endif
+
 #include <cohort/backends/serial/serial.hpp>
 
 #ifdef COHORT_ENABLE_OPENMP

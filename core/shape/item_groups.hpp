@@ -50,12 +50,11 @@ COHORT_FORCEINLINE int source_rank(int from) {
         N - 1);
   }
   return (N & (N - 1)) == 0 ? from & (N - 1)
- : static_cast<int>(smaller(static_cast<unsigned>(from), N - 1));
+                            : static_cast<int>(smaller(static_cast<unsigned>(from), N - 1));
 }
 
-}  // namespace detail
-
 /// `N` is a power of two up to 32 that divides the number of items. The result refers to `team`.
+/// A call finds it by its argument, and core/groups.hpp makes it `cohort::groups`.
 template <int N, ShapedTeam Team>
 COHORT_FORCEINLINE auto groups(const Team& team) {
   constexpr bool fits_warp = N > 0 && N <= 32 && (N & (N - 1)) == 0;
@@ -65,8 +64,10 @@ COHORT_FORCEINLINE auto groups(const Team& team) {
                 "itself");
   static_assert(!fits_warp || divides,
                 "cohort: groups<N> must divide the number of items in the TeamShape");
-  return detail::ItemGroups<(divides ? N : 1), Team>{team};
+  return ItemGroups<(divides ? N : 1), Team>{team};
 }
+
+}  // namespace detail
 
 /// Gives each item the `x` of the item that has rank `from` in its scope. `from` is the same for
 /// the whole team. The checked build and the emulated GPU stop the kernel if there is no such item.

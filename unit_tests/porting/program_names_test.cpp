@@ -32,3 +32,13 @@ struct View {};
 #include <Kokkos_UnorderedMap.hpp>
 
 static_assert(sizeof(Kokkos::Array<Real, Q>) == 19 * sizeof(double));
+
+// Cohort has functions of these names, and Kokkos has none.
+constexpr int groups = 1, store = 2, accumulator = 3, transposed = 4;
+
+namespace program_names {
+
+using namespace Kokkos;
+static_assert(groups + store + accumulator + transposed == 10);
+
+}  // namespace program_names
