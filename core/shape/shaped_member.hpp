@@ -76,6 +76,10 @@ class ShapedMember : public Member {
     items_type::barrier(*this);
   }
 
+  /// For a host's for_items: the kernel reduces a value with parts, such as bins, which items may
+  /// pick by their data.
+  bool items_share_parts = false;
+
  private:
   League league_;
 };

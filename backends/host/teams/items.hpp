@@ -18,8 +18,8 @@ struct HostItems {
   COHORT_FORCEINLINE static void barrier(const Team& /*team*/) {}
 
   template <class Team, class Lambda>
-  COHORT_FORCEINLINE static void for_each(const Team& /*team*/, const Lambda& lambda) {
-    loop_from(lambda, 0);
+  COHORT_FORCEINLINE static void for_each(const Team& team, const Lambda& lambda) {
+    loop_from(lambda, team.items_share_parts, 0);
   }
 
   template <int N, class Team, class Values>
@@ -74,13 +74,16 @@ struct HostItems {
   /// A loop for each dimension after `indices`, so that no index takes a division.
   COHORT_ANY_CALLEE
   template <class Lambda, class... Indices>
-  COHORT_FORCEINLINE static void loop_from(const Lambda& lambda, int rank, Indices... indices) {
+  COHORT_FORCEINLINE static void loop_from(const Lambda& lambda, bool in_turn, int rank,
+                                           Indices... indices) {
     if constexpr (sizeof...(Indices) == Shape::rank) {
+      // This keeps the loop scalar. A vector scatter would lose additions to the same bin.
+      if (in_turn) asm volatile("");
       lambda(ShapeItem<Shape>{rank, {indices...}});
     } else {
       constexpr int extent = Shape::extent(sizeof...(Indices));
       loop<extent>([&](int i) __attribute__((always_inline)) {
-        loop_from(lambda, rank * extent + i, indices..., i);
+        loop_from(lambda, in_turn, rank * extent + i, indices..., i);
       });
     }
   }

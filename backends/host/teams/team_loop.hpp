@@ -52,7 +52,11 @@ struct HostTeams<Member> {
     inside_kernel = true;  // As in run_unaliased.
     context.threads = {};
     const Body body{functor, reducer};
-    for (int rank = begin; rank < end; ++rank) body.accumulate(value, Member(teams, context, rank));
+    for (int rank = begin; rank < end; ++rank) {
+      Member team(teams, context, rank);
+      team.items_share_parts = Body::reduces && !std::is_arithmetic_v<typename Body::value_type>;
+      body.accumulate(value, team);
+    }
   }
 };
 
