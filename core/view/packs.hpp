@@ -104,6 +104,14 @@ COHORT_PACK_ARITHMETIC(/, /=)
 #undef COHORT_PACK_OPERATOR
 // clang-format on
 
+template <class T, int N>
+COHORT_FORCEINLINE ElementPack<T, N> operator-(const ElementPack<T, N>& pack) {
+  ElementPack<T, N> a = pack;
+  COHORT_DEVICE_UNROLL(N)
+  for (int i = 0; i < N; ++i) a[i] = static_cast<T>(-a[i]);
+  return a;
+}
+
 }  // namespace detail::packs
 
 using detail::packs::ElementPack;

@@ -132,6 +132,7 @@ class View : public ViewTraits<DataType, Properties...> {
     state_.data = static_cast<pointer_type>(
         carve_or_stop(scratch, elements * sizeof(value_type),
                       detail::scratch_view_alignment<value_type>, alignof(value_type)));
+    if constexpr ((trusted & Aligned) != 0) detail::require_aligned(state_.data);
   }
 
   /// Shares the elements. An extent or stride that this type cannot have throws, or stops a kernel.
@@ -163,7 +164,8 @@ class View : public ViewTraits<DataType, Properties...> {
     if constexpr (detail::reads_by_value<traits>()) {
       return COHORT_LOAD_READ_ONLY(reference, state_.data + offset);
     } else if constexpr ((trusted & Aligned) != 0) {
-      return detail::assume_widest_alignment<value_type>(state_.data)[offset];
+      return accessor_type().access(detail::assume_widest_alignment<value_type>(state_.data),
+                                    offset);
     } else {
       return accessor_type().access(state_.data, offset);
     }

@@ -19,7 +19,7 @@ KERNEL_TEST(Packs, AKernelReadsAndWritesWholePacksOfABlock) {
   parallel_for(
       12, COHORT_LAMBDA(int n) {
         auto pack = block(n / 4, n % 4);
-        pack += 2 * pack - 1;
+        pack += -(1 - 2 * pack);
         pack[3] = -pack[3];
         block(n / 4, n % 4) = pack / 2;
       });
