@@ -55,6 +55,17 @@ COHORT_FORCEINLINE constexpr bool require_product() {
   return extents_agree && keeps_precision;
 }
 
+template <class Team, class Matrix, class Left, class Right>
+COHORT_FORCEINLINE void add_product(const Team& team, Matrix& sum, const Left& a, const Right& b) {
+  if constexpr (std::is_same_v<Left, RegisterOperand<typename Left::Element, Matrix>>) {
+    if (&a.matrix == &sum) {  // A backend changes the sum while it still reads the left side.
+      const Matrix before = sum;
+      return Matrices<Team>::multiply_add(team, sum, Left{before}, b);
+    }
+  }
+  Matrices<Team>::multiply_add(team, sum, a, b);
+}
+
 COHORT_ANY_CALLEE
 template <class V, class T>
 COHORT_FORCEINLINE void store_element(const V& view, std::ptrdiff_t i, std::ptrdiff_t j,
@@ -65,7 +76,7 @@ COHORT_FORCEINLINE void store_element(const V& view, std::ptrdiff_t i, std::ptrd
 }  // namespace detail
 
 /// `sum += a b`. `a` and `b` are Views of fixed extents, M x K and K x N, in any layout. They are
-/// usually in scratch. If `sum` has WholeRows, `a` may be another such accumulator, or one
+/// usually in scratch. If `sum` has WholeRows, `a` may be any such accumulator, or one
 /// `rounded_to` a narrower type. The order of the additions depends on the backend.
 template <TeamMember Team, detail::AnyTeamMatrix Matrix, class A, class B>
 COHORT_FORCEINLINE void multiply_add(const Team& team, Matrix& sum, const A& a, const B& b) {
@@ -80,8 +91,8 @@ COHORT_FORCEINLINE void multiply_add(const Team& team, Matrix& sum, const A& a, 
     const auto left = detail::operand_of<0>(a);
     const auto right = detail::operand_of<1>(b);
     if constexpr (detail::require_product<Matrix, decltype(left), decltype(right)>()) {
-      nesting_of(team).require_converged(detail::Level::threads, "multiply_add");
-      detail::Matrices<Team>::multiply_add(team, sum, left, right);
+      nesting_of(team).require_whole_team("multiply_add");
+      detail::add_product(team, sum, left, right);
     }
   }
 }

@@ -60,6 +60,7 @@ COHORT_ANY_CALLEE
 template <class Matrix, class Team, class Visit>
 COHORT_FORCEINLINE void visit_rows(const Team& team, const char* call, const Visit& visit) {
   using Distribution = typename Matrix::distribution;
+  nesting_of(team).require_whole_team(call);
   const DivergentScope scope(nesting_of(team), Level::threads, call);
   COHORT_DEVICE_UNROLL(Distribution::rows)
   for (int i = 0; i < Distribution::rows; ++i) {

@@ -79,7 +79,7 @@ template <TeamMember Team, detail::AnyTeamMatrix Matrix, class Op>
 COHORT_FORCEINLINE auto reduce_rows(const Team& team, const Matrix& sum, const Op& op) {
   using Distribution = typename Matrix::distribution;
   detail::require_whole_rows<Matrix>();
-  nesting_of(team).require_converged(detail::Level::threads, "reduce_rows");
+  nesting_of(team).require_whole_team("reduce_rows");
   detail::RowValuesOf<typename Matrix::value_type, Matrix> totals;
   COHORT_DEVICE_UNROLL(Distribution::rows)
   for (int i = 0; i < Distribution::rows; ++i) {

@@ -24,6 +24,7 @@ struct AsyncCopies<Dependent, void> : PlainCopies {
   template <int Bytes>
   static void start(void* to, std::uintptr_t from, bool exists) {
     alignas(widest_access) static constexpr char zeros[widest_access] = {};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): only a source that exists has a pointer
     emulated::start_copy(to, exists ? reinterpret_cast<const void*>(from) : zeros, Bytes);
   }
   static void end_batch() { emulated::end_batch_of_copies(); }

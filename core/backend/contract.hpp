@@ -41,6 +41,11 @@ namespace cohort::detail {
 ///     broadcast<N>(team, x, rank), shuffle<N>(team, x, rank_for_slot)
 ///     ballot<N>(team, flags, votes)
 ///
+/// `Copies` fills a team's tiles (core/tiles/):
+///
+///     start<IsFixed>(group, TileCopy)    this thread's part. IsFixed: its sizes are constants
+///     wait(in_flight)                    for all but this thread's last `in_flight` parts
+///
 /// With a member type `Native`, the space has native kernels (core/native/native.hpp).
 template <class Space>
 concept HasBackend = AnyExecutionSpace<Space> && requires(const Space space, void* pointer) {

@@ -23,12 +23,12 @@ struct ItemGroups {
 /// A whole team is one group.
 template <ShapedTeam Team>
 COHORT_FORCEINLINE auto groups_of(const Team& team, const char* call) {
-  nesting_of(team).require_converged(Level::threads, call);
+  nesting_of(team).require_whole_team(call);
   return ItemGroups<Team::shape_type::size, Team>{team};
 }
 template <int N, class Team>
 COHORT_FORCEINLINE auto groups_of(const ItemGroups<N, Team>& scope, const char* call) {
-  nesting_of(scope.team).require_converged(Level::threads, call);
+  nesting_of(scope.team).require_whole_team(call);
   return scope;
 }
 

@@ -45,6 +45,7 @@ COHORT_FORCEINLINE void assign_slot(T& to, const T& from) {
 /// name that a Kokkos program has written for itself.
 struct UnshapedTeam {
   template <TeamMember Member>
+    requires(!ShapedTeam<Member>)
   COHORT_FUNCTION UnshapedTeam(const Member& /*team*/) {
     static_assert(ShapedTeam<Member>,
                   "cohort: only a team of a fixed shape has items. Launch it with a "
@@ -74,6 +75,16 @@ COHORT_FORCEINLINE detail::PerItem<T, Team> per_item(const Team& /*team*/,
 template <class T, std::size_t N, ShapedTeam Team>
 COHORT_FORCEINLINE Array<detail::PerItem<T, Team>, N> per_item(const Team& /*team*/) {
   return {};
+}
+
+/// `N` copies of `initial` for each item.
+template <class T, std::size_t N, ShapedTeam Team>
+COHORT_FORCEINLINE Array<detail::PerItem<T, Team>, N> per_item(
+    const Team& team, const std::type_identity_t<T>& initial) {
+  Array<detail::PerItem<T, Team>, N> values;
+  COHORT_DEVICE_UNROLL(N)
+  for (std::size_t k = 0; k < N; ++k) values[k] = cohort::per_item<T>(team, initial);
+  return values;
 }
 
 /// Calls `lambda(item)` for each item of the team. The calls must be independent: none may read

@@ -16,21 +16,31 @@ enum class Level : std::uint8_t { threads, lanes, all };
 class Nesting {
  public:
   /// Stops the kernel if the members of `level`, all of which must make `call`, have diverged.
+  /// Kokkos programs get away with some such calls in loops, so only the checked build is strict.
   COHORT_FUNCTION void require_converged(Level level, const char* call) const {
+    require(level, call, COHORT_CHECKS);
+  }
+
+  /// The same for a call that Kokkos lacks, and so always strict.
+  COHORT_FUNCTION void require_whole_team(const char* call) const {
+    require(Level::threads, call, true);
+  }
+
+ private:
+  COHORT_FUNCTION void require(Level level, const char* call, bool is_strict) const {
     if (diverged_->items && level != Level::lanes) {
       COHORT_STOP_KERNEL(
           "cohort: %s needs the whole team, but it is inside for_items, whose items are "
           "independent. End the for_items before it, and keep values in a per_item.\n",
           call);
     }
-    if (!diverged_->lanes && !(diverged_->threads && level != Level::lanes)) return;
+    if (!is_strict || !(diverged_->lanes || (diverged_->threads && level != Level::lanes))) return;
     COHORT_STOP_KERNEL(
         "cohort: %s needs %s, but it is inside a nested loop or a single, where they diverge. "
         "Move it outside.\n",
         call, level == Level::lanes ? "all the lanes of its thread" : "the whole team");
   }
 
- private:
   friend class DivergentScope;
   friend class ItemScope;
   struct Diverged {
@@ -43,13 +53,12 @@ class Nesting {
   Diverged* diverged_ = &own_;
 };
 
-/// In the checked build, marks the members of a level as diverged for as long as it lives.
+/// Marks the members of a level as diverged, for as long as it lives.
 class DivergentScope {
  public:
   COHORT_FUNCTION DivergentScope(const Nesting& nesting, Level level, const char* call)
       : diverged_(*nesting.diverged_), before_(diverged_) {
     nesting.require_converged(level, call);
-    if (!COHORT_CHECKS) return;
     diverged_.threads = diverged_.threads || level != Level::lanes;
     diverged_.lanes = level != Level::threads;
   }
@@ -66,7 +75,7 @@ class DivergentScope {
 class ItemScope {
  public:
   COHORT_FUNCTION explicit ItemScope(const Nesting& nesting) : diverged_(*nesting.diverged_) {
-    nesting.require_converged(Level::threads, "for_items");
+    nesting.require_whole_team("for_items");
     diverged_.items = true;
   }
   ItemScope(const ItemScope&) = delete;
@@ -81,6 +90,7 @@ class ItemScope {
 
 struct Nesting {
   COHORT_FORCEINLINE void require_converged(Level /*level*/, const char* /*call*/) const {}
+  COHORT_FORCEINLINE void require_whole_team(const char* /*call*/) const {}
 };
 
 struct DivergentScope {

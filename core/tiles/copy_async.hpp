@@ -11,7 +11,9 @@ namespace detail {
 
 template <class To, class From, std::size_t Corners>
 COHORT_FORCEINLINE constexpr bool require_tile_copy() {
-  constexpr bool to_scratch = To::memory_space::kind == MemoryKind::scratch;
+  // Kokkos programs also lay Unmanaged Views of the usual memory space over their scratch.
+  constexpr bool to_scratch =
+      To::memory_space::kind == MemoryKind::scratch || To::memory_traits::is_unmanaged;
   constexpr bool same_elements =
       std::is_same_v<typename To::value_type, typename From::non_const_value_type>;
   constexpr bool ranks_agree =
@@ -19,8 +21,8 @@ COHORT_FORCEINLINE constexpr bool require_tile_copy() {
                                       : To::rank() <= From::rank() && Corners == From::rank());
   if constexpr (!to_scratch) {
     static_assert(to_scratch,
-                  "cohort: copy_async(team, to, from) copies into a scratch View. For another "
-                  "destination, use local_deep_copy");
+                  "cohort: copy_async(team, to, from) copies into a scratch View, or an "
+                  "Unmanaged one. For another destination, use local_deep_copy");
   } else if constexpr (!same_elements) {
     static_assert(same_elements,
                   "cohort: copy_async needs Views of the same element type, and the first must not "
@@ -104,7 +106,7 @@ template <TeamMember Team, AnyStridedView To, AnyStridedView From,
 COHORT_FORCEINLINE void copy_async(const Team& team, const To& to, const From& from,
                                    Indices... corner) {
   if constexpr (detail::require_tile_copy<To, From, sizeof...(Indices)>()) {
-    nesting_of(team).require_converged(detail::Level::threads, "copy_async");
+    nesting_of(team).require_whole_team("copy_async");
     if constexpr (sizeof...(Indices) == 0) {
       COHORT_DEVICE_UNROLL(8)
       for (int r = 0; r < static_cast<int>(To::rank()); ++r) {
@@ -126,7 +128,7 @@ COHORT_FORCEINLINE void copy_async(const Team& team, const To& to, const From& f
 /// team barrier.
 template <TeamMember Team>
 COHORT_FORCEINLINE void wait_copies(const Team& team, int in_flight = 0) {
-  nesting_of(team).require_converged(detail::Level::threads, "wait_copies");
+  nesting_of(team).require_whole_team("wait_copies");
   detail::Backend<typename Team::execution_space>::Copies::wait(in_flight);
   team.team_barrier();  // Each thread has waited only for its own part.
 }

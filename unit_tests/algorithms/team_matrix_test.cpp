@@ -159,6 +159,21 @@ KERNEL_TEST(TeamMatrix, FloatsKeepTheirPrecisionAndRoundedToDoesNot) {
   EXPECT_EQ(to_vector(rounded)[17], fine);
 }
 
+KERNEL_TEST(TeamMatrix, AnAccumulatorMayBeItsOwnLeftSide) {
+  using Policy = TeamPolicy<TeamShape<32>>;
+  const View<double[9][9]> ones("ones");
+  const Result found("found", 2, 9);
+  deep_copy(ones, 1);
+  parallel_for(
+      Policy(1), COHORT_LAMBDA(const Policy::member_type& team) {
+        auto sum = accumulator<double, 2, 9, WholeRows>(team);
+        for_elements(team, sum, [](int, int, double& x) { x = 1; });
+        multiply_add(team, sum, sum, ones);
+        store(team, sum, found);
+      });
+  EXPECT_THAT(to_vector(found), testing::Each(10));
+}
+
 KERNEL_TEST(TeamMatrix, AStoreToOtherExtentsStopsTheKernel) {
   using Policy = TeamPolicy<TeamShape<32>>;
   const Result c("c", 8, 9);

@@ -56,8 +56,8 @@ struct BlockCopy {
 
 template <class T>
 void expect_random_blocks() {
-  std::vector<T> numbers;
-  for (int n = 0; n < 12'000; ++n) numbers.emplace_back(1 + mix(n) % 100);
+  std::vector<T> numbers(12'000);
+  for (std::size_t n = 0; n < numbers.size(); ++n) numbers[n] = T(1 + mix(n) % 100);
   const View<T*> source = to_view(numbers);
   std::mt19937 random(count_from("COHORT_TEST_SEED", 5));
   const auto pick = [&](int low, int high) {
@@ -95,6 +95,36 @@ void expect_random_blocks() {
 TEST(ScratchCopy, RandomBlocksOfDoublesArriveWithZerosOutside) { expect_random_blocks<double>(); }
 TEST(ScratchCopy, RandomBlocksOfShortsArriveWithZerosOutside) { expect_random_blocks<short>(); }
 TEST(ScratchCopy, RandomBlocksOfStructsArriveWithZerosOutside) { expect_random_blocks<Triple>(); }
+
+KERNEL_TEST(ScratchCopy, RandomBoxesArriveInUnmanagedViewsOfLayoutLeft) {
+  using Box = View<int***, LayoutLeft, MemoryUnmanaged>;
+  const View<int***, LayoutLeft> grid("grid", 8, 5, 4);
+  parallel_for(grid.size(), COHORT_LAMBDA(int n) { grid.data()[n] = 1 + n; });
+  const int seed = count_from("COHORT_TEST_SEED", 6);
+  const Checks checks;
+  const auto kernel = COHORT_LAMBDA(const Member& team) {
+    const auto pick = [&](int which, int low, int high) {
+      return low + static_cast<int>(mix(mix(seed, which), team.league_rank()) % (high - low + 1));
+    };
+    const Box box(team.team_scratch(0), 2 * pick(0, 0, 4), pick(1, 1, 4), pick(2, 1, 4));
+    // A corner that is no int takes another path.
+    const std::int64_t x = 2 * std::int64_t{pick(3, -2, 4)};
+    const int y = pick(4, -1, 4);
+    const int z = pick(5, -1, 3);
+    copy_async(team, box, grid, x, y, z);
+    wait_copies(team);
+    parallel_for(TeamThreadRange(team, box.size()), [&](int n) {
+      const std::int64_t i = x + n % box.extent_int(0);
+      const int j = y + n / box.extent_int(0) % box.extent_int(1);
+      const int k = z + n / box.extent_int(0) / box.extent_int(1);
+      const bool exists = i >= 0 && i < 8 && j >= 0 && j < 5 && k >= 0 && k < 4;
+      checks.equal(box.data()[n], exists ? grid(i, j, k) : 0);
+    });
+  };
+  Teams policy = teams_of(count_from("COHORT_TEST_TRIALS", 100), 3, kernel, ParallelForTag());
+  parallel_for(policy.set_scratch_size(0, PerTeam(Box::shmem_size(8, 4, 4))), kernel);
+  EXPECT_TRUE(checks.passed());
+}
 
 KERNEL_TEST(ScratchCopy, AWaitLeavesOnlyTheLastCopiesInFlight) {
   using Policy = TeamPolicy<TeamShape<48>>;

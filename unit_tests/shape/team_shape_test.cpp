@@ -35,7 +35,7 @@ struct Reverse {
     const auto near = typed(team);
     const ScratchView<int*> far(team.team_scratch(1), size);
     auto kept = per_item<int[2]>(team);
-    auto apart = per_item<int, 2>(team);
+    auto apart = per_item<int, 2>(team, 3);
     const auto seven = per_item<int>(team, 7);
     for_items(team, [&](auto item) {
       int place = 0;
@@ -44,7 +44,8 @@ struct Reverse {
         place = place * Items::extent(d) + item[d];
       }
       checks.equal(place, item.rank());
-      checks.equal(kept(item)[0] + kept(item)[1] + apart[0](item) + seven(item), 7);
+      checks.equal(kept(item)[0] + kept(item)[1] + apart[0](item) * apart[1](item), 9);
+      checks.equal(seven(item), 7);
       apart[1](item) = kept(item)[1] = rank * size + place;
       near(place) = far(place) = kept(item)[1];
       ++visits(rank * size + place);
@@ -191,6 +192,25 @@ KERNEL_TEST(TeamShapes, OnlyAHostRunsMoreItemsThanABlockHasThreads) {
   }
 }
 
+// With scatter instructions, a host loop that was taken to be independent would lose counts.
+KERNEL_TEST(TeamShapes, ItemsMayAddToTheSamePartOfAReduction) {
+  using Policy = TeamPolicy<TeamShape<64>>;
+  using Bins = Pack<int, 4>;
+  std::vector<int> numbers;
+  Bins expected;
+  for (int n = 0; n < 3 * 64; ++n) ++expected.parts[numbers.emplace_back(mix(n) % 4)];
+  const View<int*> bin = to_view(numbers);
+  Bins found;
+  parallel_reduce(
+      Policy(3),
+      COHORT_LAMBDA(const Policy::member_type& team, Bins& bins) {
+        const int first = team.league_rank() * 64;
+        for_items(team, [&](auto item) { ++bins.parts[bin(first + item.rank())]; });
+      },
+      found);
+  EXPECT_EQ(found, expected);
+}
+
 struct Mistakes {
   int which;
 
@@ -203,6 +223,8 @@ struct Mistakes {
       if (which == 3) for_items(team, [](auto /*inner*/) {});
       if (which == 4) single(PerTeam(team), [] {});
     });
+    if (which == 5) single(PerTeam(team), [&] { for_items(team, [](auto /*item*/) {}); });
+    if (which == 6) parallel_for(TeamThreadRange(team, 9), [&](int /*i*/) { wait_copies(team); });
   }
 };
 
@@ -210,9 +232,12 @@ TEST(TeamShapes, MisuseStopsTheKernel) {
   if (!COHORT_TEAM_CHECKS) GTEST_SKIP() << "Only the checked build and the emulated GPU check.";
   const char* const messages[] = {"was given the rank 9, but its scope has the ranks 0 to 8",
                                   "team_barrier needs the whole team, but it is inside for_items",
-                                  "item_shuffle needs the whole team", "for_items needs the whole",
-                                  "single needs the whole team"};
-  for (int which = 0; which < 5; ++which) {
+                                  "item_shuffle needs the whole team",
+                                  "for_items needs the whole",
+                                  "single needs the whole team",
+                                  "for_items needs the whole team, but it is inside a nested",
+                                  "wait_copies needs the whole team, but it is inside a nested"};
+  for (int which = 0; which < 7; ++which) {
     expect_to_stop([&] { parallel_for("mistake", Small(1), Mistakes{which}); }, messages[which]);
   }
 }
