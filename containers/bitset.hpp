@@ -54,8 +54,9 @@ class ConstBitset {
 
   unsigned count() const {
     unsigned ones = 0;
+    const auto space = detail::instance_near<execution_space>(words_.data());
     cohort::parallel_reduce("cohort::Bitset::count",
-                            RangePolicy<execution_space, unsigned>(0, words_.size()),
+                            RangePolicy<execution_space, unsigned>(space, 0, words_.size()),
                             detail::CountBits{words_.data(), size_}, ones);
     return ones;
   }

@@ -26,10 +26,10 @@ class MemoryPool {
 
   /// All sizes are in bytes and are rounded up, and 0 asks for a default. Throws unless
   /// `min_block <= max_block <= superblock`.
-  MemoryPool(const memory_space& /*space*/, std::size_t total, std::size_t min_block = 0,
+  MemoryPool(const memory_space& space, std::size_t total, std::size_t min_block = 0,
              std::size_t max_block = 0, std::size_t superblock = 0)
       : geometry_(detail::PoolGeometry::of(total, min_block, max_block, superblock)),
-        words_(view_alloc(WithoutInitializing, "cohort::MemoryPool"),
+        words_(view_alloc(space, WithoutInitializing, "cohort::MemoryPool"),
                geometry_.header_words + detail::divide_up(capacity(), sizeof(Word))) {
     cohort::deep_copy(header(), Word{0});
   }

@@ -91,7 +91,7 @@ class ScatterView {
     if constexpr (duplicated) {
       Layout layout = original_view_type(original).layout();
       if constexpr (Layout::is_extent_constructible) layout.stride = detail::unspecified;
-      allocate(space, original.label() + "_scatter", layout);
+      allocate(view_alloc(space, original.label() + "_scatter"), layout);
     } else {
       first_ = original;
       make_claim();
@@ -105,7 +105,7 @@ class ScatterView {
 
   template <class Instance, class Memory, detail::Initialize How, class... Sizes>
   ScatterView(const detail::AllocOptions<Instance, Memory, How>& options, Sizes... sizes) {
-    allocate(options.instance, options.label, sizes...);
+    allocate(options, sizes...);
   }
 
   template <class OtherData, class OtherSpace>
@@ -170,11 +170,12 @@ class ScatterView {
   }
   template <AnyStridedView V>
   void contribute_into(const V& target) const {
-    contribute_into(execution_space(), target);
+    contribute_into(own_instance(), target);
   }
 
   /// Forgets the updates. Without duplication that is the whole of the original View.
-  void reset(const execution_space& space = {}) { reset_from(space, 0); }
+  void reset(const execution_space& space) { reset_from(space, 0); }
+  void reset() { reset(own_instance()); }
 
   /// The same, but leaves `kept` as it is.
   template <AnyStridedView V>
@@ -183,7 +184,7 @@ class ScatterView {
   }
   template <AnyStridedView V>
   void reset_except(const V& kept) {
-    reset_except(execution_space(), kept);
+    reset_except(own_instance(), kept);
   }
 
   /// Keeps the updates at the indices that both shapes have.
@@ -201,9 +202,10 @@ class ScatterView {
       size *= to.shape.extent[r] = from.shape.extent[r] =
           detail::smaller(wanted.extent[r], first_.extent(r));
     }
+    const execution_space space = resized.own_instance();
+    detail::require_on_gpu_of(space, first_.data(), "a ScatterView's resize");
     cohort::fence();
-    detail::for_each_index("cohort::ScatterView::resize", execution_space(),
-                           is_allocated() ? size : 0,
+    detail::for_each_index("cohort::ScatterView::resize", space, is_allocated() ? size : 0,
                            detail::JoinCopies<op, T>{resized.first_.data(), first_.data(),
                                                      static_cast<std::size_t>(copies_), stride_,
                                                      size, 1, false, to.shape, from.shape});
@@ -256,8 +258,14 @@ class ScatterView {
     }
   }
 
-  template <class Instance, class... Sizes>
-  void allocate(const Instance& instance, const std::string& label, const Sizes&... sizes) {
+  /// On the GPU that holds the updates.
+  execution_space own_instance() const {
+    return detail::instance_near<execution_space>(first_.data());
+  }
+
+  template <class Instance, class Memory, detail::Initialize How, class... Sizes>
+  void allocate(const detail::AllocOptions<Instance, Memory, How>& options, const Sizes&... sizes) {
+    const std::string& label = options.label;
     make_claim();
     const auto map = detail::make_mapping<original_view_type>(sizes...);
     stride_ = detail::checked_span(
@@ -267,10 +275,11 @@ class ScatterView {
       // The gap keeps neighbours out of each other's cache lines.
       if (copies_ > 1) stride_ = detail::round_up(stride_ + 128 / sizeof(T) + 1, 16);
     }
-    const View<T**, LayoutRight, device_type> all(view_alloc(label, WithoutInitializing), copies_,
-                                                  stride_);
+    using Uninitialized = detail::AllocOptions<Instance, void, detail::Initialize::never>;
+    const View<T**, LayoutRight, device_type> all(
+        Uninitialized(label, options.instance, options.device), copies_, stride_);
     first_ = detail::ViewAccess::part_of<original_view_type>(all, 0, map);
-    reset_from(instance, 0);
+    reset_from(options.instance, 0);
   }
 
   template <class Instance>

@@ -182,7 +182,7 @@ class UnorderedMap {
     detail::MapStatus now = status();
     if (now.changed == 0) return now.size;
     cohort::parallel_reduce("cohort::UnorderedMap::size",
-                            RangePolicy<execution_space, size_type>(0, capacity()),
+                            RangePolicy<execution_space, size_type>(own_instance(), 0, capacity()),
                             detail::CountEntries<Table>{table_}, now.size);
     now.changed = 0;
     cohort::deep_copy(status_, View<detail::MapStatus, HostSpace>(&now));
@@ -206,7 +206,7 @@ class UnorderedMap {
 
   bool end_erase() {
     if (!erasable()) return false;
-    detail::for_each_index("cohort::UnorderedMap::end_erase", execution_space(), capacity(),
+    detail::for_each_index("cohort::UnorderedMap::end_erase", own_instance(), capacity(),
                            detail::UnlinkErased<Table>{table_});
     set_flag(&detail::MapStatus::cursor, false);
     set_flag(&detail::MapStatus::erasing, false);
@@ -232,10 +232,10 @@ class UnorderedMap {
       // A capacity already includes spare room. Only a map that needs more gets that added again.
       const bool same = entries == capacity() && count < capacity() / 2;
       UnorderedMap moved = *this;
-      moved.allocate(view_alloc(slots_.label()),
+      moved.allocate(view_alloc(own_memory(), slots_.label()),
                      same ? capacity() : detail::map_capacity_for(detail::larger(entries, count)));
       if (count > 0) {
-        detail::for_each_index("cohort::UnorderedMap::rehash", execution_space(), capacity(),
+        detail::for_each_index("cohort::UnorderedMap::rehash", own_instance(), capacity(),
                                detail::Reinsert<UnorderedMap>{moved, *this});
         cohort::fence();
       }
@@ -247,7 +247,7 @@ class UnorderedMap {
   /// Moves this handle to a new, empty table of the same capacity as `other`'s.
   template <class K, class V, class S>
   void allocate_view(const UnorderedMap<K, V, S, Hasher, EqualTo>& other) {
-    allocate(view_alloc(other.slots_.label()), other.capacity());
+    allocate(view_alloc(own_memory(), other.slots_.label()), other.capacity());
   }
 
   /// Reallocates first if the capacities differ.
@@ -296,8 +296,16 @@ class UnorderedMap {
     return now;
   }
 
-  static void fill(void* start, unsigned char byte, std::size_t bytes) {
-    detail::Backend<execution_space>::fill_bytes(execution_space(), start, byte, bytes);
+  // On the GPU that holds the map.
+  execution_space own_instance() const {
+    return detail::instance_near<execution_space>(slots_.data());
+  }
+  typename Values::memory_space own_memory() const {
+    return detail::memory_near<typename Values::memory_space>(slots_.data());
+  }
+
+  void fill(void* start, unsigned char byte, std::size_t bytes) const {
+    detail::Backend<execution_space>::fill_bytes(own_instance(), start, byte, bytes);
   }
 
   void set_flag(unsigned detail::MapStatus::* flag, bool on) {

@@ -17,17 +17,22 @@ class ChainHistogram {
   using histogram_view = View<int[histogram_bins], Space>;
 
   /// By the number of entries.
-  histogram_view m_length{"cohort::UnorderedMap::lengths"};
+  histogram_view m_length;
   /// By the slots from the lowest entry to the highest, and by the same in runs of 32 slots.
-  histogram_view m_distance{"cohort::UnorderedMap::distances"};
-  histogram_view m_block_distance{"cohort::UnorderedMap::block_distances"};
+  histogram_view m_distance;
+  histogram_view m_block_distance;
 
-  explicit ChainHistogram(const View<Slot*, Space>& slots) : slots_(slots) {}
+  explicit ChainHistogram(const View<Slot*, Space>& slots)
+      : m_length(counts_near(slots, "cohort::UnorderedMap::lengths")),
+        m_distance(counts_near(slots, "cohort::UnorderedMap::distances")),
+        m_block_distance(counts_near(slots, "cohort::UnorderedMap::block_distances")),
+        slots_(slots) {}
 
   /// Adds the map's chains to the counts.
   void calculate() {
-    for_each_index("cohort::UnorderedMap::histogram", typename Space::execution_space(),
-                   slots_.size(), *this);
+    for_each_index("cohort::UnorderedMap::histogram",
+                   instance_near<typename Space::execution_space>(slots_.data()), slots_.size(),
+                   *this);
   }
 
   void clear() {
@@ -57,6 +62,11 @@ class ChainHistogram {
   }
 
  private:
+  static histogram_view counts_near(const View<Slot*, Space>& slots, const char* label) {
+    return histogram_view(
+        view_alloc(memory_near<typename Space::memory_space>(slots.data()), label));
+  }
+
   COHORT_FUNCTION static void count(const histogram_view& counts, std::uint32_t value) {
     cohort::atomic_inc(&counts(smaller(value, histogram_bins - 1)));
   }

@@ -54,9 +54,12 @@ void copy_by_index(const Instance& instance, const To& to, const From& from) {
     using Data = typename From::non_const_data_type;
     LayoutRight packed;
     for (std::size_t r = 0; r != From::traits::rank; ++r) packed.dimension[r] = from.extent(r);
-    const View<Data, LayoutRight, typename From::memory_space> outgoing(staging_label, packed);
-    const View<Data, LayoutRight, typename To::memory_space> incoming(
-        ViewAllocateWithoutInitializing(staging_label), packed);
+    using FromMemory = typename From::memory_space;
+    using ToMemory = typename To::memory_space;
+    const View<Data, LayoutRight, FromMemory> outgoing(
+        view_alloc(memory_near<FromMemory>(from.data()), staging_label), packed);
+    const View<Data, LayoutRight, ToMemory> incoming(
+        view_alloc(memory_near<ToMemory>(to.data()), WithoutInitializing, staging_label), packed);
     copy_by_index(instance, outgoing, from);
     copy_elements<true>(NoInstance{}, elements_of<T>(incoming), elements_of<const T>(outgoing));
     copy_by_index(instance, to, incoming);

@@ -7,7 +7,11 @@
 
 #ifdef COHORT_ENABLE_EMULATED
 #include <cohort/algorithms/sort.hpp>
+#include <cohort/containers/bitset.hpp>
+#include <cohort/containers/memory_pool.hpp>
+#include <cohort/containers/scatter_view.hpp>
 #include <cohort/containers/unique_token.hpp>
+#include <cohort/containers/unordered_map.hpp>
 #endif
 
 namespace cohort::test {
@@ -137,6 +141,35 @@ TEST_F(StreamDevices, TheLibrarysOwnKernelsAndMemoryFollowTheView) {
     });
   }
   EXPECT_THAT(to_vector(keys), testing::ElementsAre(3, 6, 9));
+}
+
+TEST_F(StreamDevices, ContainersStayOnTheDeviceThatTheyWereMadeFor) {
+  const Bitset<> bits(view_alloc(far), 40);
+  UnorderedMap<int, int> map(view_alloc(far), 10);
+  ScatterView<unsigned*> counts(view_alloc(far, "counts"), 2);
+  const MemoryPool<Space> pool(Memory::on_device(other), 4096);
+  const View<unsigned*> total(view_alloc(far, "total"), 3);
+  const auto fill = [&] {
+    parallel_for(RangePolicy<>(far, 0, 5), [=](int i) {
+      bits.set(i);
+      map.insert(i, i);
+      counts.access()(i % 2) += pool.allocate(64) != nullptr ? 1U : 0U;
+    });
+    far.fence();
+  };
+  fill();
+  EXPECT_EQ(bits.count(), 5U);
+  map.rehash(100);
+  EXPECT_EQ(map.size(), 5U);
+  map.clear();
+  counts.reset();
+  fence();
+  fill();
+  EXPECT_EQ(map.size(), 5U);
+  counts.resize(far, 3);
+  contribute(total, counts);
+  EXPECT_THAT(to_vector(total), testing::ElementsAre(3, 2, 0));
+  EXPECT_THAT([&] { counts.resize(4); }, throws_error_with("resize runs on GPU 0", "\"counts\""));
 }
 
 #endif
