@@ -64,8 +64,7 @@ std::vector<const DeviceLimits*> chosen_devices() {
     if ((name != "h100" && name != "mi250x") || devices.size() == most_devices) {
       fail(
           "cohort: COHORT_EMULATED_DEVICE is \"%s\", but must be h100 or mi250x, or a list of up "
-          "to "
-          "%d such as h100,h100.",
+          "to %d such as h100,h100.",
           text.c_str(), most_devices);
     }
     devices.push_back(name == "h100" ? &h100 : &mi250x);
@@ -125,6 +124,9 @@ DeviceInfo open_device(int id) {
           .can_poll = !is_amd,
           .allocation_is_slow = false};
 }
+
+/// Each call names its device, so none is current.
+void select_device(int /*device*/) {}
 
 void* allocate(int device, MemoryKind kind, std::size_t bytes, std::string_view label) {
   return emulated::map_memory({kind, device}, bytes, capacities[device], label);

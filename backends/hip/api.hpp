@@ -116,7 +116,7 @@ inline hipError_t locate(int user, const void* address, Location& location) {
   int is_peer = 1;
   const hipError_t status =
       found.device == user ? hipSuccess : hipDeviceCanAccessPeer(&is_peer, user, found.device);
-  location = {found.device, is_peer != 0};
+  location = {found.device, is_peer != 0, found.device == user};
   return status;
 }
 

@@ -3,6 +3,10 @@
 
 #include <cohort/core/timer.hpp>
 
+#if defined(COHORT_ENABLE_GPU) && defined(COHORT_ENABLE_OPENMP)
+#include <cohort/backends/gpu/runtime/staged_copy.hpp>
+#endif
+
 #include <chrono>
 #include <thread>
 
@@ -84,6 +88,34 @@ TEST(StreamEvent, ADefaultOneHasPassedAndHasNoTime) {
   EXPECT_THAT([] { Space().event().seconds_since(Serial().event()); },
               throws_error_with("of the host", "another clock"));
 }
+
+TEST(StreamInstance, TheEndOfItsLastCopyWaitsForItsWorkAsInKokkos) {
+  const View<unsigned*, SharedHostPinnedSpace> seen("seen", n);
+  deep_copy(Space::create(), seen, 3U);
+  EXPECT_EQ(seen(n - 1), 3U);
+}
+
+#if defined(COHORT_ENABLE_GPU) && defined(COHORT_ENABLE_OPENMP)
+
+// Called directly, since only some machines stage a deep_copy.
+TEST(StreamTransfer, AStagedCopyGoesRoundItsRingWithoutOvertakingTheGpu) {
+  const Space space = Space::create();
+  const detail::vendor::Stream stream = detail::stream_of(instance_of(space));
+  const View<char*, SharedHostPinnedSpace> ring("ring", detail::staging_bytes);
+  // Of one piece, and of more than the ring holds.
+  for (const std::size_t count : {std::size_t{1001}, detail::staging_bytes / 8 * 5 / 4 + 3}) {
+    const View<std::uint64_t*> there(view_alloc(WithoutInitializing, "there"), count);
+    std::vector<std::uint64_t> sent(count);
+    std::vector<std::uint64_t> back(count);
+    std::iota(sent.begin(), sent.end(), count);
+    detail::staged_copy(stream, ring.data(), there.data(), sent.data(), 8 * count, false);
+    std::fill_n(ring.data(), ring.size(), 0);  // The next copy may have it at once.
+    detail::staged_copy(stream, ring.data(), back.data(), there.data(), 8 * count, true);
+    EXPECT_TRUE(back == sent) << count;
+  }
+}
+
+#endif
 
 TEST(StreamMemory, ByDefaultAFreeIsAFenceAsInKokkos) {
   if (!detail::environment_text("COHORT_STREAM_ORDERED_MEMORY").empty())
@@ -176,6 +208,23 @@ TEST_F(StreamLateOrder, AMissingEventLetsTheConsumerRunFirst) {
   deep_copy(first, a, 7U);
   update(second, b, a);
   EXPECT_THAT(to_vector(b), Each(updated(0)));
+}
+
+/// Too large to be a kernel's argument.
+struct WriteLast {
+  unsigned* to;
+  unsigned values[10'000];
+  void operator()(int /*i*/) const { *to = values[9'999]; }
+};
+
+TEST_F(StreamLateOrder, ALargeFunctorInPinnedMemoryMayChangeAfterItsLaunch) {
+  const View<unsigned> result("result");
+  const View<WriteLast, SharedHostPinnedSpace> functor("functor");
+  functor().to = result.data();
+  functor().values[9'999] = 1;
+  parallel_for(1, functor());
+  functor().values[9'999] = 2;
+  EXPECT_EQ(value_of(result), 1U);
 }
 
 TEST_F(StreamLateOrder, StreamOrderedMemoryWaitsForNothing) {

@@ -33,7 +33,7 @@ enum class Kind : std::uint8_t {
   blocking_copy,
   blocking_fill,
   blocking_renew,
-  /// Destroys the instance, whose work goes on, and makes another in its place.
+  /// Destroys the instance, which waits for its work, and makes another in its place.
   replace_instance,
   // Ways to wait for the step `awaited`.
   instance_waits,
@@ -118,30 +118,25 @@ class ProgramDraw {
 
   /// Of one instance, or of all.
   void note_ended(int instance = -1) {
-    const auto has_ended = [&](int s) { return instance < 0 || queues_[s] == queue_of_[instance]; };
+    const auto has_ended = [&](int s) {
+      return instance < 0 || program.steps[s].instance == instance;
+    };
     for (Array& array : arrays_) {
       std::erase_if(array.writers, has_ended);
       std::erase_if(array.readers, has_ended);
     }
   }
 
-  void append(const Step& step) {
-    program.steps.push_back(step);
-    queues_.push_back(queue_of_[step.instance]);
-  }
-
   void wait_for(const std::vector<int>& earlier, int instance) {
     for (const int awaited : earlier) {
-      if (queues_[awaited] == queue_of_[instance]) continue;
       const int other = program.steps[awaited].instance;
+      if (other == instance) continue;
       const int ways = static_cast<int>(last_wait_) - static_cast<int>(Kind::instance_waits) + 1;
-      auto kind = static_cast<Kind>(static_cast<int>(Kind::instance_waits) +
-                                    (below(4) == 0 ? below(ways) : 0));
-      if (kind == Kind::fence_instance && queues_[awaited] != queue_of_[other]) {
-        kind = Kind::host_waits;  // That instance is gone.
-      }
+      const auto kind = static_cast<Kind>(static_cast<int>(Kind::instance_waits) +
+                                          (below(4) == 0 ? below(ways) : 0));
       program.steps[awaited].has_event |= kind <= Kind::host_waits;
-      append({kind, kind == Kind::fence_instance ? other : instance, 0, 0, 0, awaited});
+      program.steps.push_back(
+          {kind, kind == Kind::fence_instance ? other : instance, 0, 0, 0, awaited});
     }
   }
 
@@ -159,20 +154,18 @@ class ProgramDraw {
       wait_for(to.readers, step.instance);
     }
     const int number = static_cast<int>(program.steps.size());
-    append(step);
+    program.steps.push_back(step);
     if (reads(step.kind)) from.readers.push_back(number);
     if (writes(step.kind)) to = {to.device, to.is_ordered, {number}, {}};
-    if (step.kind == Kind::reduce_into_variable) note_ended(step.instance);
+    if (step.kind == Kind::reduce_into_variable || step.kind == Kind::replace_instance) {
+      note_ended(step.instance);
+    }
     if (step.kind == Kind::blocking_copy || step.kind == Kind::blocking_fill) note_ended();
-    if (step.kind == Kind::replace_instance) queue_of_[step.instance] = instance_count + number;
   }
 
   std::mt19937 random_;
   Kind last_wait_;
   Array arrays_[array_count];
-  /// Tells an instance from those that had its place before: now, and at each step.
-  int queue_of_[instance_count] = {0, 1, 2, 3, 4};
-  std::vector<int> queues_;
 };
 
 /// The log, and then the arrays as the program leaves them.

@@ -55,8 +55,6 @@ struct ProgramMemory {
   std::deque<FreedBlock> freed;
   std::map<int, std::size_t> freed_bytes;
   std::atomic<std::uint64_t> last_freed{0};
-  /// The latest last_use of a destroyed instance.
-  std::uint64_t last_use_by_ended = 0;
 };
 
 ProgramMemory& program_memory() {
@@ -113,8 +111,7 @@ void find_other_uses(FreedBlock& freed) {
       freed.other_uses.push_back(event_in(other.stream));
     }
   });
-  const std::lock_guard lock(program_memory().mutex);
-  freed.is_reusable = knows_all && program_memory().last_use_by_ended < freed.block.birth;
+  freed.is_reusable = knows_all;
 }
 
 void free_in_stream_order(ProgramBlock block) {
@@ -134,12 +131,6 @@ void free_in_stream_order(ProgramBlock block) {
 }
 
 }  // namespace
-
-void note_end(const GpuInstance& instance) {
-  ProgramMemory& memory = program_memory();
-  const std::lock_guard lock(memory.mutex);
-  memory.last_use_by_ended = std::max(memory.last_use_by_ended, instance.last_use.load());
-}
 
 void* allocate_for_program(MemoryKind kind, std::size_t bytes, std::string_view label,
                            Placement place) {
@@ -161,6 +152,7 @@ void* allocate_for_program(MemoryKind kind, std::size_t bytes, std::string_view 
       block.birth = ++ordered_allocations;
     }
   }
+  vendor::select_device(block.device);  // Even if the block is one that was kept.
   if (block.instance == 0 || !take_freed_block(block)) {
     block.pointer = static_cast<char*>(try_allocate(block.device, kind, bytes, label));
   }

@@ -20,9 +20,6 @@ inline void note_use(GpuInstance& instance) {
   }
 }
 
-/// For an instance that is about to be destroyed, whose work may not have ended.
-void note_end(const GpuInstance& instance);
-
 /// GpuRuntime's members of these names.
 void* allocate_for_program(MemoryKind kind, std::size_t bytes, std::string_view label,
                            Placement place);

@@ -45,7 +45,9 @@ GpuInstance* default_gpu_instance(int device) {
 }
 
 bool gpu_reaches(GpuInstance* instance, const void* address) {
-  return !uses_several_gpus() || location_of(gpu_id(instance), address).is_reachable;
+  if (!uses_several_gpus()) return true;
+  const vendor::Location location = location_of(gpu_id(instance), address);
+  return location.is_reachable && location.is_certain;
 }
 
 void require_reach(GpuInstance* instance, const void* address, const char* action,

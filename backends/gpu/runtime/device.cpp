@@ -51,12 +51,12 @@ class Gpus {
     return *devices_[id];
   }
 
-  /// The default device is last, so that it is the thread's current one afterwards.
+  /// The default device is first.
   void for_each_open(FunctionRef<void(Gpu&)> visit) {
+    visit(*first);
     for (int id = 0; uses_several_gpus() && id < count(); ++id) {
       if (Gpu* const device = devices_[id]; device != nullptr && device != first) visit(*device);
     }
-    visit(*first);
   }
 
   GpuInstance* add_instance(vendor::Stream stream, bool owns_stream) {
@@ -237,6 +237,7 @@ static GpuInstance& resolve_any(GpuInstance* instance) {
 GpuInstance& resolve(GpuInstance* instance, std::string_view label) {
   GpuInstance& found = resolve_any(instance);
   require_recorded(found, label);
+  found.note_work();
   return found;
 }
 
@@ -314,14 +315,18 @@ GpuInstance* wrap_gpu_stream(void* handle) {
   return gpus->add_instance({handle, device}, false);
 }
 
+// An emulated kernel may copy an instance that is gone. As on a real GPU, it counts no references.
+
 void retain(GpuInstance* instance) noexcept {
+  if (views_are_bytes) return;
   instance->references.fetch_add(1, std::memory_order_relaxed);
 }
 
 void release(GpuInstance* instance) noexcept {
+  if (views_are_bytes) return;
   if (instance->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
   if (is_recording()) return current_recording->keep(share(*instance));  // Its end would wait.
-  note_end(*instance);
+  instance->wait_for_last_work();  // While a free in stream order can still find the instance.
   {
     const std::lock_guard lock(gpus->instances_mutex);
     gpus->instances.erase(instance);

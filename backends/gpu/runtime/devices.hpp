@@ -21,10 +21,10 @@ int gpu_holding(const void* first, const void* second);
 /// number.
 GpuInstance* default_gpu_instance(int device);
 
-/// False if the address is in another device's memory, which the instance's kernels cannot use.
+/// False if the address is in another device's memory, which the instance's kernels may not reach.
 bool gpu_reaches(GpuInstance* instance, const void* address);
 
-/// Throws unless gpu_reaches. `action` and `label` say what was tried.
+/// Throws if they certainly cannot. `action` and `label` say what was tried.
 void require_reach(GpuInstance* instance, const void* address, const char* action,
                    std::string_view label = {});
 

@@ -5,7 +5,6 @@
 #include <cohort/core/base/arithmetic.hpp>
 #include <cohort/core/runtime/runtime.hpp>
 
-#include <algorithm>
 #include <utility>
 
 namespace cohort::detail {
@@ -73,10 +72,15 @@ void LaunchBuffers::return_staging(GpuBuffer staging) {
 }
 
 GpuInstance::~GpuInstance() {
-  if (std::ranges::any_of(device_buffers(), &GpuBuffer::size)) {
-    vendor::defer_faults([&] { owns_stream_ ? vendor::wait(stream) : wait_for_gpu(device.id); });
-  }
   if (owns_stream_) vendor::destroy_stream(stream);
+}
+
+void GpuInstance::wait_for_last_work() const noexcept {
+  vendor::defer_faults([&] {
+    if (has_had_work_) wait_for_gpu(device.id);
+    if (!owns_stream_ || vendor::is_being_captured(stream)) return;
+    vendor::outside_capture([&] { vendor::wait(stream); });
+  });
 }
 
 void GpuInstance::require_own_thread() const {

@@ -77,6 +77,13 @@ class GpuInstance {
 
   /// Throws if the stream stands for another one in the calling thread.
   void require_own_thread() const;
+  /// For a caller that is about to put work in the stream.
+  void note_work() {
+    if (owns_stream_ || has_had_work_.load(std::memory_order_relaxed)) return;
+    if (!vendor::is_being_captured(stream)) has_had_work_ = true;
+  }
+  /// Before it is destroyed: its buffers must be idle, and in Kokkos an instance's end is a fence.
+  void wait_for_last_work() const noexcept;
   /// Keeps the memory for the next call, unless it is more than `most_kept` bytes.
   void with_temporary(std::size_t bytes, std::size_t most_kept, std::string_view label,
                       FunctionRef<void(char*)> use);
@@ -106,6 +113,8 @@ class GpuInstance {
   }
 
   bool owns_stream_;
+  /// Of a stream of the program's. Captured work does not count, since a wait would end a capture.
+  std::atomic<bool> has_had_work_{false};
   std::thread::id only_thread_;
   /// Held over several launches, so it is taken before the buffers' mutex.
   std::mutex temporary_mutex_;

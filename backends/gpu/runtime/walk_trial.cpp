@@ -13,7 +13,7 @@
 
 namespace cohort::detail {
 
-/// For one kernel, label and class of extents. It has one trial under way at most.
+/// For one kernel, label, device and class of extents. It has one trial under way at most.
 struct WalkTrial::Search {
   struct Timing {
     Walk walk;
@@ -65,7 +65,9 @@ void collect(Search& kept, vendor::Stream stream, Lock& lock) {
 Walk WalkTrial::choose(const TunedKernel& which, const Axis* axes, int rank,
                        FunctionRef<Walk()> first) {
   if (!measures_walks) return first();
-  const std::uint64_t key = walk_key(which, axes, rank);
+  auto* const instance = static_cast<GpuInstance*>(which.gpu_instance);
+  // Times from two devices cannot be compared.
+  const std::uint64_t key = walk_key(which, axes, rank) + gpu_id(instance);
   auto& searches = WalkSearches<Search>::get();
   Lock lock(searches.mutex);
   const auto found = searches.by_kernel.find(key);
@@ -80,7 +82,7 @@ Walk WalkTrial::choose(const TunedKernel& which, const Axis* axes, int rank,
 
   Search& kept = found->second;
   if (!kept.search.next()) return kept.search.best();
-  const vendor::Stream stream = stream_of(static_cast<GpuInstance*>(which.gpu_instance));
+  const vendor::Stream stream = stream_of(instance);
   if (vendor::is_being_captured(stream)) return kept.search.best();
   Walk walk;
   vendor::outside_capture([&] {
