@@ -53,7 +53,7 @@ if(sources)
           "--gtest_filter=Collective*:Scratch*:Team*:*/Collective*:*/Scratch*:*/Team*"
         ENVIRONMENT COHORT_EMULATED_ORDER=${order})
     endforeach()
-    foreach(order IN ITEMS late 1)
+    foreach(order IN ITEMS late immediate 1)
       cohort_add_run(suite.streams_${order}.three_devices
         COMMAND cohort_tests --gtest_brief=1 "--gtest_filter=Stream*"
         ENVIRONMENT COHORT_EMULATED_DEVICE=h100,mi250x,h100 COHORT_EMULATED_STREAMS=${order})

@@ -44,7 +44,7 @@ inline bool on_emulated_gpu() { return std::string_view(Space::name()) == "Emula
 /// Whether queued work runs only when a wait needs it.
 inline bool has_late_streams() {
   const std::string order = detail::environment_text("COHORT_EMULATED_STREAMS");
-  return on_emulated_gpu() && order == "late";
+  return on_emulated_gpu() && (order.empty() || order == "late");
 }
 
 template <class Rank1>

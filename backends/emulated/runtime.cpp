@@ -76,8 +76,8 @@ std::vector<const DeviceLimits*> chosen_devices() {
 emulated::StreamOrder chosen_stream_order() {
   using Kind = emulated::StreamOrder::Kind;
   const std::string text = environment_text("COHORT_EMULATED_STREAMS");
-  if (text == "late") return {Kind::late};
-  if (text.empty() || text == "immediate") return {Kind::immediate};
+  if (text.empty() || text == "late") return {Kind::late};
+  if (text == "immediate") return {Kind::immediate};
   return {Kind::seeded, static_cast<unsigned>(parse_integer(
                             "COHORT_EMULATED_STREAMS, unless late or immediate,", text))};
 }
