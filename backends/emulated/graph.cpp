@@ -21,6 +21,8 @@ constexpr GraphNode any_node = nullptr;
 
 }  // namespace
 
+Stream create_nonblocking_stream(int device) { return create_stream(device); }
+
 Graph create_graph() { return new WorkList; }
 void destroy_graph(Graph graph) noexcept { delete &list_of(graph); }
 std::size_t count_nodes(Graph graph) { return list_of(graph).size(); }

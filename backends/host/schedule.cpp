@@ -36,7 +36,10 @@ class ParallelRegion {
     const ThreadWork<Work> each(work, this, threads);
     if (threads == 1 && (launch_.pool.size == 1 || single == SingleThread::on_caller)) {
       each(0);
-    } else if (!launch_.pool.run(threads, team_size_, &each)) {
+    } else if (launch_.pool.run == nullptr && team_size_ == 1) {
+      // A replay inside a parallel region has fewer threads than its launches were planned for.
+      for (int rank = 0; rank < threads; ++rank) each(rank);
+    } else if (launch_.pool.run == nullptr || !launch_.pool.run(threads, team_size_, &each)) {
       fail(
           "cohort: the kernel %s cannot run: its teams need %d threads, but the OpenMP runtime "
           "gave fewer. Use a smaller team, or raise the runtime's limits.",

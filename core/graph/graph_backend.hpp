@@ -31,8 +31,8 @@ class Recording : public std::enable_shared_from_this<Recording> {
   void keep(Record record);
   void keep(std::shared_ptr<void> object);
 
-  /// Makes later work on every instance of the recording wait for what its first has so far.
-  virtual void order_after_origin() {}
+  /// For a View that was given no instance, once it is initialized: see ViewInitialization.
+  virtual void add_new_view(void* data, std::size_t bytes) = 0;
 
   /// A graph that loses its last handle while its thread records cannot wait for its replays, so
   /// it passes to that recording.
@@ -42,7 +42,6 @@ class Recording : public std::enable_shared_from_this<Recording> {
   /// While `record` runs: the execution space object that it was given. Null while a node of a
   /// Kokkos graph is added, since that holds its own copy of each View.
   const void* origin = nullptr;
-  bool initializes_view = false;
   /// No other recording has it. Events that are made in this one carry it.
   const std::uint64_t serial = next_serial();
 

@@ -161,27 +161,21 @@ Recording::Scope::~Scope() {
   for (const Record record : dropped) release(record);
 }
 
-ViewInitialization::ViewInitialization(bool on_gpu) noexcept : recording_(current_recording) {
-  if (recording_ == nullptr) return;
-  if (recording_->is_on_gpu == on_gpu && recording_->origin != nullptr) {
-    recording_->initializes_view = true;
-  } else {
-    current_recording = nullptr;
-  }
+ViewInitialization::ViewInitialization(bool on_gpu) noexcept
+    : recording_(current_recording),
+      belongs_to_graph_(is_recording() && recording_->is_on_gpu == on_gpu &&
+                        recording_->origin != nullptr) {
+  if (!belongs_to_graph_ || !on_gpu) current_recording = nullptr;
 }
 
-ViewInitialization::~ViewInitialization() {
-  if (recording_ == nullptr) return;
-  recording_->initializes_view = false;
-  current_recording = recording_;
-}
+ViewInitialization::~ViewInitialization() { current_recording = recording_; }
 
 const void* ViewInitialization::recorded_gpu_space() const noexcept {
-  return is_recording() && recording_->is_on_gpu ? recording_->origin : nullptr;
+  return is_recording() ? recording_->origin : nullptr;
 }
 
-bool ViewInitialization::finish_in_recording() const {
-  if (is_recording()) recording_->order_after_origin();
+bool ViewInitialization::finish_in_recording(void* data, std::size_t bytes) const {
+  if (belongs_to_graph_) recording_->add_new_view(data, bytes);
   return is_recording();
 }
 

@@ -1,6 +1,7 @@
 // What launches, copies and fences need to know of `record`. core/graph.hpp has the public calls.
 #pragma once
 
+#include <cstddef>
 #include <string_view>
 #include <type_traits>
 
@@ -53,9 +54,9 @@ T& kept_in_recording(T* made) {
   return *made;
 }
 
-/// While it lives, a new View that was given no instance is initialized. Under `record`, that
-/// belongs in the graph if it runs on the graph's side, host or GPU, and otherwise runs at once.
-/// Either way the fence that ends it does not throw.
+/// While it lives, a new View that was given no instance is initialized. Under `record`, a GPU's
+/// graph takes that work if it is a GPU's. Any other runs at once, since the program's host code
+/// may use the View next, and the fence that ends it does not throw.
 class ViewInitialization {
  public:
   explicit ViewInitialization(bool on_gpu) noexcept;
@@ -65,11 +66,14 @@ class ViewInitialization {
 
   /// The GPU's execution space object that is being recorded, or null.
   const void* recorded_gpu_space() const noexcept;
-  /// Call it in place of that fence. False if the fence is still needed.
-  bool finish_in_recording() const;
+  /// Call it in place of that fence. False if the fence is still needed. Each replay of a host's
+  /// graph resets these bytes, if the host initialized them.
+  bool finish_in_recording(void* data, std::size_t bytes) const;
 
  private:
   Recording* recording_;
+  /// It runs on the side of the graph that `record` is making, host or GPU.
+  bool belongs_to_graph_;
 };
 
 }  // namespace cohort::detail

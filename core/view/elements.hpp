@@ -98,7 +98,11 @@ void construct_elements(const Instance& instance, const NewAllocation& made) {
     const auto* const recorded = static_cast<const Space*>(initialization.recorded_gpu_space());
     const Space space = recorded != nullptr ? *recorded : instance_near<Space>(made.data);
     construct_elements<T, Device, How>(space, made);
-    if (!initialization.finish_in_recording()) space.fence("Kokkos::View::initialization");
+    // Elements that own things cannot be reset as bytes.
+    const std::size_t bytes = std::is_trivially_destructible_v<T> ? made.span * sizeof(T) : 0;
+    if (!initialization.finish_in_recording(made.data, bytes)) {
+      space.fence("Kokkos::View::initialization");
+    }
   } else if constexpr (std::is_trivially_default_constructible_v<T>) {
     const InitializationEvent event(made.data, /*by_memset=*/true, Instance::name(),
                                     instance.impl_instance_id());

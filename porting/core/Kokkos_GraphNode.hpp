@@ -192,8 +192,7 @@ class GraphNodeRef {
       if (site.instance && site.instance->device_id() != policy.space().device_id()) {
         cohort::detail::fail(
             "cohort: the node \"%s\" is for GPU %d, but its policy is on GPU %d. Give the policy "
-            "an "
-            "instance of the node's GPU.",
+            "an instance of the node's GPU.",
             site.label.c_str(), site.instance->device_id(), policy.space().device_id());
       }
     }

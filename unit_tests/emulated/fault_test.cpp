@@ -1,6 +1,8 @@
 // Kernels with planted faults, and what the emulated GPU says of each.
 #include "support.hpp"
 
+#include <cohort/core/graph.hpp>
+
 #include <cmath>
 #include <cstdlib>
 
@@ -29,6 +31,28 @@ TEST(EmulatedFault, AReduceThatOneThreadSkipsIsReported) {
     EXPECT_THAT(launch, throws_error_with("\"skips\"", "team 2", "only some threads", "thread 5"));
     expect_a_sound_kernel_to_run();
   }
+}
+
+TEST(EmulatedFault, AGraphReplaysRightlyAfterOneOfItsKernelsFailed) {
+  constexpr int count = 5000;
+  const View<int> fails("fails");
+  const View<int> total("total");
+  const auto graph = record(Space(), [&] {
+    const auto kernel = [=](int i, int& sum) {
+      if (i == count / 2 && fails() != 0) throw Error("planted");
+      sum += 1 + fails();
+    };
+    parallel_reduce(count, kernel, total);
+  });
+  deep_copy(fails, 1);
+  const auto replay = [&] {
+    graph.replay();
+    fence();
+  };
+  EXPECT_THAT(replay, throws_error_with("planted"));
+  deep_copy(fails, 0);
+  graph.replay();
+  EXPECT_EQ(value_of(total), count);
 }
 
 TEST(EmulatedFault, ABroadcastFromAThreadThatHasReturnedIsReported) {

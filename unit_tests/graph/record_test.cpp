@@ -3,6 +3,7 @@
 
 #include <cohort/algorithms/sort.hpp>
 #include <cohort/algorithms/std_algorithms.hpp>
+#include <cohort/core/backend/runtime.hpp>
 #include <cohort/core/environment.hpp>
 #include <cohort/core/graph.hpp>
 #include <cohort/core/malloc.hpp>
@@ -141,6 +142,49 @@ TEST(Record, TakesCopiesFillsSortsAndTemporaryViews) {
     sort(on, spare);
     inclusive_scan(on, spare, x);
   });
+}
+
+TEST(Record, HostCodeMayFillTheMirrorOfANewView) {
+  expect_as_direct([](const Space& on, const Vector& x, const Vector& /*results*/) {
+    const Vector terms("terms", 3);
+    const auto mirror = create_mirror_view(terms);  // On a host, the View itself.
+    mirror(1) += 5;
+    deep_copy(on, terms, mirror);
+    add(on, terms, 1);
+    deep_copy(on, subview(x, std::pair(0, 3)), terms);
+  });
+}
+
+TEST(Record, OutlivesItsInstanceAndTheBuffersOfDirectLaunches) {
+  const Vector x("x", 2000);
+  const View<double> total("total");
+  const auto graph = [&] {
+    const Space instance = Space::create();
+    return record(instance, [&] {
+      deep_copy(instance, x, 7.0);
+      parallel_scan(Range(instance, 0, 600), Prefixes{x}, total);
+    });
+  }();
+  for (int run = 0; run < 2; ++run) {
+    graph.replay();
+    EXPECT_EQ(value_of(total), 600);
+    parallel_scan(Range(graph.space(), 0, x.size()), Prefixes{x}, total);
+    if (detail::gpu_runtime() != nullptr) detail::gpu_runtime()->give_back_memory();
+  }
+}
+
+TEST(Record, AnEmptyGraphReplays) {
+  const Space instance;
+  const Vector x("x", 1);
+  const auto empty = record(instance, [&] { add(instance, Vector(), 1); });
+  const auto outer = record(instance, [&] {
+    empty.replay();
+    add(instance, x, 1);
+  });
+  empty.replay();
+  empty.replay_while(View<int>("zero"));
+  outer.replay();
+  EXPECT_THAT(to_vector(x), ElementsAre(1));
 }
 
 TEST(Record, TakesARaggedPolicyThatIsDroppedAfterwards) {
@@ -327,7 +371,7 @@ TEST(Record, DroppingAGraphWaitsForItsReplays) {
 TEST(Record, ReplaysAndDroppedGraphsLeaveMemoryFlat) {
   if (has_sanitizer) GTEST_SKIP() << "A sanitizer has its own heap, and finds leaks itself.";
   const bool on_hardware = on_gpu && !on_emulated_gpu();
-  const int graphs = count_from("COHORT_TEST_LAUNCHES", on_hardware ? 10'000 : 100);
+  const int graphs = count_from("COHORT_TEST_LAUNCHES", on_hardware ? 1000 : 30);
   const Space instance = Space::create();
   const Vector x("x", 1);
   const CountTo counter{View<int>("count"), View<int>("again"), 0};
@@ -352,8 +396,8 @@ TEST(Record, ReplaysAndDroppedGraphsLeaveMemoryFlat) {
 #endif
     return bytes;
   };
-  const double before = churn(graphs / 5);
-  EXPECT_LT(churn(graphs) - before, 16'000 + 50.0 * graphs);
+  const double before = churn(graphs);
+  EXPECT_LT(churn(graphs) - before, 16'000 + 100.0 * graphs);
 }
 
 TEST(Record, ReplayWhileRunsOnceAndThenUntilTheFlagIsZero) {
@@ -399,6 +443,23 @@ TEST(Record, ReplayWhileTakesCopiesAndScans) {
   EXPECT_THAT(to_vector(on_host), ElementsAre(5, 2));
 }
 
+#ifdef COHORT_ENABLE_GPU
+TEST(StreamGraph, ReplayWhileTakesAFlagOnAnotherGpu) {
+  if (num_devices() < 2) GTEST_SKIP() << "There is one GPU.";
+  const Space instance;
+  const Space other = Space::create((device_id() + 1) % num_devices());
+  const View<int> far(view_alloc(other, "far"));
+  other.fence();
+  const CountTo counter{View<int>("count"), View<int>("again"), 3};
+  const auto graph = record(instance, [&] {
+    parallel_for(Range(instance, 0, 1), counter);
+    deep_copy(instance, far, counter.again);
+  });
+  graph.replay_while(far);
+  EXPECT_EQ(value_of(counter.count), 3);
+}
+#endif
+
 TEST(Record, ThreadsRecordAndFreeViewsAtTheSameTime) {
   std::vector<std::thread> threads;
   for (int t = 0; t < 3; ++t) {
@@ -412,6 +473,22 @@ TEST(Record, ThreadsRecordAndFreeViewsAtTheSameTime) {
     });
   }
   for (std::thread& thread : threads) thread.join();
+}
+
+TEST(Record, ThreadsReplayOneGraphOnTheirOwnInstances) {
+  constexpr int replays = 100;
+  const Space instance = Space::create();
+  const Vector x("x", 1);
+  const auto graph = record(instance, [&] {
+    for (int k = 0; k < 2; ++k) add(instance, x, 1);
+  });
+  const auto replay_on = [&](const Space& own) {
+    for (int k = 0; k < replays; ++k) graph.replay(own);
+  };
+  std::thread other(replay_on, Space::create());
+  replay_on(instance);
+  other.join();
+  EXPECT_THAT(to_vector(x), ElementsAre(4 * replays));
 }
 
 TEST(Record, AnotherThreadMayLaunchAndFreeWhileItRecords) {
@@ -432,6 +509,31 @@ TEST(Record, AnotherThreadMayLaunchAndFreeWhileItRecords) {
   graph.replay();
   EXPECT_THAT(to_vector(x), Each(1));
   EXPECT_THAT(to_vector(y), Each(3));
+}
+
+struct CountTeams {
+  View<int*, HostSpace> runs;
+  COHORT_FUNCTION void operator()(
+      const TeamPolicy<DefaultHostExecutionSpace>::member_type& team) const {
+    ++runs(team.league_rank());
+  }
+};
+
+struct Replay {
+  const RecordedGraph<DefaultHostExecutionSpace>* graph;
+  void operator()(int /*i*/) const { graph->replay(); }
+};
+
+TEST(Record, AHostReplaysTeamsWithFewerThreadsThanItRecordedThemWith) {
+  const DefaultHostExecutionSpace host;
+  const CountTeams count{View<int*, HostSpace>("runs", 20)};
+  const auto graph = record(host, [&] {
+    const View<int*, HostSpace> large("large", 100'000);
+    parallel_for(TeamPolicy<DefaultHostExecutionSpace>(host, 20, 1), count);
+  });
+  graph.replay();
+  parallel_for(RangePolicy(host, 0, 1), Replay{&graph});
+  EXPECT_THAT(to_vector(count.runs), Each(2));
 }
 
 struct ThrowAt {

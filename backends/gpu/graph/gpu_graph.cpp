@@ -16,6 +16,19 @@ namespace {
 
 using OwnedGraph = std::unique_ptr<void, void (*)(vendor::Graph)>;
 
+/// For captures that need no stream of the program's. One serves all graphs of a device, since
+/// recordings are made one at a time.
+GpuInstance& spare_instance(int device) {
+  static std::mutex mutex;
+  static auto& spares = *new std::map<int, GpuInstance>;
+  const std::lock_guard lock(mutex);
+  if (!spares.contains(device)) {
+    spares.try_emplace(device, gpu_device(device), vendor::create_nonblocking_stream(device), true,
+                       0U);
+  }
+  return spares.at(device);
+}
+
 class GpuGraph final : public GraphBackend<GpuInstance*> {
  public:
   GpuGraph(int device, vendor::Graph native) : GraphBackend(/*on_gpu=*/true), device_(device) {
@@ -35,7 +48,8 @@ class GpuGraph final : public GraphBackend<GpuInstance*> {
     is_recorded_ = true;
   }
 
-  void order_after_origin() override {
+  /// The first instance initializes it, so the others must wait for that.
+  void add_new_view(void* /*data*/, std::size_t /*bytes*/) override {
     const OwnCapture& capture = *OwnCapture::current();
     for (const SharedInstance& other : capture.others) {
       vendor::wait_in_stream(other->stream, event_in(capture.origin.stream).get());
@@ -125,12 +139,6 @@ class GpuGraph final : public GraphBackend<GpuInstance*> {
     return resolve(instance);
   }
 
-  GpuInstance& spare_instance(int device) {
-    SharedInstance& spare = spares_[device];
-    if (!spare) spare = {create_gpu_instance(device), [](GpuInstance* made) { release(made); }};
-    return *spare;
-  }
-
   void capture_work(GpuInstance& first, const GpuInstance* stands_for, FunctionRef<void()> work) {
     OwnCapture capture(memory_, body_, first);
     capture.stands_for = stands_for;
@@ -193,6 +201,7 @@ class GpuGraph final : public GraphBackend<GpuInstance*> {
 
   /// Leaves `loop_` empty if the GPU cannot repeat this graph by itself.
   void make_loop(const int* again, const void* kernel) {
+    if (uses_several_gpus() && !vendor::locate(device_, again).is_reachable) return;
     const std::optional<vendor::GraphLoop> loop = vendor::create_loop(device_);
     if (!loop) return;
     const OwnedGraph owner(loop->graph, vendor::destroy_graph);
@@ -219,6 +228,7 @@ class GpuGraph final : public GraphBackend<GpuInstance*> {
 
   /// Replays share the graph's buffers, so each follows the one before.
   void launch(GpuInstance& runner, vendor::Executable executable) {
+    memory_.recover_from_faults();
     if (last_runner_.get() != &runner) {
       if (const SharedEvent end = end_of_replays())
         vendor::wait_in_stream(runner.stream, end.get());
@@ -249,8 +259,6 @@ class GpuGraph final : public GraphBackend<GpuInstance*> {
   OwnedGraph graph_{nullptr, vendor::destroy_graph};
   bool is_recorded_ = false;
   std::vector<Node> nodes_;
-  /// By device, for captures that need no stream of the program's.
-  std::map<int, SharedInstance> spares_;
 
   std::mutex replaying_;
   std::optional<GraphExecutable> executable_;

@@ -1,6 +1,7 @@
 #include <cohort/backends/gpu/graph/graph_memory.hpp>
 
 #include <cohort/backends/gpu/runtime/instance.hpp>
+#include <cohort/backends/gpu/vendor/graph.hpp>
 #include <cohort/core/base/arithmetic.hpp>
 
 #include <mutex>
@@ -17,7 +18,7 @@ void write_at_once(int device, FunctionRef<void(vendor::Stream)> write) {
   static auto& streams = *new std::map<int, vendor::Stream>;
   const std::lock_guard lock(mutex);
   vendor::outside_capture([&] {
-    if (!streams.contains(device)) streams[device] = vendor::create_stream(device);
+    if (!streams.contains(device)) streams[device] = vendor::create_nonblocking_stream(device);
     write(streams[device]);
     vendor::wait(streams[device]);
   });
@@ -40,8 +41,20 @@ char* GraphMemory::reserve(vendor::Stream stream, Use use, std::size_t bytes,
     // Earlier launches keep the old buffer, so growing by half at least bounds the sum of all.
     bytes = larger(bytes, buffer.bytes + buffer.bytes / 2);
     buffer = {take(stream.device, bytes, use == Use::counters, label), bytes};
+    if (use == Use::counters) counters_.emplace_back(stream.device, buffer);
   }
   return buffer.data;
+}
+
+void GraphMemory::recover_from_faults() {
+  const unsigned faults = fault_count();
+  if (faults == faults_seen_) return;
+  for (const std::pair<int, Buffer>& counters : counters_) {
+    write_at_once(counters.first, [&](vendor::Stream stream) {
+      vendor::fill(stream, counters.second.data, 0, counters.second.bytes);
+    });
+  }
+  faults_seen_ = faults;
 }
 
 char* GraphMemory::upload(int device, const void* from, std::size_t bytes, std::string_view label) {

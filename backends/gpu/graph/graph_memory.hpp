@@ -34,6 +34,10 @@ class GraphMemory {
   /// A copy of `bytes` on the device, which is there when this returns.
   char* upload(int device, const void* from, std::size_t bytes, std::string_view label);
 
+  /// Before a replay. A kernel that fails on a device that goes on may leave any value in the
+  /// counters, so they are cleared if one has since the last call.
+  void recover_from_faults();
+
   /// What `reserve` hands out. Launches that may run side by side need different ones.
   Buffers in_use;
 
@@ -48,6 +52,9 @@ class GraphMemory {
   char* take(int device, std::size_t bytes, bool zeroed, std::string_view label);
 
   std::vector<Block> blocks_;
+  /// Each with its device.
+  std::vector<std::pair<int, Buffer>> counters_;
+  unsigned faults_seen_ = 0;
   std::vector<const char*> reported_;
 };
 

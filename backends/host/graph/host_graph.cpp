@@ -1,4 +1,5 @@
 // A host's graph: a list of launches, which a replay makes in order.
+#include <cohort/backends/host/backend.hpp>
 #include <cohort/backends/host/graph/recorded_launch.hpp>
 #include <cohort/backends/host/graph/replay_region.hpp>
 #include <cohort/core/graph/graph_backend.hpp>
@@ -6,6 +7,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <list>
 #include <string>
 
 namespace cohort::detail {
@@ -24,8 +26,19 @@ class HostGraph final : public GraphBackend<ThreadPool> {
 
   void record(const ThreadPool& pool, const void* space, FunctionRef<void()> work) override {
     const Scope scope(*this, space);
+    origin_pool_ = pool;
     join(pool.instance);
     work();
+    for (NewView& view : new_views_) {
+      if (has_only_zeros(view.data, view.bytes)) continue;
+      view.contents.assign(view.data, view.data + view.bytes);
+    }
+  }
+
+  void add_new_view(void* data, std::size_t bytes) override {
+    if (bytes == 0) return;
+    new_views_.push_back({static_cast<char*>(data), bytes, {}});
+    add_step(origin_pool_, [this, view = &new_views_.back()] { reset(*view); });
   }
 
   // Nodes run in the order in which they were added, which puts each after its predecessors.
@@ -46,7 +59,7 @@ class HostGraph final : public GraphBackend<ThreadPool> {
   void replay(const ThreadPool& pool) override {
     if (!is_recording()) return run(pool, nullptr);
     require_member(label, pool.instance).add_step(widest_, [this] {
-      const std::lock_guard lock(replaying_);
+      const HostLaunch turn(label, turns_);
       run_steps();
     });
     being_recorded()->calls_the_program_ |= calls_the_program_;
@@ -71,22 +84,36 @@ class HostGraph final : public GraphBackend<ThreadPool> {
 
   static HostGraph& require_member(std::string_view kernel, HostInstance instance) {
     HostGraph* const graph = being_recorded();
-    if (graph == nullptr || !(graph->has(instance) || graph->initializes_view)) {
-      refuse_other_instance(kernel);
-    }
+    if (graph == nullptr || !graph->has(instance)) refuse_other_instance(kernel);
     return *graph;
   }
 
  private:
   static constexpr std::string_view label = "cohort::replay";
 
+  /// A View that was made while recording.
+  struct NewView {
+    char* data;
+    std::size_t bytes;
+    /// What its constructor and the program's host code left in it. Empty for zeros.
+    std::vector<char> contents;
+  };
+
+  void reset(const NewView& view) const {
+    ThreadPool pool = replay_pool != nullptr ? *replay_pool : origin_pool_;
+    if (inside_kernel) pool = {origin_pool_.instance};
+    view.contents.empty() ? host_fill(pool, view.data, 0, view.bytes)
+                          : host_copy(pool, view.data, view.contents.data(), view.bytes);
+  }
+
   void run_steps() const {
     for (const std::function<void()>& step : steps_) step();
   }
 
   void run(const ThreadPool& pool, const int* again) {
+    // First, since the replay that this one waits for may have steps on this one's instance.
+    const HostLaunch turn(label, turns_);
     const HostLaunch launch(label, pool);  // Keeps the steps together.
-    const std::lock_guard lock(replaying_);
     const auto loop = [&] {
       do {
         run_steps();
@@ -100,10 +127,13 @@ class HostGraph final : public GraphBackend<ThreadPool> {
 
   std::vector<std::function<void()>> steps_;
   std::vector<HostInstance> instances_;
+  std::list<NewView> new_views_;
+  ThreadPool origin_pool_{HostInstance::default_serial};
   ThreadPool widest_{HostInstance::default_serial};
   bool calls_the_program_ = false;
-  /// Steps share the graph's buffers.
-  std::mutex replaying_;
+  /// Replays share the graph's buffers, so they queue on an instance of their own. Unlike a
+  /// mutex, that cannot deadlock with the instances of the steps.
+  const ThreadPool turns_{new_host_instance()};
 };
 
 }  // namespace
@@ -125,8 +155,7 @@ void record_host_step(std::string_view label, const ThreadPool& pool, Owned laun
 void refuse_recorded_functor(std::string_view label) {
   fail(
       "cohort: the kernel %s cannot be recorded, since a graph keeps a copy of the functor and "
-      "this "
-      "one cannot be copied. Give it a copy constructor.",
+      "this one cannot be copied. Give it a copy constructor.",
       in_quotes(label).c_str());
 }
 
