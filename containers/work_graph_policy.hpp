@@ -6,6 +6,7 @@
 
 #include <climits>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 namespace cohort {
@@ -35,7 +36,7 @@ class WorkGraphPolicy : public detail::PolicyTraits<Traits...> {
 
 /// Calls `functor([tag,] node)` once for each node, which sees what its predecessors wrote. Returns
 /// when all have run. Throws before any runs if an entry names no node, and after the others have
-/// run if some lie on or behind a cycle.
+/// run if some lie on or behind a cycle. Under `record`, either stops a kernel of the replay.
 template <class... Traits, class Functor>
 void parallel_for(std::string_view label, const WorkGraphPolicy<Traits...>& policy,
                   const Functor& functor) {
@@ -56,7 +57,13 @@ void parallel_for(std::string_view label, const WorkGraphPolicy<Traits...>& poli
                                      header + std::size_t{2} * nodes + workers);
   const detail::WorkQueue queue{reinterpret_cast<detail::WorkCounters*>(words.data()),
                                 words.data() + header, words.data() + header + nodes};
-  detail::count_incoming(graph, queue.waiting);
+  if (detail::is_recording()) {
+    detail::keep_views_of(graph);
+    const View<std::int64_t, Space> strays(&queue.counters->strays);
+    detail::count_incoming(graph, queue.waiting, strays);
+  } else {
+    detail::count_incoming(graph, queue.waiting);
+  }
   cohort::parallel_scan("cohort::WorkGraphPolicy::roots",
                         RangePolicy<Space, IndexType<int>>(space, 0, nodes),
                         detail::QueueRoots<int>{queue, nodes});
@@ -65,6 +72,11 @@ void parallel_for(std::string_view label, const WorkGraphPolicy<Traits...>& poli
       detail::GraphWorker<Policy, Functor>{functor, queue, graph.row_map.data(),
                                            graph.entries.data()});
 
+  if (detail::is_recording()) {
+    return cohort::parallel_for(
+        "cohort::WorkGraphPolicy::check", RangePolicy<Space, IndexType<int>>(space, 0, 1),
+        detail::CheckWorkGraph{queue.counters, static_cast<unsigned>(nodes)});
+  }
   unsigned nodes_run = 0;
   cohort::deep_copy(space, nodes_run, View<unsigned, Space>(&queue.counters->nodes_run));
   space.fence();

@@ -69,17 +69,24 @@ struct CountIncoming {
   }
 };
 
-/// Adds to each row's count the entries that name it. Blocks, and throws if an entry names no row.
-template <class Graph, class Count>
-void count_incoming(const Graph& graph, Count* counts) {
+/// Adds to each row's count the entries that name it. `strays` takes the number that name no row.
+template <class Graph, class Count, class Result>
+void count_incoming(const Graph& graph, Count* counts, Result& strays) {
   const auto rows = static_cast<std::uint64_t>(graph.numRows());
-  std::int64_t strays = 0;
   cohort::parallel_reduce(
       "cohort::Crs::count_incoming",
       RangePolicy<typename Graph::execution_space, IndexType<std::int64_t>>(0,
                                                                             graph.entries.size()),
       CountIncoming<typename Graph::data_type, Count>{graph.entries.data(), counts, rows}, strays);
-  if (strays != 0) refuse_stray_entries(graph.entries.label(), strays, rows);
+}
+
+/// Blocks, and throws if an entry names no row.
+template <class Graph, class Count>
+void count_incoming(const Graph& graph, Count* counts) {
+  std::int64_t strays = 0;
+  detail::count_incoming(graph, counts, strays);
+  if (strays == 0) return;
+  refuse_stray_entries(graph.entries.label(), strays, static_cast<std::uint64_t>(graph.numRows()));
 }
 
 template <class Size>

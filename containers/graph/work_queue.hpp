@@ -24,6 +24,8 @@ struct WorkCounters {
   unsigned nodes_run;
   /// Nothing more will be queued.
   alignas(128) unsigned closed;
+  /// In a replay, the entries that name no node. If there are any, no node runs.
+  std::int64_t strays;
 };
 
 struct WorkQueue {
@@ -41,7 +43,7 @@ struct QueueRoots {
   Index nodes;
 
   COHORT_FUNCTION void operator()(Index node, unsigned& roots, bool is_final) const {
-    if (queue.waiting[node] == 0) {
+    if (queue.waiting[node] == 0 && queue.counters->strays == 0) {
       if (is_final) queue.places[roots] = static_cast<unsigned>(node) + 1;
       ++roots;
     }
@@ -49,6 +51,19 @@ struct QueueRoots {
       queue.counters->queued = roots;
       queue.counters->closed = roots == 0 ? 1 : 0;
     }
+  }
+};
+
+/// Ends a recorded work graph, whose counts the host cannot read.
+struct CheckWorkGraph {
+  const WorkCounters* counters;
+  unsigned nodes;
+
+  COHORT_FUNCTION void operator()(int /*index*/) const {
+    if (counters->nodes_run == nodes) return;
+    COHORT_STOP_KERNEL("cohort: a replay ran only %u of a work graph's %u nodes, since %s.\n",
+                       counters->nodes_run, nodes,
+                       counters->strays != 0 ? "an entry names no node" : "it has a cycle");
   }
 };
 

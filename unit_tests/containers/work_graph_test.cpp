@@ -1,5 +1,6 @@
 // A work graph runs each node once, after its predecessors, and never hangs.
 #include <cohort/containers/work_graph_policy.hpp>
+#include <cohort/core/graph.hpp>
 
 #include "support.hpp"
 
@@ -82,6 +83,26 @@ TEST(WorkGraph, ReportsACycleAndAnEntryThatNamesNoNode) {
   EXPECT_THAT([&] { parallel_for(Policy(graph_of({{}, {2}})), counter); },
               throws_error_with("name no row"));
   EXPECT_THAT(to_vector(counter.paths), testing::ElementsAre(1, 0, 0, 0, 1));
+}
+
+TEST(WorkGraph, CanBeRecorded) {
+  const CountPaths counter = counter_for(graph_of({{}, {0}, {0, 1}}));
+  const auto recorded = [&](const Successors& successors) {
+    const Policy policy(graph_of(successors));
+    return record(Space(), [&] { parallel_for(policy, counter); });
+  };
+  const auto graph = recorded({{}, {0}, {0, 1}});
+  graph.replay();
+  graph.replay();
+  EXPECT_THAT(to_vector(counter.paths), testing::ElementsAre(12, 5, 2));
+
+  if (on_gpu && !on_emulated_gpu()) return;  // A stopped kernel would ruin the device.
+  const auto run = [&](const Successors& successors) {
+    recorded(successors).replay();
+    fence();
+  };
+  EXPECT_THAT([&] { run({{}, {2}, {1}}); }, throws_error_with("1 of a work graph's 3", "cycle"));
+  EXPECT_THAT([&] { run({{}, {}, {3}}); }, throws_error_with("0 of a", "names no node"));
 }
 
 #if !COHORT_GPU_COMPILER
