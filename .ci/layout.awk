@@ -6,7 +6,7 @@ BEGIN {
 
   # What each layer may include, beside itself. A vendor layer is chosen by a macro.
   core = "config.hpp|core/"
-  api = core "|cohort.hpp"
+  api = core "|backends/api.hpp|cohort.hpp"
   may["core"] = core
   may["backends/host"] = core
   may["backends/serial"] = may["backends/openmp"] = core "|backends/host/"
@@ -15,6 +15,7 @@ BEGIN {
   may["backends/hip"] = core "|backends/(gpu|cuda)/"  # On NVIDIA, HIP is CUDA.
   may["backends/services"] = api "|backends/(host|gpu)/|COHORT_VENDOR_"
   may["algorithms"] = may["containers"] = api "|backends/services/"
+  may["backends/api.hpp"] = core "|backends/(serial|openmp)/|COHORT_VENDOR_"
   may["python"] = api
   may["porting"] = api "|backends/services/|algorithms/|containers/"
 
@@ -51,7 +52,7 @@ FNR == 1 {
   }
 }
 
-# cohort.hpp makes a backend's names visible without an include of their own.
+# backends/api.hpp makes a backend's names visible without an include of their own.
 layer ~ /^(core|algorithms|containers|porting)$/ &&
 /vendor::|COHORT_VENDOR_|(stream_of|with_temporary|thread_pool)\(/ {
   report(FILENAME ":" FNR, layer " may not call a backend directly: " $0)

@@ -1,7 +1,7 @@
 // Sorts inside a kernel, by a team or by one thread's lanes. They need no memory of their own.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 #include <cohort/core/sort/items.hpp>
 
 namespace cohort {

@@ -1,7 +1,7 @@
 // A row of bits that threads set, reset and test at once.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 #include <cohort/containers/errors.hpp>
 #include <cohort/core/base/pair.hpp>
 #include <cohort/core/bit.hpp>

@@ -1,7 +1,7 @@
 // Crs: compressed rows that kernels build, and their transpose.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 #include <cohort/containers/graph/row_kernels.hpp>
 
 #include <cstddef>

@@ -1,7 +1,7 @@
 // DualView: a View and its host mirror, with a record of which holds the newer values.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 #include <cohort/containers/errors.hpp>
 #include <cohort/containers/resize.hpp>
 #include <cohort/core/tools/events.hpp>

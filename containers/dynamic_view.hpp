@@ -1,7 +1,7 @@
 // DynamicView: an array of rank 1 that grows by whole chunks, so that no element ever moves.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 #include <cohort/containers/arrays/chunk_list.hpp>
 
 #include <cstddef>

@@ -1,7 +1,7 @@
 // ErrorReporter: reports that kernels add, and that the host reads afterwards.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 #include <cohort/containers/errors.hpp>
 
 #include <climits>

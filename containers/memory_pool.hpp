@@ -1,7 +1,7 @@
 // MemoryPool: blocks of memory that kernels allocate and free. No thread ever waits for another.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 #include <cohort/containers/pool/geometry.hpp>
 #include <cohort/core/bit.hpp>
 

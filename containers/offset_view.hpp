@@ -1,7 +1,7 @@
 // OffsetView: a View whose indices need not start at 0.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 #include <cohort/containers/arrays/index_bounds.hpp>
 
 #include <cstddef>

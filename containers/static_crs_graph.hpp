@@ -1,7 +1,7 @@
 // StaticCrsGraph: a graph as compressed rows.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 #include <cohort/containers/errors.hpp>
 #include <cohort/core/numerics/number_traits.hpp>
 

@@ -1,7 +1,7 @@
 // UnorderedMap: a hash map or set of fixed capacity, which kernels fill and search.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 #include <cohort/containers/bitset.hpp>
 #include <cohort/containers/hash.hpp>
 #include <cohort/containers/map/hash_table.hpp>

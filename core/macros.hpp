@@ -107,13 +107,16 @@
 #define COHORT_HOST_UNROLL(count) COHORT_PRAGMA(GCC unroll count)
 #endif
 
-// For a host loop whose iterations are promised to be independent. g++ still sees a sum that they all
-// add to, where clang would not. A loop that g++ unrolled fully at once would not vectorise, so
+// For a host loop whose iterations are promised to be independent. g++ still sees a sum that they
+// all add to, where clang would not. A loop that g++ unrolled fully at once would not vectorise, so
 // `times` is below its length, and unrolls the vector loop.
 #if COHORT_GPU_COMPILER || defined(__clang__)
 #define COHORT_HOST_INDEPENDENT(times)
+#define COHORT_HOST_SCALAR() static_cast<void>(0)
 #else
 #define COHORT_HOST_INDEPENDENT(times) COHORT_PRAGMA(GCC ivdep) COHORT_HOST_UNROLL(times)
+// Keeps such a loop scalar. Vector code would lose updates that iterations make to one element.
+#define COHORT_HOST_SCALAR() asm volatile("")
 #endif
 
 // 1 where the misuse of a team's items is reported: in the checked build and on the emulated GPU.

@@ -37,8 +37,9 @@ void solve(const cohort::View<const double * [N + 1][N], cohort::LayoutRight>& s
               cohort::item_reduce(team, size, [](double p, double q) { return p > q ? p : q; });
           auto is_top = cohort::per_item<int>(team);
           // Written so that a NaN, too, leaves some row to choose.
-          cohort::for_items(
-              team, [&](auto row) { is_top(row) = (step(row) == N) & !(size(row) < top(row)); });
+          cohort::for_items(team, [&](auto row) {
+            is_top(row) = int{step(row) == N} & int{!(size(row) < top(row))};
+          });
           const int pivot = pivots[k] =
               cohort::countr_zero(cohort::item_ballot(team, is_top).uniform());
 

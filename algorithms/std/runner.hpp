@@ -1,7 +1,7 @@
 // Where a standard algorithm runs: on an execution space or in a team, behind one interface.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 
 #include <cstddef>
 #include <string>

@@ -6,8 +6,8 @@
 //                                        ignores those that hold none of its `columns`
 #pragma once
 
+#include <cohort/backends/api.hpp>
 #include <cohort/backends/host/services/matrix.hpp>
-#include <cohort/cohort.hpp>
 
 #ifdef COHORT_ENABLE_GPU
 #include <cohort/backends/gpu/services/matrix.hpp>

@@ -10,8 +10,8 @@
 //     padded_words, padded_word_stride(count)       keep threads' words on separate cache lines
 #pragma once
 
+#include <cohort/backends/api.hpp>
 #include <cohort/backends/host/thread_claims.hpp>
-#include <cohort/cohort.hpp>
 
 namespace cohort::detail {
 

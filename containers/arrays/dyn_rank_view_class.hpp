@@ -1,7 +1,7 @@
 // The class DynRankView. It holds a View of rank 7, whose extents beyond the rank are 1.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 
 #include <cstddef>
 #include <type_traits>

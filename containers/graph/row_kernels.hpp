@@ -1,7 +1,7 @@
 // The kernels that build and reverse compressed rows.
 #pragma once
 
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 #include <cohort/containers/errors.hpp>
 
 #include <cstdint>

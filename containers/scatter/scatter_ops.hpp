@@ -52,9 +52,9 @@ class ScatterValue {
       : element_(element), contended_(contended) {}
 
   COHORT_FORCEINLINE void update(const T& value) const {
-    if (contended_) {
-      update_atomically(value);
-    } else if constexpr (Op == AtomicOp::add) {
+    if (contended_) return update_atomically(value);
+    COHORT_HOST_SCALAR();
+    if constexpr (Op == AtomicOp::add) {
       element_ += value;
     } else {
       element_ = combine<Op>(element_, value);
@@ -83,6 +83,7 @@ class ScatterValue {
     if (contended_) {
       cohort::atomic_div(&element_, value);
     } else {
+      COHORT_HOST_SCALAR();
       element_ /= value;
     }
   }

@@ -54,7 +54,7 @@ COHORT_FORCEINLINE int source_rank(int from) {
 }
 
 /// `N` is a power of two up to 32 that divides the number of items. The result refers to `team`.
-/// A call finds it by its argument, and core/groups.hpp makes it `cohort::groups`.
+/// A call finds it by its argument, and cohort.hpp makes it `cohort::groups`.
 template <int N, ShapedTeam Team>
 COHORT_FORCEINLINE auto groups(const Team& team) {
   constexpr bool fits_warp = N > 0 && N <= 32 && (N & (N - 1)) == 0;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <Kokkos_Macros.hpp>
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 #include <cohort/core/space_traits.hpp>
 
 namespace Kokkos {

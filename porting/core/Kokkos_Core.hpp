@@ -17,7 +17,7 @@
 #include <Kokkos_ViewNames.hpp>
 #include <Kokkos_hwloc.hpp>
 #include <cohort/algorithms/std/iterator.hpp>
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 #include <cohort/containers/crs.hpp>
 #include <cohort/containers/memory_pool.hpp>
 #include <cohort/containers/partition_space.hpp>

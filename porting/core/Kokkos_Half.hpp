@@ -2,7 +2,7 @@
 #pragma once
 
 #include <Kokkos_Macros.hpp>
-#include <cohort/cohort.hpp>
+#include <cohort/backends/api.hpp>
 
 #define KOKKOS_HALF_T_IS_FLOAT false
 #define KOKKOS_BHALF_T_IS_FLOAT false

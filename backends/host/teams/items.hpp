@@ -77,8 +77,7 @@ struct HostItems {
   COHORT_FORCEINLINE static void loop_from(const Lambda& lambda, bool in_turn, int rank,
                                            Indices... indices) {
     if constexpr (sizeof...(Indices) == Shape::rank) {
-      // This keeps the loop scalar. A vector scatter would lose additions to the same bin.
-      if (in_turn) asm volatile("");
+      if (in_turn) COHORT_HOST_SCALAR();
       lambda(ShapeItem<Shape>{rank, {indices...}});
     } else {
       constexpr int extent = Shape::extent(sizeof...(Indices));
