@@ -42,6 +42,7 @@
 #endif
 
 #if defined(COHORT_ENABLE_CUDA)
+#include <cuda.h>  // Programs test CUDA_VERSION.
 #define KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_CUDA
 #define KOKKOS_IMPL_CUDA_SAFE_CALL(call) \
   ::cohort::detail::require_success(call, cudaGetErrorString, #call, __FILE__, __LINE__)

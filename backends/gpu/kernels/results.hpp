@@ -20,6 +20,11 @@ struct GridResults {
   /// At offset 0 is the count of finished blocks, and at offset 8 a scan's count of tiles.
   static constexpr std::size_t counter_bytes = 16;
 
+  /// What a kernel may ask for after those. It must leave them 0 too.
+  COHORT_FORCEINLINE std::uint64_t* zeroed_words() const {
+    return reinterpret_cast<std::uint64_t*>(memory.counters + counter_bytes / sizeof(unsigned));
+  }
+
   template <class Plan>
   static GridResults of(const Body& body, const TargetsOf<Body>& targets, const Plan& plan) {
     return {body.reducer, targets, static_cast<unsigned>(plan.blocks),

@@ -33,6 +33,7 @@ struct ScanKernel {
                           StampedValues<Value>::words * sizeof(std::uint64_t));
   }
 
+  static std::size_t counter_bytes() { return GridResults<Body>::counter_bytes; }
   /// Room for the total.
   static std::size_t partial_bytes(unsigned /*threads*/) { return sizeof(ValueWords<Value>); }
 

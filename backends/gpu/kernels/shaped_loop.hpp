@@ -22,8 +22,8 @@ struct ShapedLoop {
             static_cast<int>(index.y + index.z * spacing()), 1, workspace};
   }
 
-  /// Each block has a level 1 pool of its own. With code to borrow one, the compiler could no longer
-  /// see that warps stay converged, and shuffles would be slower.
+  /// Each block has a level 1 pool of its own. With code to borrow one, the compiler could no
+  /// longer see that warps stay converged, and shuffles would be slower.
   template <class Body>
   COHORT_FORCEINLINE void run(const Body& body, typename Body::value_type& value,
                               const LaunchMemory& memory, Workspace workspace) const {

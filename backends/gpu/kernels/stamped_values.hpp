@@ -28,6 +28,10 @@ struct StampedValues {
     for (int i = 0; i < words; ++i) memory[index * words + i] = mark | split.word[i];
   }
 
+  COHORT_FORCEINLINE void clear(std::size_t index) const {
+    for (int i = 0; i < words; ++i) memory[index * words + i] = 0;
+  }
+
   /// Leaves `value` alone unless all its words have arrived.
   COHORT_FORCEINLINE State read(std::size_t index, T& value) const {
     ValueWords<T> split;
