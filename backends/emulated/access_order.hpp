@@ -6,12 +6,18 @@
 
 namespace cohort::detail::emulated {
 
+/// The address in the program of an expression that indexes a View.
+using Site = std::uint64_t;
+inline constexpr int site_bits = 48;
+
 struct ScratchAccess {
   /// `indexed` left the element as it was: see access_probe.hpp.
   enum Kind : std::uint8_t { indexed, wrote, atomic };
 
-  /// For `indexed`: the expression, and this byte's place in its element.
-  const void* site;
+  /// For `indexed`: the expression, how often the thread had waited since its team began, and this
+  /// byte's place in its element.
+  Site site : site_bits;
+  std::uint64_t turn : 16;
   std::uint64_t offset : 10;
   std::uint64_t time : 42;
   std::uint64_t thread : 10;

@@ -5,9 +5,11 @@
 // block again and gives that one expression a reference to a closed page. The page faults tell.
 #pragma once
 
+#include <cohort/backends/emulated/access_order.hpp>
+
 #include <cstddef>
 #include <cstdint>
-#include <unordered_map>
+#include <optional>
 
 namespace cohort::detail::emulated {
 
@@ -21,26 +23,38 @@ struct ElementUse {
 
 class AccessProbe {
  public:
-  /// `site` is the expression's address in the program, and is probed only once. In the child this
-  /// returns `none`, and the caller must go on with the block and then run it again.
-  ElementUse use_at(const void* site, int thread, const void* element);
+  /// `byte` is the one that `access` is about. In the child this returns `none`, and the caller
+  /// must go on with the block and then run it again.
+  ElementUse use_of(const ScratchAccess& access, char* byte);
 
-  bool is_child() const { return site_ != nullptr; }
+  bool is_child() const { return byte_ != nullptr; }
 
   // For the child. Each of these ends it once the answer is known.
 
+  void start_block() { is_watching_ = true; }
+  void begin_turn(int thread, unsigned turn);
   /// The address to give to this expression.
-  void* redirect(const void* site, int thread, void* element, std::size_t bytes) const;
+  void* redirect(Site site, void* element, std::size_t bytes) const;
   /// An atomic operation is no plain use.
-  static void before_atomic(const void* address);
-  static void before_wait();
+  void before_atomic(const char* address, std::size_t bytes);
+  void end_turn();
   [[noreturn]] static void end_child();
 
  private:
-  std::unordered_map<const void*, ElementUse> known_;
-  const void* site_ = nullptr;
-  int thread_ = 0;
-  const void* element_ = nullptr;
+  /// Empty if the child did not come to the expression.
+  std::optional<ElementUse> ask_child(const ScratchAccess& access, char* byte,
+                                      bool watches_at_once);
+
+  void remove_mark();
+
+  ScratchAccess access_{};
+  char* byte_ = nullptr;
+  bool is_watching_ = false;
+  bool is_in_watched_turn_ = false;
+  /// The byte holds this from the start of a watched turn, which shows a write through a pointer.
+  char mark_ = 0;
+  /// While it is marked, what it held before.
+  std::optional<char> unmarked_;
 };
 
 }  // namespace cohort::detail::emulated

@@ -43,7 +43,9 @@ void RaceCheck::start_block(vendor::Dim3 shape) {
   if (teams_.size() < shape.z) teams_.resize(shape.z);
   for (Team& team : teams_) team.league_rank = -1;
   has_fenced_.assign(std::size_t{shape.x} * shape.y * shape.z, false);
+  turns_.assign(has_fenced_.size(), 0);
   rewrites_.clear();
+  if (is_probing()) probe_.start_block();
 }
 
 void RaceCheck::start_team(int league_rank, ScratchPool level0, ScratchPool level1) {
@@ -51,6 +53,11 @@ void RaceCheck::start_team(int league_rank, ScratchPool level0, ScratchPool leve
   has_scratch_ = true;
   team_ = &teams_[thread_ / (shape_.x * shape_.y)];
   running_check = this;
+  turns_[thread_] = 0;
+  if (is_probing()) {
+    probe_.end_turn();
+    probe_.begin_turn(thread_, 0);
+  }
   if (league_rank <= team_->league_rank) return;
   team_->league_rank = league_rank;
   team_->buffers.clear();
@@ -79,6 +86,8 @@ void RaceCheck::begin_turn(int thread, bool after_shuffle) {
   team_ = &teams_[thread / (shape_.x * shape_.y)];
   if (team_->league_rank < 0) return;
   running_check = this;
+  if (turns_[thread] < UINT16_MAX) ++turns_[thread];
+  if (is_probing()) probe_.begin_turn(thread, turns_[thread]);
   if (after_shuffle) {
     team_->copy_is_stale = true;
   } else if (team_->copy_is_stale) {
@@ -88,7 +97,7 @@ void RaceCheck::begin_turn(int thread, bool after_shuffle) {
 
 void RaceCheck::end_turn() {
   running_check = nullptr;
-  if (is_probing()) AccessProbe::before_wait();
+  if (is_probing()) probe_.end_turn();
 }
 
 std::optional<std::string> RaceCheck::check() {
@@ -113,8 +122,8 @@ std::optional<std::string> RaceCheck::check() {
   return std::exchange(race_, std::nullopt);
 }
 
-void* RaceCheck::index(const void* site, char* element, std::size_t bytes, bool is_scalar) {
-  if (is_probing()) return probe_.redirect(site, thread_, element, bytes);
+void* RaceCheck::index(Site site, char* element, std::size_t bytes, bool is_scalar) {
+  if (is_probing()) return probe_.redirect(site, element, bytes);
   Pool* const pool = pool_of(element, bytes);
   if (pool == nullptr) return element;
   finish_atomic();
@@ -127,7 +136,7 @@ void* RaceCheck::index(const void* site, char* element, std::size_t bytes, bool 
 }
 
 void RaceCheck::atomic(const char* address, std::size_t bytes, bool writes) {
-  if (is_probing()) return AccessProbe::before_atomic(address);
+  if (is_probing()) return probe_.before_atomic(address, bytes);
   finish_atomic();
   if (Pool* const pool = pool_of(address, bytes)) {
     const auto offset = static_cast<std::size_t>(address - pool->start);
@@ -138,7 +147,7 @@ void RaceCheck::atomic(const char* address, std::size_t bytes, bool writes) {
     if (is_compared(offset, bytes)) check_changes(*pool, offset, bytes);
     if (writes) {
       check_write(*pool, offset, ScratchAccess::atomic);
-      last_atomic_ = {nullptr, pool, offset, bytes, true};
+      last_atomic_ = {0, pool, offset, bytes, true};
     } else {
       check_index(*pool, offset, access_now(ScratchAccess::atomic));
     }
@@ -181,7 +190,7 @@ RaceCheck::Element* RaceCheck::find_indexed(const Pool& pool, std::size_t offset
 }
 
 ScratchAccess RaceCheck::access_now(ScratchAccess::Kind kind) const {
-  return {nullptr, 0, order_.now(), static_cast<std::uint64_t>(thread_), kind};
+  return {0, turns_[thread_], 0, order_.now(), static_cast<std::uint64_t>(thread_), kind};
 }
 
 inline bool RaceCheck::is_concurrent(const Pool& pool, const ScratchAccess& earlier) const {
@@ -197,12 +206,19 @@ void RaceCheck::remember(const Pool& pool, Recent& recent, const ScratchAccess& 
 }
 
 ElementUse::Kind RaceCheck::use_of(const Pool& pool, std::size_t offset,
-                                   const ScratchAccess& access) {
+                                   const ScratchAccess& access, ElementUse::Kind harmless) {
+  constexpr ElementUse::Kind none = ElementUse::Kind::none;
   if (access.kind != ScratchAccess::indexed) return ElementUse::Kind::reads;
-  const ElementUse use =
-      probe_.use_at(access.site, access.thread, pool.start + offset - access.offset);
+  const auto [entry, is_new] = uses_.try_emplace(Site{access.site});
+  ElementUse& use = entry->second;
   // Of a struct's members, only the first that it touches is known.
-  return use.offset == access.offset ? use.kind : ElementUse::Kind::none;
+  const auto kind = [&] { return use.offset == access.offset ? use.kind : none; };
+  // An expression may do something else for another thread, so no report rests on an old answer.
+  if (is_new || (kind() != none && kind() != harmless)) {
+    use = probe_.use_of(access, pool.start + offset);
+    if (!is_new && kind() == none) use = {};  // Or it could be probed without end.
+  }
+  return kind();
 }
 
 void RaceCheck::refresh_copies() {
@@ -285,7 +301,7 @@ void RaceCheck::check_index(Pool& pool, std::size_t offset, const ScratchAccess&
     const std::pair key(thread_ / static_cast<int>(shape_.x), pool.start + offset);
     const auto rewrite = rewrites_.find(key);
     if (rewrite == rewrites_.end() || rewrite->second < history.write.time) {
-      const ElementUse::Kind use = use_of(pool, offset, access);
+      const ElementUse::Kind use = use_of(pool, offset, access, ElementUse::Kind::writes);
       if (use == ElementUse::Kind::reads) report(pool, offset, access, history.write);
       if (use == ElementUse::Kind::writes) rewrites_[key] = order_.now();
     }
@@ -337,8 +353,8 @@ std::string RaceCheck::describe(const Pool& pool, std::size_t offset) const {
                                      bool is_scalar) {
   void* const address = const_cast<void*>(element);
   if (running_check == nullptr) return address;
-  return running_check->index(__builtin_return_address(0), static_cast<char*>(address), bytes,
-                              is_scalar);
+  const Site site = reinterpret_cast<Site>(__builtin_return_address(0)) % (Site{1} << site_bits);
+  return running_check->index(site, static_cast<char*>(address), bytes, is_scalar);
 }
 
 void note_atomic(const void* address, std::size_t bytes, bool writes) {

@@ -15,6 +15,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 #include <vector>
@@ -48,7 +49,7 @@ class RaceCheck {
 
   // For core/base/access_hooks.hpp.
 
-  void* index(const void* site, char* element, std::size_t bytes, bool is_scalar);
+  void* index(Site site, char* element, std::size_t bytes, bool is_scalar);
   void atomic(const char* address, std::size_t bytes, bool writes);
   void fence() { has_fenced_[thread_] = true; }
   void buffer(std::uint16_t stamp, const char* start, std::size_t bytes);
@@ -96,7 +97,7 @@ class RaceCheck {
   };
 
   struct Element {
-    const void* site;
+    Site site;
     Pool* pool;
     std::size_t offset;
     std::size_t bytes;
@@ -108,7 +109,9 @@ class RaceCheck {
   ScratchAccess access_now(ScratchAccess::Kind kind) const;
   bool is_concurrent(const Pool& pool, const ScratchAccess& earlier) const;
   void remember(const Pool& pool, Recent& recent, const ScratchAccess& access) const;
-  ElementUse::Kind use_of(const Pool& pool, std::size_t offset, const ScratchAccess& access);
+  /// Any use but `none` and `harmless` would be reported.
+  ElementUse::Kind use_of(const Pool& pool, std::size_t offset, const ScratchAccess& access,
+                          ElementUse::Kind harmless = ElementUse::Kind::none);
 
   void refresh_copies();
   bool is_compared(std::size_t offset, std::size_t bytes) const;
@@ -129,10 +132,14 @@ class RaceCheck {
   bool has_scratch_ = false;
   std::vector<Team> teams_;
   std::vector<bool> has_fenced_;
+  /// How often each thread has waited since its team began.
+  std::vector<std::uint16_t> turns_;
+  /// What each expression did when it was probed.
+  std::unordered_map<Site, ElementUse> uses_;
   /// When a team thread last wrote to a byte the value that another had written.
   std::map<std::pair<int, const char*>, std::uint64_t> rewrites_;
   /// Expressions that look at an element before an atomic on it, or give its address to one.
-  std::unordered_set<const void*> sites_before_atomics_;
+  std::unordered_set<Site> sites_before_atomics_;
 
   // The current turn.
   int thread_ = 0;

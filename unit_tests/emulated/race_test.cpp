@@ -59,7 +59,7 @@ TEST(ScratchRace, AnyTwoThreadsThatWriteOrReadWhatTheOtherWritesAreNamed) {
           if (team.league_rank() == 1 && team.team_rank() == writer) slots(7) = 1;
           if (team.league_rank() == 1 && team.team_rank() == other) use(slots(7));
         },
-        "team 1", name(writer), name(other), "wrote", "read", "byte 28 of level 0");
+        "team 1", name(writer), name(other), "wrote", " read ", "byte 28 of level 0");
     expect_race(
         teams(128),
         [=](const Member& team, const Slots& slots) {
@@ -74,6 +74,19 @@ TEST(ScratchRace, AWriteAfterReadsNeedsItsOwnBarrier) {
     zero(team, slots);
     use(slots(0));
     if (team.team_rank() == 127) slots(0) = 1;
+  });
+}
+
+TEST(ScratchRace, ItIsFoundInAKernelThatUsesUpItsInput) {
+  int steps_left = 3;
+  expect_race(teams(64, 1, 1), [&steps_left](const Member& team, const Slots& slots) {
+    while (steps_left > 0) {
+      slots(team.team_rank()) = steps_left;
+      use(slots(63 - team.team_rank()));
+      team.team_barrier();
+      if (team.team_rank() == 0) --steps_left;
+      team.team_barrier();
+    }
   });
 }
 
@@ -142,8 +155,8 @@ TEST(ScratchRace, AtomicsRaceOnlyWithPlainAccesses) {
     };
   };
   EXPECT_NO_THROW(run(teams(128), counting(true, true)));
-  expect_race(teams(128), counting(false, true), "atomic", "wrote");
-  expect_race(teams(128), counting(true, false), "atomic", "read");
+  expect_race(teams(128), counting(false, true), "an atomic on", "wrote");
+  expect_race(teams(128), counting(true, false), "an atomic on", " read ");
 }
 
 struct Pair {
@@ -163,6 +176,13 @@ TEST(ScratchRace, MembersOfOneElementAreApart) {
   expect_race(teams(64), reading(&Pair::first));
 }
 
+/// Its one expression both reads and writes.
+[[gnu::noinline]] int& element(const Slots& slots, int i) { return slots(i); }
+
+struct Counts {
+  int of[128];
+};
+
 TEST(ScratchRace, RightKernelsThatLookLikeRacesAreNotReported) {
   const std::pair<const char*, Case> cases[] = {
       {"taking an address",
@@ -176,6 +196,27 @@ TEST(ScratchRace, RightKernelsThatLookLikeRacesAreNotReported) {
        [](const Member& /*team*/, const Slots& slots) {
          slots(0) = 5;
          use(slots(0));
+       }},
+      {"one value through a pointer, and reading it",
+       [](const Member& team, const Slots& slots) {
+         std::fill_n(slots.data() + 2 * team.team_rank(), 2, team.team_rank());
+         use(slots(2 * team.team_rank() + 1));
+       }},
+      {"one value through an accessor",
+       [](const Member& team, const Slots& slots) {
+         element(slots, 0) = 5;
+         team.team_barrier();
+         use(element(slots, 0));
+       }},
+      {"an array in one element",
+       [](const Member& team, const Slots& /*slots*/) {
+         const ScratchView<Counts*> counts(team.team_scratch(0), 1);
+         const int rank = team.team_rank();
+         for (int step = 0; step < 2; ++step) {
+           if ((rank + step) % 2 == 0) counts(0).of[rank] = step;
+           if ((rank + step) % 2 == 1) use(counts(0).of[rank]);
+           team.team_barrier();
+         }
        }},
       {"a result in scratch",
        [](const Member& team, const Slots& slots) {
