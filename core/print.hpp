@@ -75,7 +75,8 @@ std::ostream& operator<<(std::ostream& out, const V& array) {
   using Memory = typename V::traits::memory_space;
   const auto& view = detail::base_of(array);
   const detail::Shape shape = detail::shape_of(view);
-  if (view.data() == nullptr && view.size() != 0) return out << "(no memory)";
+  if (view.size() == 0) return out << "[]";
+  if (view.data() == nullptr) return out << "(no memory)";
 
   std::vector<std::ptrdiff_t> offsets;
   detail::for_each_shown(shape, [&](const std::size_t* index) {
@@ -85,7 +86,7 @@ std::ostream& operator<<(std::ostream& out, const V& array) {
   // Kernels on the host, and those of the emulated GPU, can print too.
   if (!detail::inside_kernel) fence("cohort::print");
   if constexpr (Memory::kind == detail::MemoryKind::device) {
-    if (!detail::views_are_bytes && !offsets.empty()) {
+    if (!detail::views_are_bytes) {
       const auto bytes =
           detail::gather_bytes<typename Memory::execution_space>(view.data(), sizeof(T), offsets);
       detail::print_in_brief(out, shape, [&](std::ostream& text, std::size_t n) {

@@ -77,7 +77,7 @@ void append_brackets(std::string& text, const Shape& shape, std::size_t r,
 
 void for_each_shown(const Shape& shape, FunctionRef<void(const std::size_t*)> visit) {
   std::size_t index[max_rank] = {};
-  if (element_count(shape) != 0) visit_shown(shape, 0, index, visit);
+  visit_shown(shape, 0, index, visit);
 }
 
 void print_in_brief(std::ostream& out, const Shape& shape,
@@ -95,9 +95,9 @@ void print_in_brief(std::ostream& out, const Shape& shape,
   });
   for (std::string& word : words) word.insert(0, width - word.size(), ' ');
 
-  std::string text = words.empty() ? "[]" : shape.rank == 0 ? words[0] : "";
+  std::string text = shape.rank == 0 ? words[0] : "";
   const std::string* first = words.data();
-  if (text.empty() && shape.rank > 0) append_brackets(text, shape, 0, first);
+  if (shape.rank > 0) append_brackets(text, shape, 0, first);
   out << text;
 }
 

@@ -9,6 +9,7 @@
 namespace cohort::detail {
 
 /// Calls `visit(index)` for each element that is shown, with the last index running fastest.
+/// No extent may be 0.
 void for_each_shown(const Shape& shape, FunctionRef<void(const std::size_t*)> visit);
 
 /// `print(stream, n)` writes the nth of those elements.

@@ -65,6 +65,7 @@ TEST(Print, TheStreamsFormatIsForEachElement) {
 
 TEST(Print, ViewsWithNothingInThemSaySo) {
   EXPECT_EQ(text_of(View<int*>()), "[]");
+  EXPECT_EQ(text_of(DynRankView<const int, LayoutLeft>()), "[]");
   EXPECT_EQ(text_of(View<const int**, LayoutLeft>(nullptr, 1LL << 40, 0)), "[]");
   EXPECT_EQ(text_of(View<int** [3], LayoutRight>(nullptr, 1, 1)), "(no memory)");
 }
