@@ -9,6 +9,7 @@
 #include <cohort/core/runtime/runtime.hpp>
 #include <cohort/core/tuning/tuning_key.hpp>
 
+#include <algorithm>
 #include <atomic>
 
 namespace cohort::detail::profile {
@@ -240,9 +241,11 @@ bool pop_region() noexcept {
   if (--mine.region_count >= ThreadCalls::most_regions) return true;
   const auto [row, begin] = mine.regions[mine.region_count];
   const double end = session().clock.seconds();
+  const bool is_recursive =
+      std::ranges::count(mine.regions, mine.regions + mine.region_count, row, &OpenRegion::row) > 0;
   const std::scoped_lock lock(session().mutex);
   ++row->calls;
-  row->host_seconds += end - begin;
+  if (!is_recursive) row->host_seconds += end - begin;
   if (session().is_tracing()) session().trace->add_call(thread_number(), *row, begin, end, 0);
   return true;
 }

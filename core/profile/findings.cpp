@@ -51,7 +51,7 @@ class Findings {
     add(all.seconds,
         "The run is bound by transfers: " + std::to_string(all.calls) + " copies of " +
             bytes_text(static_cast<double>(all.bytes)) + " in all between host and GPU take " +
-            share(all.seconds) + " of it. " + most_of(all) +
+            share_text(all.seconds, records_.gpu_whole_seconds()) + " of it. " + most_of(all) +
             (all.bytes / all.calls < small_copy_bytes
                  ? " Keep the data on the GPU, or copy it in fewer, larger pieces."
                  : " Keep the data on the GPU, or overlap copies of pinned memory with kernels."));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace cohort::detail::profile {
 
@@ -63,6 +64,14 @@ void MemoryUse::add(std::int64_t bytes) {
   if (bytes > 0) ++allocations;
 }
 
+void Records::end_run(double seconds) {
+  run_seconds = seconds;
+  // Only a sample of launches is timed, so one that stalled may stand for more time than there was.
+  double& launching = main_seconds[static_cast<std::size_t>(Activity::launch)];
+  const double sampled = std::exchange(launching, 0.0);
+  launching = std::min(sampled, program_seconds());
+}
+
 std::vector<const Row*> Records::rows_of(std::initializer_list<Activity> activities) const {
   std::vector<const Row*> found;
   for (const Activity activity : activities) {
@@ -80,6 +89,10 @@ double Records::gpu_seconds(Activity activity) const {
     sum += each.gpu_seconds();
   }
   return sum;
+}
+
+double Records::gpu_whole_seconds() const {
+  return std::max(run_seconds, gpu_seconds(Activity::launch) + gpu_seconds(Activity::copy));
 }
 
 double Records::program_seconds() const {

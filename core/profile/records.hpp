@@ -125,9 +125,13 @@ struct Records {
     return added;
   }
 
+  void end_run(double seconds);
+
   /// The rows that have calls, with the longest time first.
   std::vector<const Row*> rows_of(std::initializer_list<Activity> activities) const;
   double gpu_seconds(Activity activity) const;
+  /// What a time on the GPU is a share of: the run, or the sum of those times if that is more.
+  double gpu_whole_seconds() const;
   /// The part of the run that the main thread spent outside the library.
   double program_seconds() const;
 

@@ -5,7 +5,7 @@
 #include <cohort/core/profile/text.hpp>
 
 #include <algorithm>
-#include <numeric>
+#include <span>
 
 namespace cohort::detail::profile {
 namespace {
@@ -49,38 +49,37 @@ class Table {
 
 std::string nonzero(std::uint64_t number) { return number > 0 ? std::to_string(number) : ""; }
 
+std::string more_text(std::size_t count) { return "(" + std::to_string(count) + " more)"; }
+
 /// A table whose lines begin with a row's time, share and calls, go on with `details(row)`, and
-/// end with its name. The rows that matter least are summed in one line.
+/// end with its name. The rows beyond `most` are summed in one line.
 template <class Details>
 std::string table_of_rows(const char* title, Cells heading, const std::vector<const Row*>& rows,
-                          std::size_t least_shown, const Records& records, const Details& details) {
-  constexpr double least_share = 0.005;
-  const auto large = std::ranges::count_if(
-      rows, [&](const Row* row) { return row->seconds() >= least_share * records.run_seconds; });
-  const std::size_t most = std::max<std::size_t>(least_shown, large);
+                          std::size_t most, const Records& records, const Details& details) {
   heading.insert(heading.begin(), {"time", "share", "calls"});
   Table table(title, std::move(heading));
-  const auto add = [&](double seconds, bool is_estimate, std::uint64_t calls, Cells cells,
-                       std::string name) {
-    cells.insert(cells.begin(), {(is_estimate ? "~" : "") + time_text(seconds),
-                                 share_text(seconds, records.run_seconds), std::to_string(calls)});
+  const double gpu_whole = records.gpu_whole_seconds();
+  const auto add = [&](std::span<const Row* const> summed, Cells cells, std::string name) {
+    double seconds = 0;
+    double share = 0;
+    std::uint64_t calls = 0;
+    for (const Row* const row : summed) {
+      seconds += row->seconds();
+      share += ratio(row->seconds(), row->series.empty() ? records.run_seconds : gpu_whole);
+      calls += row->calls;
+    }
+    const char* const mark = std::ranges::any_of(summed, &Row::is_estimate) ? "~" : "";
+    cells.insert(cells.begin(),
+                 {mark + time_text(seconds), share_text(share, 1), std::to_string(calls)});
     cells.resize(table.columns() - 1);
     cells.push_back(std::move(name));
     table.add(std::move(cells));
   };
-  double rest_seconds = 0;
-  std::uint64_t rest_calls = 0;
-  for (std::size_t i = 0; const Row* const row : rows) {
-    if (i++ < most) {
-      add(row->seconds(), row->is_estimate(), row->calls, details(*row), printable(row->name));
-    } else {
-      rest_seconds += row->seconds();
-      rest_calls += row->calls;
-    }
+  const std::span<const Row* const> all(rows);
+  for (std::size_t i = 0; i < std::min(most, all.size()); ++i) {
+    add(all.subspan(i, 1), details(*all[i]), printable(all[i]->name));
   }
-  if (rows.size() > most) {
-    add(rest_seconds, false, rest_calls, {}, "(" + std::to_string(rows.size() - most) + " more)");
-  }
+  if (all.size() > most) add(all.subspan(most), {}, more_text(all.size() - most));
   return table.text();
 }
 
@@ -145,20 +144,24 @@ std::string gpu_time_table(const Records& records) {
   }
   const double kernels = records.gpu_seconds(Activity::launch);
   const double copies = records.gpu_seconds(Activity::copy);
+  const double whole = records.gpu_whole_seconds();
   Table table("Time on the GPU", {"time", "share", "spent on"});
   const auto add = [&](double seconds, const char* name) {
     seconds = std::max(seconds, 0.0);
-    table.add({time_text(seconds), share_text(seconds, records.run_seconds), name});
+    table.add({time_text(seconds), share_text(seconds, whole), name});
   };
   add(kernels, "kernels");
   add(transfers, "copies to and from the host");
   add(copies - transfers, "other copies and fills");
+  if (whole > records.run_seconds) {
+    return table.text() +
+           "  Overlap or estimates make these longer than the run, so shares are of their sum.\n";
+  }
   add(records.run_seconds - kernels - copies, "idle, or work that is not Cohort's");
   return table.text();
 }
 
-std::string memory_table(const Records& records) {
-  constexpr std::size_t most_in_a_space = 8;
+std::string memory_table(const Records& records, std::size_t most_in_a_space) {
   Table table("Memory", {"peak", "allocations", "space", "label"});
   for (const auto& [kind, space] : records.memory) {
     const char* const name = name_of_memory(kind);
@@ -174,6 +177,9 @@ std::string memory_table(const Records& records) {
       if (shown++ == most_in_a_space) break;
       add(entry->second, entry->first.empty() ? "(unlabelled)" : printable(entry->first));
     }
+    if (by_peak.size() > most_in_a_space) {
+      table.add({"", "", name, more_text(by_peak.size() - most_in_a_space)});
+    }
   }
   return table.text();
 }
@@ -181,25 +187,25 @@ std::string memory_table(const Records& records) {
 }  // namespace
 
 std::string report(const Records& records, bool has_gpu) {
-  constexpr std::size_t least_kernels = 20;
-  constexpr std::size_t least_others = 10;
+  constexpr std::size_t most_kernels = 200;
+  constexpr std::size_t most_others = 20;
   const auto only_mean = [](const Row& row) { return Cells{mean_time(row)}; };
   std::string text = host_time_table(records, has_gpu);
   if (has_gpu) text += gpu_time_table(records);
   text += table_of_rows(
       "Kernels",
       {"mean", "on", "kind", "shape", "registers", "scratch", "resident", "limit", "label"},
-      records.rows_of({Activity::host_kernel, Activity::launch}), least_kernels, records,
+      records.rows_of({Activity::host_kernel, Activity::launch}), most_kernels, records,
       kernel_details);
   text += table_of_rows("Copies", {"bytes", "rate", "direction", "Views"},
-                        records.rows_of({Activity::copy}), least_others, records, copy_details);
+                        records.rows_of({Activity::copy}), most_others, records, copy_details);
   // Most fences find nothing to wait for.
   std::vector<const Row*> waits = records.rows_of({Activity::wait});
   std::erase_if(waits, [&](const Row* row) { return row->seconds() < records.run_seconds / 1000; });
-  text += table_of_rows("Waits", {"mean", "for"}, waits, least_others, records, only_mean);
+  text += table_of_rows("Waits", {"mean", "for"}, waits, most_others, records, only_mean);
   text += table_of_rows("Regions", {"mean", "label"}, records.rows_of({Activity::region}),
-                        least_others, records, only_mean);
-  text += memory_table(records);
+                        most_others, records, only_mean);
+  text += memory_table(records, most_others);
   text += "\nFindings\n";
   const std::vector<std::string> found = findings(records, has_gpu);
   for (const std::string& finding : found) text += "  - " + finding + "\n";

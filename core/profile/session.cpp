@@ -120,7 +120,7 @@ void finish() noexcept {
 
   const std::scoped_lock lock(session().mutex);
   Records& records = session().records;
-  records.run_seconds = session().clock.seconds();
+  records.end_run(session().clock.seconds());
   std::string text = "\nCohort profile";
   if (job.rank >= 0) text += format_text(" of rank %d", job.rank);
   text += ": " + time_text(records.run_seconds) + " from initialize to " +

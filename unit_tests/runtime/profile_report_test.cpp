@@ -142,6 +142,22 @@ TEST_F(ProfileFindings, ABusyGpuHasNone) {
   EXPECT_THAT(report(records, true), testing::EndsWith("Findings\n  None.\n"));
 }
 
+TEST_F(ProfileFindings, SharesStayWithinTheRunWhenTimesOverlapOrAreOverestimated) {
+  add(Activity::launch, "left", 1000, 1.2);
+  add(Activity::launch, "right", 1000, 0.4);
+  records.main_seconds[static_cast<int>(Activity::wait)] = 0.9;
+  records.main_seconds[static_cast<int>(Activity::launch)] = 1.5;
+  records.end_run(1);
+  EXPECT_THAT(report(records, true),
+              AllOf(HasSubstr("10.0%  launching"), HasSubstr("1.60 s  100.0%  kernels"),
+                    HasSubstr("longer than the run"), HasSubstr("1.20 s  75.0%")));
+}
+
+TEST_F(ProfileFindings, BriefKernelsAreListedToo) {
+  for (std::size_t k = 1; k <= 203; ++k) add(Activity::launch, std::string(k, 'k'), 1, 1e-6);
+  EXPECT_THAT(report(records, true), HasSubstr("(3 more)"));
+}
+
 TEST_F(ProfileFindings, AFewRegistersFromTwiceTheOccupancy) {
   add_kernel(10'000, 512, 66, 0);
   EXPECT_THAT(findings(records, true),

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <cfenv>
+#include <chrono>
 #include <cstdio>
 #include <sstream>
 #include <thread>
@@ -175,6 +176,15 @@ TEST_F(BuiltInProfile, AProgramThatExitsWithoutFinalizeGetsOneReport) {
   EXPECT_THAT(errors, has_row(1, "last"));
   EXPECT_THAT(errors, has_row(1, "never popped"));
   EXPECT_EQ(occurrences(folder.read("trace.json"), R"("name":"last")"), 1);
+}
+
+TEST_F(BuiltInProfile, ARegionInsideItselfCountsItsTimeOnce) {
+  const auto work = [] {
+    for (int depth = 0; depth < 20; ++depth) push_region("level");
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  };
+  ASSERT_EQ(run("1", work), 0) << errors;
+  EXPECT_THAT(errors, ContainsRegex(" (100|[0-9]?[0-9])\\.[0-9]% +20  [^\n]* level\n"));
 }
 
 int kernels_heard = 0;
