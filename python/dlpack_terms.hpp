@@ -8,6 +8,7 @@
 #endif
 #include <dlpack/dlpack.h>
 
+#include <bit>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,10 @@ namespace cohort::detail::dlpack {
 
 /// kDLBool, which headers before 0.8 lack.
 inline constexpr std::uint8_t bool_code = 6;
+
+/// By DLPack's code, the letter for a kind of element in NumPy's __array_interface__.
+inline constexpr std::string_view numpy_kinds = "iuf  cb";
+inline constexpr char numpy_byte_order = std::endian::native == std::endian::big ? '>' : '<';
 
 template <class T>
 constexpr std::uint8_t code_of() {

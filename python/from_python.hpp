@@ -5,7 +5,9 @@
 #include <cohort/python/dlpack_terms.hpp>
 
 #include <cstdint>
+#include <cstdlib>
 #include <new>
+#include <vector>
 
 namespace cohort::detail::dlpack {
 
@@ -91,6 +93,12 @@ class Argument {
     destroy_on_release(made.record, Loan::end, 1);
 
     const Object capsule = ask_for_capsule(object);
+    if (!capsule) {
+      const std::string reason = take_error_text();
+      if (borrow_read_only(object, loan)) return;
+      PyErr_Clear();
+      fail("cohort: the array cannot be shared: %s", reason.c_str());
+    }
 #ifdef DLPACK_MAJOR_VERSION
     if (PyCapsule_IsValid(capsule.get(), "dltensor_versioned") != 0) {
       const auto& managed = take<DLManagedTensorVersioned>(capsule, "dltensor_versioned",
@@ -110,7 +118,54 @@ class Argument {
     tensor_ = take<DLManagedTensor>(capsule, "dltensor", "used_dltensor", loan).dl_tensor;
   }
 
-  /// Libraries that predate DLPack 1.0 do not know `max_version`.
+  /// Before DLPack 1.0, a read-only array is lent only through NumPy's own protocol.
+  bool borrow_read_only(PyObject* object, Loan& loan) {
+    const Object fields(PyObject_GetAttrString(object, "__array_interface__"));
+    if (!fields || PyDict_Check(fields.get()) == 0) return false;
+    const auto field = [&](const char* name) {
+      PyObject* const value = PyDict_GetItemString(fields.get(), name);
+      return value != nullptr ? value : Py_None;
+    };
+    unsigned long long address = 0;
+    int is_read_only = 0;
+    const char* text = nullptr;
+    if (PyArg_Parse(field("data"), "(Kp)", &address, &is_read_only) == 0 || is_read_only == 0 ||
+        PyArg_Parse(field("typestr"), "s", &text) == 0) {
+      return false;
+    }
+    // As in "<f8", or "|b1" for a single byte.
+    const std::string_view type = text;
+    if (type.size() < 3 || (type[0] != numpy_byte_order && type[0] != '|')) return false;
+    const std::size_t code = numpy_kinds.find(type[1]);
+    const int bytes = std::atoi(text + 2);
+    const Py_ssize_t rank = PyTuple_Size(field("shape"));
+    if (code == std::string_view::npos || bytes < 1 || bytes > 16 || rank < 0) return false;
+
+    const bool is_dense = field("strides") == Py_None;
+    for (const char* const name : {"shape", is_dense ? "shape" : "strides"}) {
+      for (Py_ssize_t r = 0; r < rank; ++r) {
+        PyObject* const number = PyTuple_GetItem(field(name), r);
+        extents_and_strides_.push_back(number != nullptr ? PyLong_AsLongLong(number) : 0);
+        if (PyErr_Occurred() != nullptr) return false;
+      }
+    }
+    tensor_.shape = extents_and_strides_.data();
+    tensor_.strides = is_dense ? nullptr : tensor_.shape + rank;
+    for (Py_ssize_t r = 0; r < rank && !is_dense; ++r) {
+      if (tensor_.strides[r] % bytes != 0 && tensor_.shape[r] > 1) return false;
+      tensor_.strides[r] /= bytes;
+    }
+    tensor_.data = reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+    tensor_.ndim = static_cast<int>(rank);
+    tensor_.dtype = {static_cast<std::uint8_t>(code), static_cast<std::uint8_t>(8 * bytes), 1};
+    is_read_only_ = true;
+    Py_IncRef(object);
+    loan = {object, [](void* lender) { Py_DecRef(static_cast<PyObject*>(lender)); }};
+    return true;
+  }
+
+  /// Null, with Python's exception set, if the array refuses. Libraries that predate DLPack 1.0 do
+  /// not know `max_version`.
   static Object ask_for_capsule(PyObject* object) {
     const Object method(PyObject_GetAttrString(object, "__dlpack__"));
     Object capsule;
@@ -123,7 +178,6 @@ class Argument {
     if (!capsule && PyErr_Occurred() == nullptr) {
       capsule.reset(PyObject_CallObject(method.get(), nullptr));
     }
-    if (!capsule) fail("cohort: the array cannot be shared: %s", take_error_text().c_str());
     return capsule;
   }
 
@@ -236,6 +290,8 @@ class Argument {
 
   Owner owner_;
   DLTensor tensor_{};
+  /// For a tensor that no library has described.
+  std::vector<std::int64_t> extents_and_strides_;
   int device_type_ = kDLCPU;
   bool is_read_only_ = false;
   bool was_taken_ = false;

@@ -4,7 +4,6 @@
 #include <cohort/python/dlpack_terms.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <string>
 
@@ -159,10 +158,8 @@ inline PyObject* get_array_interface(PyObject* self, void* /*closure*/) {
                                             " memory. Use another library's from_dlpack.");
   }
   if (!wait_or_raise()) return nullptr;
-  constexpr const char* letter_by_code = "iuf  cb";
   const std::string type =
-      format_text("%c%c%d", std::endian::native == std::endian::big ? '>' : '<',
-                  letter_by_code[element.code], element.bits / 8);
+      format_text("%c%c%d", numpy_byte_order, numpy_kinds[element.code], element.bits / 8);
   // NumPy takes a null address to mean that the object has a buffer.
   void* const data = view.data != nullptr ? view.data : self;
   return Py_BuildValue("{sisssNsNs(NN)}", "version", 3, "typestr", type.c_str(), "shape",

@@ -56,13 +56,6 @@ void add_one(const OnDevice& values, int delay) {
 TEST_MODULE(m) {
   python::initialize();
   m.def("space", [] { return DefaultExecutionSpace::name(); });
-  m.def("has_read_only_flag", [] {
-#ifdef DLPACK_MAJOR_VERSION
-    return true;
-#else
-    return false;
-#endif
-  });
 
   m.def("right", element<Host<const double**>>);
   m.def("left", element<Host<const double**, LayoutLeft>>);

@@ -7,6 +7,8 @@ import gc
 import importlib
 import importlib.util
 import os
+import subprocess
+import sys
 import unittest
 import weakref
 from typing import Any
@@ -95,10 +97,25 @@ class Host(Case):
         constant = MODULE.as_const(array)
         self.assertFalse(numpy.asarray(constant).flags.writeable)
         self.refused("read-only", MODULE.keep, constant)
-        if MODULE.has_read_only_flag():
-            self.assertEqual(address(MODULE.as_const(constant)), address(array))
+        self.assertEqual(address(MODULE.as_const(constant)), address(array))
         array.flags.writeable = False
-        self.refused("read-?only", MODULE.keep, array)
+        self.refused("is read-only, but the View's elements are not const", MODULE.keep, array)
+
+    def test_a_view_of_const_takes_a_read_only_array_in_any_version_of_numpy(self) -> None:
+        array = numpy.arange(24.0).reshape(4, 6).copy()
+        array.flags.writeable = False
+        self.assertEqual(MODULE.right(array, 2, 1), 13)
+        self.assertEqual(MODULE.right(array[:, 1:4], 2, 1), 14)
+        self.assertEqual(MODULE.left(array.T, 1, 2), 13)
+        self.refused("stride 0 is negative", MODULE.right, array[::-1], 0, 0)
+        self.refused("type is int64", MODULE.right, array.view("int64"), 0, 0)
+        self.refused("cannot be shared", MODULE.right, array.view(array.dtype.newbyteorder()), 0, 0)
+        watcher = weakref.ref(array)
+        row = MODULE.as_const(array[3])
+        del array
+        self.assertIsNotNone(watcher())
+        del row
+        self.assertIsNone(watcher())
 
     def test_a_kept_view_keeps_its_array_alive(self) -> None:
         array = numpy.arange(1000.0)
@@ -136,9 +153,9 @@ class Host(Case):
         self.assertEqual(list(cells), [1, 2, 3])
 
     def test_a_view_may_outlive_the_interpreter(self) -> None:
-        # The process must still end well.
-        unittest.addModuleCleanup(MODULE.keep, numpy.zeros(3))
-        self.assertEqual(MODULE.allocate(2).shape, (2,))
+        program = f"import numpy, {MODULE.__name__} as module; module.keep(numpy.zeros(3))"
+        ended = subprocess.run([sys.executable, "-c", program], capture_output=True, check=False)
+        self.assertEqual(ended.returncode, 0, ended.stderr)
 
 
 class Device(Case):
