@@ -71,6 +71,8 @@ std::string table_of_rows(const char* title, Cells heading, const std::vector<co
     const char* const mark = std::ranges::any_of(summed, &Row::is_estimate) ? "~" : "";
     cells.insert(cells.begin(),
                  {mark + time_text(seconds), share_text(share, 1), std::to_string(calls)});
+    // Regions nest, so the sum of their times means nothing.
+    if (summed.size() > 1 && summed[0]->activity == Activity::region) cells[0] = cells[1] = "";
     cells.resize(table.columns() - 1);
     cells.push_back(std::move(name));
     table.add(std::move(cells));

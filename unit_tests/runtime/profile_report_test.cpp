@@ -158,6 +158,11 @@ TEST_F(ProfileFindings, BriefKernelsAreListedToo) {
   EXPECT_THAT(report(records, true), HasSubstr("(3 more)"));
 }
 
+TEST_F(ProfileFindings, NestedRegionsAreNotSummed) {
+  for (std::size_t k = 1; k <= 22; ++k) add(Activity::region, std::string(k, 'r'), 1, 0.9);
+  EXPECT_THAT(report(records, true), testing::ContainsRegex(" - +- +2 +-  \\(2 more"));
+}
+
 TEST_F(ProfileFindings, AFewRegistersFromTwiceTheOccupancy) {
   add_kernel(10'000, 512, 66, 0);
   EXPECT_THAT(findings(records, true),
