@@ -51,9 +51,9 @@ void shorten_nvcc_lambdas(std::string& name) {
     if (tag == wrapper.each.end()) continue;
     const std::vector<std::string_view> parts = arguments_of(*tag).each;
     if (parts.size() < 3) continue;
-    const std::string function(parts[1].substr(parts[1].starts_with('&') ? 1 : 0));
+    std::string function(parts[1].substr(parts[1].starts_with('&') ? 1 : 0));
     const std::string number(parts.back().substr(0, parts.back().find(' ')));
-    name.replace(at, wrapper.length, function + ", lambda " + number);
+    name.replace(at, wrapper.length, function.append(", lambda ").append(number));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cohort/core/profile/session.hpp>
 
 #include <memory>
+#include <optional>
 
 namespace cohort::detail::profile {
 

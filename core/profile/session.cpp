@@ -91,7 +91,7 @@ void configure(std::string_view setting) {
   if (this_job().rank >= 0) {
     path.insert(path.size() - extension.size(), "." + std::to_string(this_job().rank));
   }
-  session().trace.emplace(path, this_job().rank);
+  session().trace = std::make_unique<Trace>(path, this_job().rank);
 }
 
 void start() {

@@ -5,8 +5,8 @@
 #include <cohort/core/profile/trace.hpp>
 #include <cohort/core/timer.hpp>
 
+#include <memory>
 #include <mutex>
-#include <optional>
 
 namespace cohort::detail::profile {
 
@@ -18,7 +18,7 @@ struct Session {
   /// Guards the rest. No code of the program's runs while it is held.
   std::mutex mutex;
   Records records;
-  std::optional<Trace> trace;
+  std::unique_ptr<Trace> trace;
 };
 
 Session& session();

@@ -38,7 +38,7 @@ Trace::Trace(std::string file_path, int rank)
   if (file_ == nullptr) {
     error_ = errno;
   } else {
-    std::setbuf(file_, nullptr);
+    std::setvbuf(file_, nullptr, _IONBF, 0);
     const std::string name = rank < 0 ? "Cohort" : format_text("Rank %d", rank);
     add_event('M', "process_name", 0, R"("args":{"name":)" + json_string(name) + "}");
     write_batch();
