@@ -1,8 +1,9 @@
 // A Jacobi solver with habits that cost time, for the profiler to find. Run it with
-// COHORT_PROFILE=1; docs/profiling.md reads the report.
+// COHORT_PROFILE=1, and the grid's side as an argument. docs/profiling.md reads the report.
 #include "run_example.hpp"
 
 #include <cmath>
+#include <cstdlib>
 
 using namespace cohort;
 
@@ -38,9 +39,11 @@ double total_change(const Grid& next, const Grid& now) {
   return total;
 }
 
+/// The default suits a GPU. A host, or the emulated GPU, gets a small one.
+int side = COHORT_GPU_COMPILER ? 3700 : 8;
+
 bool run() {
-  // The size suits a GPU. A host, or the emulated GPU, gets a small one.
-  const int n = COHORT_GPU_COMPILER ? 3700 : 8;
+  const int n = side;
   const int steps = n / 4;
   Grid now("even", n, n);
   Grid next("odd", n, n);
@@ -66,4 +69,7 @@ bool run() {
 
 }  // namespace
 
-int main(int argc, char** argv) { return run_example(argc, argv, run); }
+int main(int argc, char** argv) {
+  if (argc > 1 && std::atoi(argv[1]) >= 4) side = std::atoi(argv[1]);
+  return run_example(argc, argv, run);
+}
