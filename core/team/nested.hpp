@@ -77,6 +77,13 @@ COHORT_FORCEINLINE void require_index_for([[maybe_unused]] PolicyIndex begin,
   }
 }
 
+/// A real GPU runs a thread's lanes in step until they part, and Kokkos programs rely on that, as
+/// in reading a pivot that a vector loop then overwrites. The emulated GPU's lanes have to wait.
+template <class Member>
+COHORT_FORCEINLINE void converge_lanes([[maybe_unused]] const Member& team) {
+  COHORT_IF_EMULATED((group<Level::lanes>(team).sync();))
+}
+
 /// Runs the calling thread's or lane's iterations of `range`, which accumulate into `value`.
 template <Level Which, class Member, std::integral PolicyIndex, class Generic, class Body>
 COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, PolicyIndex, Generic>& range,
@@ -88,6 +95,7 @@ COHORT_FORCEINLINE void run_share(const NestedRange<Which, Member, PolicyIndex, 
   if constexpr (callable) {
     using Index = LoopIndexOr<Body, PolicyIndex, Generic>;
     require_index_for<Index>(range.start, range.end);
+    if constexpr (Which == Level::lanes) converge_lanes(range.member);
     group<Which>(range.member)
         .loop(body, static_cast<Index>(range.start), static_cast<Index>(range.end), value);
   }
@@ -202,6 +210,7 @@ COHORT_FORCEINLINE void parallel_scan(
     auto value = detail::identity_of(body);
     const detail::DivergentScope divergent(nesting_of(range.member), Which,
                                            "a nested parallel_scan");
+    if constexpr (Which == detail::Level::lanes) detail::converge_lanes(range.member);
     const auto members = detail::group<Which>(range.member);
     members.scan_loop(body, static_cast<Index>(range.start), static_cast<Index>(range.end), value);
     if constexpr (sizeof...(Total) > 0) {
@@ -230,6 +239,7 @@ COHORT_ANY_CALLEE
 template <detail::Level Which, class Member, class Lambda>
 COHORT_FORCEINLINE void single(const detail::Single<Which, Member>& who, const Lambda& lambda) {
   [[maybe_unused]] const auto divergent = who.diverge();
+  detail::converge_lanes(who.member);
   if (detail::group<Which>(who.member).is_leader()) lambda();
   detail::group<detail::Level::lanes>(who.member).sync();
 }
@@ -242,6 +252,7 @@ COHORT_FORCEINLINE void single(const detail::Single<Which, Member>& who, const L
                                Value& value) {
   const auto group = detail::group<Which>(who.member);
   [[maybe_unused]] const auto divergent = who.diverge();
+  detail::converge_lanes(who.member);
   if (group.is_leader()) lambda(value);
   group.broadcast(value, 0);
   detail::sync_after_result(group);

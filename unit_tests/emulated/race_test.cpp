@@ -218,6 +218,16 @@ TEST(ScratchRace, RightKernelsThatLookLikeRacesAreNotReported) {
            team.team_barrier();
          }
        }},
+      {"lanes that read what a vector loop or a single then changes",
+       [](const Member& team, const Slots& slots) {
+         zero(team, slots);
+         const int own = 2 * team.team_rank();
+         const int pivot = slots(own) + 1;
+         parallel_for(ThreadVectorRange(team, 2), [&](int i) { slots(own + i) += pivot; });
+         const int count = slots(own + 1);
+         single(PerThread(team), [&] { slots(own + 1) = count + 1; });
+         EXPECT_EQ(slots(own + 1), 2);
+       }},
       {"a result in scratch",
        [](const Member& team, const Slots& slots) {
          parallel_reduce(TeamThreadRange(team, 100), [](int i, int& sum) { sum += i; }, slots(0));
