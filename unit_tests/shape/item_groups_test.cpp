@@ -122,7 +122,8 @@ struct DifferentBranches {
     for (std::uint32_t choices = mix(team.league_rank()) >> 20; choices != 0; choices /= 5) {
       if (choices % 5 == 0) checks.equal(item_reduce(team, x, plus).uniform(), 28);
       if (choices % 5 == 1) checks.equal(item_ballot(team, x).uniform(), 0xfe);
-      if (choices % 5 == 2) checks.equal(item_shuffle(team, item_scan(team, x, plus), 3).uniform(), 6);
+      if (choices % 5 == 2)
+        checks.equal(item_shuffle(team, item_scan(team, x, plus), 3).uniform(), 6);
       if (choices % 5 == 3) team.team_barrier();
       if (choices % 5 == 4) checks.equal(team.team_scan(1), team.team_rank());
     }

@@ -107,7 +107,8 @@ struct GpuItems {
     const int rank = rank_in_group<N>(lanes);
     const bool flag = static_cast<bool>(flags.slots[0]);
     // Teams of one warp may wait for each other only in `take`, unless all are here already.
-    if (waits_for_warp(team) && int{padded_size} < vendor::warp_size() && !vendor::warp_is_converged()) {
+    if (waits_for_warp(team) && int{padded_size} < vendor::warp_size() &&
+        !vendor::warp_is_converged()) {
       votes.slots[0] = std::uint32_t{flag} << rank;
       votes = reduce<N>(team, votes, [](std::uint32_t a, std::uint32_t b) { return a | b; });
       return;
@@ -145,7 +146,8 @@ struct GpuItems {
   /// uses that one: the warp's other lanes will either shuffle too, or exit.
   template <class Team>
   COHORT_FORCEINLINE static bool waits_for_warp(const Team& team) {
-    return WHOLE && COHORT_DEVICE_PASS && !group<Level::threads>(team).workspace.threads_cannot_exit;
+    return WHOLE && COHORT_DEVICE_PASS &&
+           !group<Level::threads>(team).workspace.threads_cannot_exit;
   }
   template <class Team>
   COHORT_FORCEINLINE static vendor::LaneMask mask_of(const Team& team) {
@@ -157,7 +159,8 @@ struct GpuItems {
   /// then waits for the others to reach any shuffle of the same kind, and reads only its own team.
   template <class Team, class T>
   COHORT_FORCEINLINE static T take(const Team& team, const T& value, int from) {
-    if (WHOLE == 2 && int{padded_size} < vendor::warp_size() && !vendor::warp_is_converged()) return lanes_of(team).take(lanes_of(team).own_mask(), value, from);
+    if (WHOLE == 2 && int{padded_size} < vendor::warp_size() && !vendor::warp_is_converged())
+      return lanes_of(team).take(lanes_of(team).own_mask(), value, from);
     return lanes_of(team).take(mask_of(team), value, from);
   }
 
@@ -184,7 +187,8 @@ struct GpuItems {
   /// Joins each run of `N` lanes, without those from `count` on. The first lane of a run always
   /// holds the lower half of a pair, so it joins in rank order.
   template <int N, class Team, class T, class Op>
-  COHORT_FORCEINLINE static void join_into_first(const Team& team, T& value, const Op& op, int count) {
+  COHORT_FORCEINLINE static void join_into_first(const Team& team, T& value, const Op& op,
+                                                 int count) {
     const int rank = lanes_of(team).rank;
     for_distances<N>([&](int distance) {
       const T other = take(team, value, rank ^ distance);

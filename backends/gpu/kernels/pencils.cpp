@@ -31,9 +31,10 @@ constexpr std::uint64_t patch_points = 32;
 std::array<int, max_rank> axes_in_order(Walk walk, int rank) {
   std::array<int, max_rank> order{};
   std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.begin() + rank - 1, [&](int a, int b) {
+  std::sort(order.begin(), order.end(), [&](int a, int b) {
     const auto key = [&](int d) {
-      return std::tuple(d != walk.along, d != walk.across, std::abs(d - walk.along), d);
+      return std::tuple(std::max(d, rank - 2), d != walk.along, d != walk.across,
+                        std::abs(d - walk.along), d);
     };
     return key(a) < key(b);
   });
