@@ -93,7 +93,7 @@ class ChunkWalk {
             std::uint64_t end)
       : items_(items), tiles_(items), is_tiled_(is_tiled), walk_(walk), begin_(begin), end_(end) {}
 
-  COHORT_FORCEINLINE bool next(PointRun<N>& run) {
+  [[gnu::always_inline]] bool next(PointRun<N>& run) {
     if (tiles_left_ == 0) {
       if (begin_ == end_) return false;
       if (!is_tiled_ && walk_ == Walk{}) {
@@ -110,7 +110,7 @@ class ChunkWalk {
   }
 
  private:
-  COHORT_FORCEINLINE void start_box() {
+  [[gnu::always_inline]] void start_box() {
     const Box<N> box = items_.take_box(begin_, end_, Reversed && is_tiled_);
     std::uint64_t extents[N];
     for (int d = 0; d < N; ++d) {
