@@ -6,9 +6,6 @@
 
 #include <cstdint>
 
-#ifndef WHOLE
-#define WHOLE 1
-#endif
 namespace cohort::detail {
 
 /// core/backend/contract.hpp says what each member does. Tests of the warp's size are no
@@ -146,8 +143,7 @@ struct GpuItems {
   /// uses that one: the warp's other lanes will either shuffle too, or exit.
   template <class Team>
   COHORT_FORCEINLINE static bool waits_for_warp(const Team& team) {
-    return WHOLE && COHORT_DEVICE_PASS &&
-           !group<Level::threads>(team).workspace.threads_cannot_exit;
+    return COHORT_DEVICE_PASS && !group<Level::threads>(team).workspace.threads_cannot_exit;
   }
   template <class Team>
   COHORT_FORCEINLINE static vendor::LaneMask mask_of(const Team& team) {
@@ -159,8 +155,6 @@ struct GpuItems {
   /// then waits for the others to reach any shuffle of the same kind, and reads only its own team.
   template <class Team, class T>
   COHORT_FORCEINLINE static T take(const Team& team, const T& value, int from) {
-    if (WHOLE == 2 && int{padded_size} < vendor::warp_size() && !vendor::warp_is_converged())
-      return lanes_of(team).take(lanes_of(team).own_mask(), value, from);
     return lanes_of(team).take(mask_of(team), value, from);
   }
 
