@@ -74,9 +74,6 @@ COHORT_FORCEINLINE void wait_for_earlier_kernels() {
   // Nothing forbids a compiler to move a read-only load above the wait, but it cannot move one
   // above a branch on the clock. unit_tests/codegen/early_start.cmake checks the machine code.
   if (clock64() < 0) __trap();
-#ifdef TRIGGER
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
 #endif
 }
 

@@ -56,7 +56,7 @@ struct LoopKernel {
     for (const Target& target : results.targets.each) {
       if (target.direct) return 0;
     }
-    return has_few_partials() ? results.blocks * ValueWords<Value>::count : 0;
+    return results.blocks <= most_blocks_for_a_warp ? results.blocks * ValueWords<Value>::count : 0;
   }
 
   /// Joins in the order of the last block's first warp, which has `lanes`, to get the same bits.
@@ -91,10 +91,10 @@ struct LoopKernel {
   }
 
   /// The device memory that a reduce needs to find zeroed.
-  std::size_t counter_bytes() const {
-    const std::size_t stamped_words =
-        has_few_partials() ? results.blocks * ValueWords<Value>::count : 0;
-    return GridResults<Body>::counter_bytes + stamped_words * sizeof(std::uint64_t);
+  static std::size_t counter_bytes() {
+    constexpr std::size_t words =
+        host_can_join ? vendor::widest_warp * ValueWords<Value>::count : 0;
+    return GridResults<Body>::counter_bytes + words * sizeof(std::uint64_t);
   }
 
   template <class Argument>
@@ -119,10 +119,6 @@ struct LoopKernel {
   /// take longer than the last block would.
   static constexpr unsigned most_blocks_for_a_warp = 320;
 
-  COHORT_FORCEINLINE bool has_few_partials() const {
-    return host_can_join && results.blocks <= most_blocks_for_a_warp;
-  }
-
   COHORT_FORCEINLINE StampedValues<Value> stamped_partials() const {
     return {results.memory.stamped, results.memory.stamp};
   }
@@ -134,52 +130,35 @@ struct LoopKernel {
   }
 
   /// For each block's first warp. That of the block that `arrived` last gets the partial results,
-  /// spread over its lanes. Stamps take the place of fences, which are most of a short reduce.
-  COHORT_DEVICE bool gather_few(const Body& body, Value& value, const BlockThreads& warp,
-                                unsigned arrived) const {
+  /// one to a lane. Stamps take the place of fences, which are most of a short reduce.
+  COHORT_DEVICE bool gather_by_stamps(const Body& body, Value& value, const BlockThreads& warp,
+                                      unsigned arrived) const {
     const StampedValues<Value> partials{results.zeroed_words(), 2};
     if (warp.is_leader()) partials.publish(vendor::block_index(), value);
     warp.broadcast(arrived, 0);
     if (arrived != results.blocks - 1) return false;
 
-    const auto each_block = [&](const auto& visit) {
-      visit_strided<4>(0U, results.blocks, warp.id, warp.threads, visit);
-    };
-    // Every other block is running, or has ended, so the wait ends too.
-    for (unsigned tries = 1;; vendor::let_others_run(tries++)) {
-      bool has_all = true;
-      body.init(value);
-      each_block([&](unsigned other) {
-        Value part = value;
-        if (partials.read(other, part) == StampedValues<Value>::State::missing) has_all = false;
-        body.join(value, part);
-      });
-      if (has_all) break;
-    }
-    each_block([&](unsigned other) { partials.clear(other); });
     if (warp.is_leader()) *results.memory.counters = 0;
-    return true;
-  }
-
-  /// The last block to finish gets the partial results, spread over its threads.
-  COHORT_DEVICE bool gather_many(const Body& body, Value& value, const BlockThreads& block) const {
-    const WordArray<Value> partials(results.memory.partials);
-    if (block.is_leader()) partials.store(vendor::block_index(), value);
-    if (!results.is_last(block)) return false;
     body.init(value);
-    visit_strided<is_small_value<Value> ? 4 : 1>(0U, results.blocks, block.id, block.threads,
-                                                 [&](unsigned other) {
-                                                   Value part = value;
-                                                   partials.load(other, part);
-                                                   body.join(value, part);
-                                                 });
+    if (static_cast<unsigned>(warp.id) >= results.blocks) return true;
+    Value part = value;
+    // Every other block is running or has ended, so the wait ends.
+    for (unsigned tries = 1;
+         partials.read(warp.id, part) == StampedValues<Value>::State::missing;) {
+      vendor::let_others_run(tries++);
+    }
+    partials.clear(warp.id);
+    body.join(value, part);
     return true;
   }
 
   COHORT_DEVICE void reduce_grid(const Body& body, Value& value, BlockThreads block) const {
+    const WordArray<Value> partials(results.memory.partials);
+    const int lanes = smaller(block.threads, vendor::warp_size());
+    const bool uses_stamps = host_can_join && results.blocks <= static_cast<unsigned>(lanes);
     // The block counts itself first, so that the answer comes while it reduces.
     unsigned arrived = 0;
-    if (has_few_partials() && results.blocks > 1 && !results.memory.stamped && block.is_leader()) {
+    if (uses_stamps && results.blocks > 1 && !results.memory.stamped && block.is_leader()) {
       arrived = cohort::atomic_fetch_add(results.memory.counters, 1U);
     }
     // The first pass reduces this block. The second, in the last block only, reduces the partial
@@ -191,15 +170,27 @@ struct LoopKernel {
         if (results.memory.stamped) return block.is_leader() ? send_to_host(value) : void();
       }
       if (whole_grid) break;
+      if (!uses_stamps) {
+        if (block.is_leader()) partials.store(vendor::block_index(), value);
+        if (!results.is_last(block)) return;
+      }
       if constexpr (host_can_join) {
-        if (has_few_partials()) {
+        if (results.blocks <= most_blocks_for_a_warp) {
           if (block.warp_index() > 0) return;
-          block.threads = smaller(block.threads, vendor::warp_size());
-          if (gather_few(body, value, block, arrived)) continue;
+          block.threads = lanes;
+        }
+        if (uses_stamps) {
+          if (gather_by_stamps(body, value, block, arrived)) continue;
           return;
         }
       }
-      if (!gather_many(body, value, block)) return;
+      body.init(value);
+      visit_strided<is_small_value<Value> ? 4 : 1>(0U, results.blocks, block.id, block.threads,
+                                                   [&](unsigned other) {
+                                                     Value part = value;
+                                                     partials.load(other, part);
+                                                     body.join(value, part);
+                                                   });
     }
     if (!block.is_leader()) return;
     body.final(value);

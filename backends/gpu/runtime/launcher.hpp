@@ -33,7 +33,7 @@ struct KernelLauncher {
     request.call.starts_early = request.facts->starts_early;
     request.call.grid.x = kernel.results.blocks;
     request.partial_bytes = kernel.partial_bytes(threads);
-    if (Body::reduces) request.counter_bytes = kernel.counter_bytes();
+    if (Body::reduces) request.counter_bytes = Kernel::counter_bytes();
     if constexpr (has_own_copy) {
       request.functor = __builtin_addressof(copy.get());
     } else {
