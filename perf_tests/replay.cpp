@@ -54,7 +54,7 @@ Result solver(const Size& size) {
   return {seconds, checksum(s.x)};
 }
 
-const std::vector<Input> short_inputs{launch({4096})};
+const std::vector<Input> short_inputs{launch({4096}), cache({large(1 << 18)})};
 const Group cases("Replay", {{"short_kernels", short_kernels, short_inputs},
                              {"solver", solver, solver_inputs()}});
 
