@@ -9,7 +9,7 @@ namespace matrix_product {
 using Matrix = cohort::View<double**, cohort::LayoutRight>;
 
 inline void multiply(const Matrix& c, const Matrix::const_type& a, const Matrix::const_type& b) {
-  constexpr int rows = 128, columns = 64, depth = 16;
+  constexpr int rows = 128, columns = 64, depth = 32;
   using Policy = cohort::TeamPolicy<cohort::TeamShape<128>, cohort::LaunchBounds<0, 2>>;
   using Padding = cohort::ScratchPadding<4>;
   cohort::ScratchLayout layout;

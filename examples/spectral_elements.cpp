@@ -36,8 +36,15 @@ struct Laplacian {
     constexpr int matrix = N, transpose = N + 1;
     auto column = cohort::per_item<double, N>(team);
     auto sums = cohort::per_item<double, N>(team);
+    // The metric is loaded a plane ahead, since no load moves up past a barrier by itself.
+    auto next = cohort::per_item<double, 6>(team);
+    const auto load_metric = [&](auto item, int k) {
+      COHORT_UNROLL
+      for (int c = 0; c < 6; ++c) next[c](item) = metric(e, c, k, item[0], item[1]);
+    };
     cohort::for_items(team, [&](auto item) {
       const int j = item[0], i = item[1];
+      load_metric(item, 0);
       s(matrix, j, i) = s(transpose, i, j) = d[j][i];
       COHORT_UNROLL
       for (int k = 0; k < N; ++k) s(k, j, i) = column[k](item) = u(e, k, j, i);
@@ -51,7 +58,8 @@ struct Laplacian {
         const int j = item[0], i = item[1];
         double g[6], x = 0, y = 0, z = 0;
         COHORT_UNROLL
-        for (int c = 0; c < 6; ++c) g[c] = metric(e, c, k, j, i);
+        for (int c = 0; c < 6; ++c) g[c] = next[c](item);
+        if (k + 1 < N) load_metric(item, k + 1);
         COHORT_UNROLL
         for (int m = 0; m < N; ++m) {
           x += s(transpose, m, i) * s(k, j, m);

@@ -7,6 +7,7 @@
 #include <cohort/core/simd.hpp>
 
 #include <cmath>
+#include <type_traits>
 
 namespace stencil {
 
@@ -22,7 +23,10 @@ COHORT_INLINE constexpr float weight(int distance) {
 
 /// The last extent is a multiple of `width`.
 inline void apply(const Grid& output, const Grid::const_type& input) {
-  constexpr int rows = 16, packs = 16, depth = 64, stages = 4;
+  // A host copies at once, and its prefetcher wants long rows.
+  constexpr bool on_host =
+      std::is_same_v<cohort::DefaultExecutionSpace, cohort::DefaultHostExecutionSpace>;
+  constexpr int rows = 16, packs = on_host ? 64 : 16, depth = 64, stages = on_host ? 2 : 4;
   using Policy = cohort::TeamPolicy<cohort::TeamShape<rows, packs>, cohort::LaunchBounds<0, 3>>;
   using Pack = cohort::ElementPack<float, width>;
   using Ring = float[stages][rows + 2 * radius][(packs + 2) * width];
@@ -57,7 +61,7 @@ inline void apply(const Grid& output, const Grid::const_type& input) {
           cohort::for_items(team, [&](auto item) {
             const int s = p % stages, y = item[0] + radius, x = item[1] + 1;
             const float* const middle = &planes(s, y, x * width);
-            const Pack centre = in_packs(s, y, x);
+            const Pack& centre = in_packs(s, y, x);
             Pack in_plane = weight(0) * centre;
             COHORT_UNROLL
             for (int r = 1; r <= radius; ++r) {
