@@ -149,7 +149,7 @@ class GraphNodeRef {
     const std::shared_ptr<Graph> graph = impl_graph();
     return Next<Kokkos::Impl::GraphNodeThenHostImpl<Space, Held>>(
         graph,
-        graph->add_host_call(*node_, std::make_shared<Held>(std::forward<Functor>(functor))));
+        graph->add_host_call(impl_node(), std::make_shared<Held>(std::forward<Functor>(functor))));
   }
 
   /// Calls `functor(instance)` now. The node is what that puts in the instance's stream.
@@ -174,6 +174,7 @@ class GraphNodeRef {
     cohort::detail::fail(
         "cohort: this node has no graph. Keep the Graph alive while nodes are added to it.");
   }
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a node that has a graph has this too
   const typename Graph::Node& impl_node() const { return *node_; }
 
  private:
@@ -202,7 +203,7 @@ class GraphNodeRef {
   template <class Ref, class Work>
   Ref add(const Space& instance, std::shared_ptr<Work> work, bool uses_its_stream = false) const {
     const std::shared_ptr<Graph> graph = impl_graph();
-    return Ref(graph, graph->add_launches(*node_, instance, std::move(work), uses_its_stream));
+    return Ref(graph, graph->add_launches(impl_node(), instance, std::move(work), uses_its_stream));
   }
 
   std::weak_ptr<Graph> graph_;

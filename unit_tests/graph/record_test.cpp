@@ -462,6 +462,7 @@ TEST(StreamGraph, ReplayWhileTakesAFlagOnAnotherGpu) {
 
 TEST(Record, ThreadsRecordAndFreeViewsAtTheSameTime) {
   std::vector<std::thread> threads;
+  threads.reserve(3);
   for (int t = 0; t < 3; ++t) {
     threads.emplace_back([] {
       const Space instance = Space::create();

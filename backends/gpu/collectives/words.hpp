@@ -8,11 +8,13 @@
 
 namespace cohort::detail {
 
+// NOLINTBEGIN(bugprone-sizeof-expression): a value may be a pointer
 template <class T>
 struct alignas(sizeof(T) % 8 == 0 ? 8 : 4) ValueWords {
   static constexpr int count = (sizeof(T) + 3) / 4;
   std::uint32_t word[count];
 };
+// NOLINTEND(bugprone-sizeof-expression)
 
 /// Larger values live in local memory anyway, and unrolling their loops only costs compile time.
 template <class T>
