@@ -63,7 +63,10 @@ class Argument {
     Layout layout;
     check([&] { check_device(object, type); });
     check([&] { check_elements(type); });
-    check([&] { layout = layout_for<Layout>(checked_shape(V::rank, &V::static_extent)); });
+    check([&] {
+      layout = layout_for<Layout>(
+          checked_shape(V::rank, [](std::size_t r) { return V::static_extent(r); }));
+    });
     if (!mismatches.empty()) throw Error(mismatches);
 
     V view(SharingPointer<T>(static_cast<T*>(data()), owner_.share()), layout);

@@ -82,6 +82,11 @@ COHORT_FORCEINLINE void release_add(unsigned* count, unsigned term) {
   asm volatile("red.release.gpu.add.u32 [%0], %1;" ::"l"(count), "r"(term) : "memory");
 }
 
+/// ptxas would pool an atomicAdd over the warp, with a shuffle that waits for its answer at once.
+COHORT_FORCEINLINE unsigned count_arrival(unsigned* count, unsigned last) {
+  return atomicInc(count, last);
+}
+
 COHORT_FORCEINLINE void system_fence() { asm volatile("fence.acq_rel.sys;" ::: "memory"); }
 
 COHORT_FORCEINLINE void end_loop([[maybe_unused]] std::uint64_t condition) {

@@ -39,6 +39,11 @@ LaneMask ballot(LaneMask mask, bool vote);
 inline int lowest_lane(LaneMask mask) { return __builtin_ctzll(mask); }
 
 inline void release_add(unsigned* count, unsigned term) { *count += term; }
+inline unsigned count_arrival(unsigned* count, unsigned last) {
+  const unsigned before = *count;
+  *count = before >= last ? 0 : before + 1;
+  return before;
+}
 inline void system_fence() {}
 void end_loop(std::uint64_t condition);
 

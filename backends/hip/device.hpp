@@ -86,6 +86,10 @@ COHORT_FORCEINLINE void release_add(unsigned* count, unsigned term) {
   __hip_atomic_fetch_add(count, term, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_AGENT);
 }
 
+COHORT_FORCEINLINE unsigned count_arrival(unsigned* count, unsigned last) {
+  return atomicInc(count, last);
+}
+
 COHORT_FORCEINLINE void system_fence() { __threadfence_system(); }
 
 COHORT_FORCEINLINE void end_loop(std::uint64_t /*condition*/) {}  // HIP's graphs have no loops.

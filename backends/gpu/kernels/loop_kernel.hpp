@@ -92,8 +92,7 @@ struct LoopKernel {
 
   /// The device memory that a reduce needs to find zeroed.
   static std::size_t counter_bytes() {
-    constexpr std::size_t words =
-        host_can_join ? vendor::widest_warp * ValueWords<Value>::count : 0;
+    constexpr std::size_t words = has_stamps ? vendor::widest_warp * ValueWords<Value>::count : 0;
     return GridResults<Body>::counter_bytes + words * sizeof(std::uint64_t);
   }
 
@@ -129,68 +128,70 @@ struct LoopKernel {
     stamped_partials().publish(vendor::block_index(), value);
   }
 
-  /// For each block's first warp. That of the block that `arrived` last gets the partial results,
-  /// one to a lane. Stamps take the place of fences, which are most of a short reduce.
-  COHORT_DEVICE bool gather_by_stamps(const Body& body, Value& value, const BlockThreads& warp,
-                                      unsigned arrived) const {
-    const StampedValues<Value> partials{results.zeroed_words(), 2};
-    if (warp.is_leader()) partials.publish(vendor::block_index(), value);
-    warp.broadcast(arrived, 0);
-    if (arrived != results.blocks - 1) return false;
+  /// Only a range's kernel has the code for them, which would cost a team's some registers.
+  static constexpr bool has_stamps = host_can_join && requires { requires GridLoop::is_range; };
 
-    if (warp.is_leader()) *results.memory.counters = 0;
+  /// For each block's first warp. That of the block that `arrived` last joins the partial results,
+  /// one to a lane, and gets true. Stamps take the place of fences, which cost more than the rest.
+  COHORT_DEVICE bool join_by_stamps(const Body& body, Value& value, int lane,
+                                    unsigned arrived) const {
+    const WarpLanes warp{0, vendor::warp_size(), lane, true};
+    const StampedValues<Value> partials{results.zeroed_words(), 2};
+    if (lane == 0) partials.publish(vendor::block_index(), value);
+    if (warp.ballot(lane == 0 && arrived == results.blocks - 1) == 0) return false;
+
     body.init(value);
-    if (static_cast<unsigned>(warp.id) >= results.blocks) return true;
-    Value part = value;
-    // Every other block is running or has ended, so the wait ends.
-    for (unsigned tries = 1;
-         partials.read(warp.id, part) == StampedValues<Value>::State::missing;) {
-      vendor::let_others_run(tries++);
+    if (static_cast<unsigned>(lane) < results.blocks) {
+      Value part = value;
+      // Every other block is running or has ended, so the wait ends.
+      for (unsigned tries = 1; partials.read(lane, part) == StampedValues<Value>::State::missing;) {
+        vendor::let_others_run(tries++);
+      }
+      partials.clear(lane);
+      body.join(value, part);
     }
-    partials.clear(warp.id);
-    body.join(value, part);
+    warp.reduce_to_first(body, value, 1);
     return true;
   }
 
   COHORT_DEVICE void reduce_grid(const Body& body, Value& value, BlockThreads block) const {
     const WordArray<Value> partials(results.memory.partials);
-    const int lanes = smaller(block.threads, vendor::warp_size());
-    const bool uses_stamps = host_can_join && results.blocks <= static_cast<unsigned>(lanes);
+    const bool uses_stamps = has_stamps && !results.memory.stamped && results.blocks > 1 &&
+                             static_cast<int>(results.blocks) <= vendor::warp_size() &&
+                             block.threads >= vendor::warp_size();
     // The block counts itself first, so that the answer comes while it reduces.
-    unsigned arrived = 0;
-    if (uses_stamps && results.blocks > 1 && !results.memory.stamped && block.is_leader()) {
-      arrived = cohort::atomic_fetch_add(results.memory.counters, 1U);
-    }
+    [[maybe_unused]] const unsigned arrived =
+        uses_stamps && block.is_leader() ? results.arrive() : 0;
     // The first pass reduces this block. The second, in the last block only, reduces the partial
     // results. It is a loop so that the code is inlined once.
     COHORT_DEVICE_UNROLL(1)
-    for (bool whole_grid = results.blocks == 1;; whole_grid = true, block.stride = 1) {
+    for (bool whole_grid = results.blocks == 1;; whole_grid = true) {
       block.reduce(body, value, block.id < vendor::warp_size());
       if constexpr (host_can_join) {
         if (results.memory.stamped) return block.is_leader() ? send_to_host(value) : void();
       }
-      if (whole_grid) break;
-      if (!uses_stamps) {
-        if (block.is_leader()) partials.store(vendor::block_index(), value);
-        if (!results.is_last(block)) return;
-      }
-      if constexpr (host_can_join) {
-        if (results.blocks <= most_blocks_for_a_warp) {
-          if (block.warp_index() > 0) return;
-          block.threads = lanes;
-        }
+      if constexpr (has_stamps) {
         if (uses_stamps) {
-          if (gather_by_stamps(body, value, block, arrived)) continue;
-          return;
+          if (block.warp_index() > 0 || !join_by_stamps(body, value, block.id, arrived)) return;
+          break;
         }
       }
+      if (whole_grid) break;
+      if (block.is_leader()) partials.store(vendor::block_index(), value);
+      if (!results.is_last(block)) return;
+
       body.init(value);
+      if (host_can_join && results.blocks <= most_blocks_for_a_warp) {
+        if (block.warp_index() > 0) return;
+        block.threads = smaller(block.threads, vendor::warp_size());
+      }
       visit_strided<is_small_value<Value> ? 4 : 1>(0U, results.blocks, block.id, block.threads,
                                                    [&](unsigned other) {
                                                      Value part = value;
                                                      partials.load(other, part);
                                                      body.join(value, part);
                                                    });
+      block.stride = 1;
     }
     if (!block.is_leader()) return;
     body.final(value);

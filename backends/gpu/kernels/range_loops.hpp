@@ -67,6 +67,8 @@ struct GridStrideLoop : FlatGrid {
   template <class Body>
   using Arguments = TypeList<LoopIndex<Body, PolicyIndex>>;
 
+  static constexpr bool is_range = true;
+
   PolicyIndex begin;
   /// Every thread runs `rounds` iterations, and the first `extra` threads one more.
   unsigned extra;

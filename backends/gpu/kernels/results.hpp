@@ -31,6 +31,11 @@ struct GridResults {
             static_cast<unsigned>(plan.workspace_bytes / 2), plan.array_bytes > 0};
   }
 
+  /// For one thread of each block. Returns how many blocks have called it before.
+  COHORT_FORCEINLINE unsigned arrive() const {
+    return vendor::count_arrival(memory.counters, blocks - 1);
+  }
+
   /// Whether this block is the last to finish, and so sees all that the others wrote. The caller
   /// has passed a barrier since the block's writes, and its leader made any after that.
   COHORT_FORCEINLINE bool is_last(const BlockThreads& block) const {
@@ -39,11 +44,8 @@ struct GridResults {
     if (block.is_leader()) {
       // A polling host reads the kernel's other writes as soon as it sees the result.
       memory.done != nullptr ? vendor::system_fence() : cohort::store_fence<Body>();
-      last = cohort::atomic_fetch_add(memory.counters, 1U) == blocks - 1 ? 1 : 0;
-      if (last != 0) {
-        cohort::load_fence<Body>();
-        *memory.counters = 0;
-      }
+      last = arrive() == blocks - 1 ? 1 : 0;
+      if (last != 0) cohort::load_fence<Body>();
     }
     block.broadcast(last, 0);
     return last != 0;
