@@ -29,7 +29,7 @@ void softmax(const cohort::View<const Half* [Columns], cohort::LayoutRight>& inp
         cohort::for_items(team, [&](auto item) {
           COHORT_UNROLL
           for (int p = 0; p < packs; ++p) {
-            const auto& pack = x(row, p * items + item.rank());
+            const auto pack = x(row, p * items + item.rank());  // The copy is one wide load.
             COHORT_UNROLL
             for (int i = 0; i < width; ++i) {
               const float value = values[p * width + i](item) = static_cast<float>(pack[i]);
