@@ -5,6 +5,7 @@
 #include "bench.hpp"
 
 #include <stdexcept>
+#include <utility>
 
 // Kokkos has no portable way to unroll a loop, or to call its iterations independent.
 #if defined(KOKKOS_COMPILER_NVCC) || COHORT_GPU_COMPILER || defined(__clang__)
@@ -122,11 +123,10 @@ Case at_sizes(const std::string& name, const std::vector<Input>& inputs) {
     return {name, {}, {}};
   } else {
     const auto run = [](const Size& size) {
-      Result result{};
-      if (!((size[1] == Ns && (result = Way<Ns>::run(size[0]), true)) || ...)) {
-        throw std::logic_error("the case was not compiled for this size");
+      for (const auto& [n, way] : {std::pair{Ns, &Way<Ns>::run}...}) {
+        if (size[1] == n) return way(size[0]);
       }
-      return result;
+      throw std::logic_error("the case was not compiled for this size");
     };
     return {name, run, inputs};
   }

@@ -109,7 +109,7 @@ KERNEL_TEST(TeamEarlyReturn, AReduceThatMissesAThreadThrows) {
   };
   const Teams policy = teams_of(3, 2, kernel, ParallelForTag());
   if (on_real_gpu() || policy.team_size() == 1) GTEST_SKIP() << "Nothing here can tell.";
-  EXPECT_THAT([&] { parallel_for(policy, kernel); }, throws_error_with("only some threads"));
+  expect_to_stop([&] { parallel_for(policy, kernel); }, "only some threads");
 }
 
 }  // namespace early_return_test
