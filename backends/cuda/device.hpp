@@ -40,14 +40,15 @@ COHORT_FORCEINLINE void block_barrier(const char* /*purpose*/, int /*needed*/ = 
 }
 
 /// Not __syncthreads_or, whose instruction needs each warp's threads at one and the same call.
+/// Lanes that meet at different calls all run the code of one, so every call must leave its answer
+/// in the same place. ptxas sees to that for a count, but not for the predicate of barrier.red.or.
 COHORT_FORCEINLINE bool block_any(bool vote, unsigned* /*spare*/) {
-  unsigned any = vote ? 1 : 0;
-  asm volatile(
-      "{ .reg .pred p; setp.ne.u32 p, %0, 0; barrier.red.or.pred p, 0, p; selp.u32 %0, 1, 0, p; }"
-      : "+r"(any)
-      :
-      : "memory");
-  return any != 0;
+  unsigned count = vote ? 1 : 0;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; barrier.red.popc.u32 %0, 0, p; }"
+               : "+r"(count)
+               :
+               : "memory");
+  return count != 0;
 }
 
 COHORT_FORCEINLINE void lanes_barrier(LaneMask mask) { __syncwarp(mask); }

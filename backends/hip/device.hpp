@@ -87,7 +87,10 @@ COHORT_FORCEINLINE void release_add(unsigned* count, unsigned term) {
 }
 
 COHORT_FORCEINLINE unsigned count_arrival(unsigned* count, unsigned last) {
-  return atomicInc(count, last);
+  // ROCm 5's atomicInc does not link with a later clang.
+  const unsigned before = atomicAdd(count, 1U);
+  if (before == last) *count = 0;
+  return before;
 }
 
 COHORT_FORCEINLINE void system_fence() { __threadfence_system(); }
