@@ -16,6 +16,7 @@ namespace cohort::detail::vendor {
 using LaneMask = std::uint32_t;
 inline constexpr int widest_warp = 32;
 inline constexpr std::size_t most_argument_bytes = CUDART_VERSION >= 12010 ? 32764 : 4096;
+inline constexpr bool second_bound_counts_warps = false;
 
 #if COHORT_DEVICE_PASS
 

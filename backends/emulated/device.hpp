@@ -13,6 +13,7 @@ namespace cohort::detail::vendor {
 using LaneMask = std::uint64_t;
 inline constexpr int widest_warp = 64;
 inline constexpr std::size_t most_argument_bytes = 4096;
+inline constexpr bool second_bound_counts_warps = false;
 
 /// Room after each scratch pool, which is checked for overruns.
 inline constexpr std::size_t guard_bytes = 256;

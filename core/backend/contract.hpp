@@ -35,6 +35,7 @@ namespace cohort::detail {
 ///
 ///     per_thread                                                the items that one thread runs
 ///     launch_bound(given)                                       the most threads in a block
+///     residency_bound(given)                                    the second of its launch bounds
 ///     barrier(team)
 ///     for_each(team, lambda)
 ///     reduce<N>(team, x, op), scan<N>(team, x, op)

@@ -91,8 +91,9 @@ struct TeamTypes {
                 "cohort: the LaunchBounds allow fewer threads than the TeamShape has items. Leave "
                 "them out, or write LaunchBounds<0, blocks>");
   using member = ShapedMember<typename Backend<Space>::Member, Shape>;
-  using bounds = LaunchBounds<Backend<Space>::template Items<Shape>::launch_bound(Bounds::maxTperB),
-                              Bounds::minBperSM>;
+  using items = typename Backend<Space>::template Items<Shape>;
+  using bounds = LaunchBounds<items::launch_bound(Bounds::maxTperB),
+                              items::residency_bound(Bounds::minBperSM)>;
 };
 
 template <class Space, class Bounds>

@@ -30,6 +30,13 @@ struct GpuItems {
     return given == 0 ? 4 * vendor::widest_warp : larger(given, padded_size);
   }
 
+  /// AMD counts the warps on each of a compute unit's SIMD units, and a portable kernel its teams.
+  static constexpr unsigned residency_bound(unsigned teams) {
+    constexpr int simd_units = 4;
+    const unsigned warps = teams * divide_up(Shape::size, vendor::widest_warp);
+    return vendor::second_bound_counts_warps ? divide_up(warps, simd_units) : teams;
+  }
+
   COHORT_FORCEINLINE static bool fits_warp() { return Shape::size <= vendor::warp_size(); }
 
   template <class Team>

@@ -13,6 +13,7 @@ struct HostItems {
   static constexpr int per_thread = Shape::size;
 
   static constexpr unsigned launch_bound(unsigned given) { return given; }
+  static constexpr unsigned residency_bound(unsigned given) { return given; }
 
   template <class Team>
   COHORT_FORCEINLINE static void barrier(const Team& /*team*/) {}
