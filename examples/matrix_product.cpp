@@ -8,13 +8,17 @@ namespace matrix_product {
 
 using Matrix = cohort::View<double**, cohort::LayoutRight>;
 
-inline void multiply(const Matrix& c, const Matrix::const_type& a, const Matrix::const_type& b) {
-  constexpr int rows = 128, columns = 64, depth = 32;
+template <int depth = 32>
+void multiply(const Matrix& c, const Matrix::const_type& a, const Matrix::const_type& b) {
+  constexpr int rows = 128, columns = 64;
   using Policy = cohort::TeamPolicy<cohort::TeamShape<128>, cohort::LaunchBounds<0, 2>>;
   using Padding = cohort::ScratchPadding<4>;
   cohort::ScratchLayout layout;
   const auto a_tiles = layout.per_team<double[2][rows][depth], cohort::LayoutRight, Padding>(0);
   const auto b_tiles = layout.per_team<double[2][depth][columns], cohort::LayoutRight, Padding>(0);
+  if constexpr (depth > 16) {  // Many GPUs have no room for the deepest tiles.
+    if (layout.bytes(0) > Policy(1).team_scratch_max(0)) return multiply<depth / 2>(c, a, b);
+  }
   const int steps = (a.extent_int(1) + depth - 1) / depth;
   Policy policy({(c.extent(0) + rows - 1) / rows, (c.extent(1) + columns - 1) / columns});
 
