@@ -8,7 +8,10 @@
 #include <utility>
 
 // Kokkos has no portable way to unroll a loop, or to call its iterations independent.
-#if defined(KOKKOS_COMPILER_NVCC) || COHORT_GPU_COMPILER || defined(__clang__)
+#if COHORT_GPU_COMPILER
+#define BENCH_UNROLL COHORT_UNROLL
+#define BENCH_INDEPENDENT
+#elif defined(KOKKOS_COMPILER_NVCC) || defined(__clang__)
 #define BENCH_UNROLL _Pragma("unroll")
 #define BENCH_INDEPENDENT
 #else

@@ -65,6 +65,8 @@ struct Solver {
   Vector value, b, x, r, p, q;
 };
 
-inline std::vector<Input> solver_inputs() { return {launch({8192}), launch({2560}), cache({65536})}; }
+inline std::vector<Input> solver_inputs() {
+  return {launch({8192}), launch({2560}), cache({65536})};
+}
 
 }  // namespace bench
