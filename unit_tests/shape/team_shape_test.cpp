@@ -162,7 +162,9 @@ TEST(TeamShapes, PlanShowsTheShapeAndPacksOnlySmallTeams) {
   EXPECT_GE(small.teams_per_block, on_gpu ? 8 : 1);
   EXPECT_EQ(plan(Large(100'000), Reverse<Large>{}, ParallelForTag{}).teams_per_block, 1);
   static_assert(!on_gpu || Large::launch_bounds::maxTperB == 80);
-  static_assert(TeamPolicy<TeamShape<80>, LaunchBounds<0, 3>>::launch_bounds::minBperSM == 3);
+  // On AMD, the six wavefronts of three teams share four SIMD units.
+  static_assert(TeamPolicy<TeamShape<80>, LaunchBounds<0, 3>>::launch_bounds::minBperSM ==
+                (COHORT_GPU_IS_AMD ? 2 : 3));
 }
 
 TEST(TeamShapes, RefuseLeaguesThatCannotRun) {
