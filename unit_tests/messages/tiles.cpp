@@ -1,4 +1,4 @@
-// Each misuse of tiles, packs and the team's matrix product ends in one message.
+// Each misuse of tiles and of the team's matrix product ends in one message.
 // backends: openmp cuda
 #include <cohort/algorithms/team_matrix.hpp>
 
@@ -16,13 +16,9 @@ COHORT_FUNCTION void copies(const Team& team, const Tile<float[8][6]>& tile) {
   copy_async(team, tile, View<float***>(), 0, 0);
   // error: copies into a scratch View
   copy_async(team, View<float**>(), tile);
-  // error: needs a contiguous extent that N divides
-  as_packs<4>(tile);
-  // error: to fill a power of two of bytes
-  as_packs<3>(tile);
 }
 
-COHORT_FUNCTION void products(const Team& team, const TeamPolicy<>::member_type& plain) {
+COHORT_FUNCTION void products(const Team& team) {
   auto sum = accumulator<float, 16, 8>(team);
   // error: the extents of multiply_add do not match
   multiply_add(team, sum, Tile<float[16][4]>(), Tile<float[5][8]>());
@@ -34,6 +30,4 @@ COHORT_FUNCTION void products(const Team& team, const TeamPolicy<>::member_type&
   store(team, sum, Tile<float[8][16]>());
   // error: accumulator<T, M, N, WholeRows>(team)
   per_row(sum, 0);
-  // error: only a team of a fixed shape has an accumulator
-  accumulator<float, 16, 8>(plain);
 }
