@@ -64,6 +64,12 @@ using AbiOfDoubles = NativeAbi<T, simd_register_bytes / 8, OnGpu>;
 template <int N>
 inline constexpr bool lanes_are_vector = N > 1 && !COHORT_DEVICE_PASS;
 
+/// The same in both passes of a GPU compiler, and whatever instructions are enabled.
+template <class T, int N>
+inline constexpr std::size_t lanes_alignment = N == 1               ? alignof(T)
+                                               : N * sizeof(T) < 64 ? N * sizeof(T)
+                                                                    : 64;
+
 template <class T, int N, bool IsVector = lanes_are_vector<N>>
 struct LanesOf {
   using type = Array<T, N>;
@@ -71,19 +77,13 @@ struct LanesOf {
 template <class T, int N>
 struct LanesOf<T, N, true> {
   // NOLINTBEGIN(modernize-use-using): compilers drop these attributes from an alias.
-  typedef T type __attribute__((vector_size(N * sizeof(T))));
+  typedef T type __attribute__((vector_size(N * sizeof(T)), aligned(lanes_alignment<T, N>)));
   /// For loads and stores. After a memcpy, the compiler would reload every pointer and bound.
   typedef T Unaligned __attribute__((vector_size(N * sizeof(T)), aligned(sizeof(T))));
   // NOLINTEND(modernize-use-using)
 };
 template <class T, int N>
 using Lanes = typename LanesOf<T, N>::type;
-
-/// The same in both passes of a GPU compiler, and whatever instructions are enabled.
-template <class T, int N>
-inline constexpr std::size_t lanes_alignment = N == 1               ? alignof(T)
-                                               : N * sizeof(T) < 64 ? N * sizeof(T)
-                                                                    : 64;
 
 /// The signed integer of T's size.
 template <class T>

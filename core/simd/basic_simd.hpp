@@ -103,6 +103,11 @@ class basic_simd {
     }
   }
 
+  /// A deduced type would lose the alignment of `Lanes`.
+  COHORT_FORCEINLINE explicit basic_simd(const Lanes& lanes) noexcept
+    requires is_vector
+      : lanes_(lanes) {}
+
   /// From and to the vector types of the processor's intrinsics.
   template <detail::BuiltInVector<sizeof(Lanes)> Vector>
   COHORT_FORCEINLINE explicit basic_simd(const Vector& vector) noexcept

@@ -47,6 +47,11 @@ class basic_simd_mask {
     }
   }
 
+  /// A deduced type would lose the alignment of `Lanes`.
+  COHORT_FORCEINLINE explicit basic_simd_mask(const Lanes& lanes) noexcept
+    requires is_vector
+      : lanes_(lanes) {}
+
   /// From and to the vector types of the processor's intrinsics.
   template <detail::BuiltInVector<sizeof(Lanes)> Vector>
   COHORT_FORCEINLINE explicit basic_simd_mask(const Vector& vector) noexcept

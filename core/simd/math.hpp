@@ -84,7 +84,8 @@ COHORT_FORCEINLINE basic_simd<T, Abi> copysign(const basic_simd<T, Abi>& size,
   if constexpr (detail::lanes_are_vector<Abi::lanes> && std::is_floating_point_v<T>) {
     using Bits = detail::Lanes<detail::LaneBits<T>, Abi::lanes>;
     const auto top = (Bits)V(T(-0.0)).lanes();
-    return V(((Bits)size.lanes() & ~top) | ((Bits)sign.lanes() & top));
+    const Bits bits = ((Bits)size.lanes() & ~top) | ((Bits)sign.lanes() & top);
+    return V((detail::Lanes<T, Abi::lanes>)bits);
   } else {
     return V([&](int i) { return cohort::copysign(size[i], sign[i]); });
   }

@@ -18,6 +18,16 @@ static_assert(std::is_same_v<decltype(Fixed<float, 1>() * 2.0), Fixed<float, 1>>
 static_assert((Fixed<int, 1>(3) * 4 + 1)[0] == 13);
 static_assert(std::is_same_v<Kokkos::Experimental::simd<double>, simd<double>>);
 
+// A functor's members must lie at the same offsets for the host and for the device.
+template <class V>
+struct AfterAByte {
+  char byte;
+  V value;
+};
+static_assert(sizeof(AfterAByte<Fixed<double, 4>>) == 32 + 32);
+static_assert(sizeof(AfterAByte<Fixed<double, 16>>) == 64 + 128);
+static_assert(sizeof(AfterAByte<Fixed<double, 16>::mask_type>) == 64 + 128);
+
 KERNEL_TEST(Simd, EachLaneMatchesTheNumberInKernels) {
   const Checks checks;
   const auto captured = samples<Fixed<short, 2>>(7);

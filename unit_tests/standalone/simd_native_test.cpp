@@ -8,6 +8,7 @@ using Native = Fixed<T, std::max(16, detail::simd_register_bytes) / static_cast<
 
 TEST(NativeSimd, Doubles) { expect_right_on_the_host<Native<double>>(); }
 TEST(NativeSimd, Floats) { expect_right_on_the_host<Native<float>>(); }
+TEST(NativeSimd, WiderThanAnyRegister) { expect_right_on_the_host<Fixed<double, 16>>(); }
 TEST(NativeSimd, Ints) { expect_right_on_the_host<Native<int>>(); }
 TEST(NativeSimd, UnsignedLongs) { expect_right_on_the_host<Native<std::uint64_t>>(); }
 TEST(NativeSimd, AsManyFloatsAsDoubles) {
