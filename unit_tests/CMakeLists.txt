@@ -31,6 +31,9 @@ if(sources)
   # Most of a file's time goes on headers and on kernels that all files share. Those left out here
   # need a translation unit of their own.
   set_target_properties(cohort_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
+  # A Kokkos header in a batch's first file would otherwise turn the traits off for all its files.
+  set_target_properties(cohort_tests PROPERTIES
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "#define COHORT_TRUST_TRAITS 1")
   set_source_files_properties(main.cpp porting/porting_test.cpp numerics/utilities_test.cpp
     porting/program_names_test.cpp native/vendor_half_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   cohort_add_device_runs(suite COMMAND cohort_tests --gtest_brief=1)

@@ -208,6 +208,13 @@ TEST(Porting, MacrosSayHowAnMdspanIsIndexed) {
   EXPECT_EQ(last_of_second_row(matrix), 15);
 }
 
+TEST(Porting, AProgramNeedNotKeepTheAlignedPromise) {
+  using Promised = Kokkos::View<int*, Kokkos::HostSpace, Kokkos::MemoryTraits<Kokkos::Aligned>>;
+  const Kokkos::View<int*, Kokkos::HostSpace> whole("whole", 8);
+  whole(3) = 7;
+  EXPECT_EQ(Promised(whole.data() + 1, 4)(2), 7);
+}
+
 #ifdef KOKKOS_IMPL_CUDA_SAFE_CALL
 TEST(Porting, AFailedCallOfCudaIsNamed) {
   EXPECT_THAT([] { KOKKOS_IMPL_CUDA_SAFE_CALL(cudaErrorInvalidValue); },
