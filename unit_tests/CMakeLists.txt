@@ -154,8 +154,13 @@ if(TARGET rtc_launch_test)
   target_sources(rtc_launch_test PRIVATE main.cpp)
 endif()
 
-add_library(early_start OBJECT EXCLUDE_FROM_ALL codegen/early_start.cpp)  # For clang-tidy.
-target_link_libraries(early_start PRIVATE cohort::cohort)
+# For clang-tidy.
+add_library(codegen OBJECT EXCLUDE_FROM_ALL codegen/early_start.cpp codegen/shared_loads.cpp)
+target_link_libraries(codegen PRIVATE cohort::cohort)
+if(COHORT_ENABLE_CUDA AND "codegen/shared_loads" MATCHES "${COHORT_TEST_FILTER}")
+  add_test(NAME shared_loads COMMAND "${CMAKE_COMMAND}" "-DNVCC=${CUDAToolkit_NVCC_EXECUTABLE}"
+    "-DINCLUDE=${cohort_include_dir}" -P "${CMAKE_CURRENT_SOURCE_DIR}/codegen/shared_loads.cmake")
+endif()
 if(COHORT_ENABLE_CUDA AND "codegen/early_start" MATCHES "${COHORT_TEST_FILTER}")
   find_program(COHORT_NVDISASM nvdisasm HINTS "${CUDAToolkit_BIN_DIR}")
   add_test(NAME early_start COMMAND "${CMAKE_COMMAND}" "-DNVCC=${CUDAToolkit_NVCC_EXECUTABLE}"

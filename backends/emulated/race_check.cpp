@@ -49,7 +49,7 @@ void RaceCheck::start_block(vendor::Dim3 shape) {
 }
 
 void RaceCheck::start_team(int league_rank, ScratchPool level0, ScratchPool level1) {
-  if (!is_on_ || level0.left + level1.left == 0 || shape_.x * shape_.y == 1) return;
+  if (!is_on_ || level0.bytes + level1.bytes == 0 || shape_.x * shape_.y == 1) return;
   has_scratch_ = true;
   team_ = &teams_[thread_ / (shape_.x * shape_.y)];
   running_check = this;
@@ -64,8 +64,8 @@ void RaceCheck::start_team(int league_rank, ScratchPool level0, ScratchPool leve
   for (const int level : {0, 1}) {
     const ScratchPool given = level == 0 ? level0 : level1;
     Pool& pool = team_->pools[level];
-    pool.start = given.next;
-    pool.bytes = std::min(given.left, checked_bytes);
+    pool.start = given.start;
+    pool.bytes = std::min(given.bytes, checked_bytes);
     pool.since = order_.advance();
     pool.allocations.clear();
     if (pool.copy.size() < pool.bytes) {

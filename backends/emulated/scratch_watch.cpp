@@ -20,7 +20,7 @@ constexpr auto guard_pattern = [] {
   return pattern;
 }();
 
-char* guard_of(const ScratchPool& pool) { return pool.left > 0 ? pool.next + pool.left : nullptr; }
+char* guard_of(const ScratchPool& pool) { return pool.bytes > 0 ? pool.start + pool.bytes : nullptr; }
 
 }  // namespace
 
@@ -33,7 +33,7 @@ void ScratchWatch::start(int league_rank, ScratchPool level0, ScratchPool level1
   for (const ScratchPool& pool : pools_) {
     char* const guard = guard_of(pool);
     if (guard == nullptr) continue;
-    fill_with_poison(pool.next, pool.left);
+    fill_with_poison(pool.start, pool.bytes);
     std::ranges::copy(guard_pattern, guard);
     // The sanitizer stops at the very access, and sees reads too.
     if (has_address_sanitizer()) __asan_poison_memory_region(guard, guard_bytes);
@@ -59,7 +59,7 @@ std::optional<std::string> ScratchWatch::overrun() const {
         std::mismatch(guard, guard + guard_bytes, guard_pattern.begin()).first - guard;
     return format_text(
         "a scratch overrun: it wrote to byte %zu of level %d, where the team has %zu bytes",
-        pools_[level].left + offset, level, pools_[level].left);
+        pools_[level].bytes + offset, level, pools_[level].bytes);
   }
   return std::nullopt;
 }

@@ -1,4 +1,4 @@
-// The handle from which a team allocates its scratch memory, by advancing a pointer.
+// The handle from which a team allocates its scratch memory, one block after another.
 #pragma once
 
 #include <cohort/core/base/access_hooks.hpp>
@@ -33,18 +33,22 @@ struct BlockRequest {
 template <class T>
 inline constexpr std::size_t scratch_view_alignment = sizeof(T) > 8 ? sizeof(T) : 8;
 
-/// What is left of one team's scratch at one level.
+/// One team's scratch at one level.
 struct ScratchPool {
-  char* next = nullptr;
-  std::size_t left = 0;
+  /// It never moves. nvcc loses track of a pointer that a loop advances under a condition, and
+  /// then reaches shared memory by its slower, generic loads.
+  char* start = nullptr;
+  std::size_t bytes = 0;
+  std::size_t used = 0;
 
   COHORT_FORCEINLINE std::size_t padding_for(std::size_t alignment) const {
-    const auto address = reinterpret_cast<std::uintptr_t>(next);
+    const auto address = reinterpret_cast<std::uintptr_t>(start + used);
     if ((alignment & (alignment - 1)) == 0) return (0 - address) & (alignment - 1);
     return (alignment - address % alignment) % alignment;
   }
 
   COHORT_FORCEINLINE bool has_room(BlockRequest request, unsigned parts) const {
+    const std::size_t left = bytes - used;
     // The first test keeps the product from overflowing unseen.
     return request.bytes <= left && padding_for(request.alignment) + request.bytes * parts <= left;
   }
@@ -52,16 +56,14 @@ struct ScratchPool {
   /// Takes `parts` blocks, as `wanted` or else as `least`, and gives block number `part`.
   COHORT_FORCEINLINE ScratchBlock take(BlockRequest wanted, BlockRequest least, unsigned parts,
                                        unsigned part) {
-    COHORT_IF_EMULATED((emulated::note_allocation(next);))
+    COHORT_IF_EMULATED((emulated::note_allocation(start + used);))
     const bool wanted_fits = has_room(wanted, parts);
     const bool fits = wanted_fits || has_room(least, parts);
     const std::size_t padding =
         wanted_fits ? padding_for(wanted.alignment) : padding_for(least.alignment);
-    const std::size_t bytes = wanted_fits ? wanted.bytes : least.bytes;
-    const std::size_t total = padding + bytes * parts;
-    const ScratchBlock block{next + (fits ? padding + bytes * part : 0), fits};
-    next += fits ? total : 0;
-    left -= fits ? total : 0;
+    const std::size_t each = wanted_fits ? wanted.bytes : least.bytes;
+    const ScratchBlock block{start + (used + (fits ? padding + each * part : 0)), fits};
+    used += fits ? padding + each * parts : 0;
     return block;
   }
 };
@@ -132,7 +134,7 @@ class ScratchMemorySpace {
     if (level == -1) level = level_;
     if (level == 0) return level0_.take(wanted, least, parts_, part_);
     if (level == 1) return level1_.take(wanted, least, parts_, part_);
-    return {level0_.next, false};
+    return {level0_.start, false};
   }
 
   mutable detail::ScratchPool level0_;

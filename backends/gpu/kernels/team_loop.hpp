@@ -48,8 +48,8 @@ struct TeamLayout {
   }
 
   COHORT_FORCEINLINE void begin_team(int league_rank, const TeamMemory& scratch) const {
-    vendor::begin_team(league_rank, {scratch.pools[0].next, pool_bytes[0]},
-                       {scratch.pools[1].next, pool_bytes[1]});
+    vendor::begin_team(league_rank, {scratch.pools[0].start, pool_bytes[0]},
+                       {scratch.pools[1].start, pool_bytes[1]});
   }
 
   /// Lets the compiler drop the padding between scratch Views.
