@@ -20,7 +20,9 @@ constexpr auto guard_pattern = [] {
   return pattern;
 }();
 
-char* guard_of(const ScratchPool& pool) { return pool.bytes > 0 ? pool.start + pool.bytes : nullptr; }
+char* guard_of(const ScratchPool& pool) {
+  return pool.bytes > 0 ? pool.start + pool.bytes : nullptr;
+}
 
 }  // namespace
 

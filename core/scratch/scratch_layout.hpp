@@ -107,7 +107,8 @@ class ScratchBuffer {
           "cohort: a kernel uses a scratch buffer that its launch does not have. Pass the buffer's "
           "layout to set_scratch, after adding the buffer.\n");
     }
-    char* const pool = at_level0 || entry.level == 0 ? memory.pools[0].start : memory.pools[1].start;
+    char* const pool =
+        at_level0 || entry.level == 0 ? memory.pools[0].start : memory.pools[1].start;
     const auto skipped = (0U - static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(pool))) &
                          ((1U << entry.alignment_log) - 1);
     using Offset = std::conditional_t<at_level0, unsigned, std::size_t>;

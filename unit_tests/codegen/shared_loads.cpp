@@ -17,14 +17,15 @@ COHORT_INLINE void reverse(const Member& team, const Row& row, double* values) {
 
 void launch_with_scratch(const cohort::TeamPolicy<>& policy, const cohort::View<double**>& a,
                          int n) {
-  cohort::parallel_for(policy, COHORT_LAMBDA(const Member& team) {
-    reverse(team, Row(team.team_scratch(0), n), a.data());
-  });
-  cohort::parallel_for(policy, COHORT_LAMBDA(const Member& team) {
-    cohort::parallel_for(cohort::TeamThreadRange(team, n), [&](int j) {
-      if (j % 3 == 0) return;
-      reverse(team, Row(team.thread_scratch(0), n), &a(0, j));
-      reverse(team, Row(team.thread_scratch(0), j), &a(0, j));
-    });
-  });
+  cohort::parallel_for(
+      policy,
+      COHORT_LAMBDA(const Member& team) { reverse(team, Row(team.team_scratch(0), n), a.data()); });
+  cohort::parallel_for(
+      policy, COHORT_LAMBDA(const Member& team) {
+        cohort::parallel_for(cohort::TeamThreadRange(team, n), [&](int j) {
+          if (j % 3 == 0) return;
+          reverse(team, Row(team.thread_scratch(0), n), &a(0, j));
+          reverse(team, Row(team.thread_scratch(0), j), &a(0, j));
+        });
+      });
 }
