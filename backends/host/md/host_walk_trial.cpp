@@ -28,6 +28,8 @@ std::vector<Walk> rows_and_strips(Walk best, int rank) {
   }
   for (int axis = rank - 1; axis > 0; --axis) {
     if (axis != best.along) walks.push_back(strips_along(axis));
+    // Rows a power of two apart compete for one set of a cache. Then all wider strips are alike.
+    walks.push_back(strips_along(axis, narrowest_strip));
   }
   walks.emplace_back();
   return walks;
