@@ -42,6 +42,7 @@ if(sources)
     target_compile_definitions(cohort_tests PRIVATE
       COHORT_TEST_HALF_HEADER="$<IF:$<BOOL:${cohort_uses_nvcc}>,cuda_fp16.h,hip/hip_fp16.h>"
       COHORT_TEST_BHALF_HEADER="$<IF:$<BOOL:${cohort_uses_nvcc}>,cuda_bf16.h,hip/hip_bfloat16.h>")
+    set_tests_properties(suite PROPERTIES RUN_SERIAL ON)  # Some tests take all the card's memory.
     add_test(NAME no_device_is_reported COMMAND cohort_tests)
     set_tests_properties(no_device_is_reported PROPERTIES
       ENVIRONMENT "CUDA_VISIBLE_DEVICES=-1;HIP_VISIBLE_DEVICES=-1"
@@ -95,6 +96,10 @@ if(TARGET quad_precision_test AND COHORT_BACKEND MATCHES "serial|openmp|emulated
   set_target_properties(quad_precision_test PROPERTIES CXX_EXTENSIONS ON)
   target_compile_definitions(quad_precision_test PRIVATE KOKKOS_ENABLE_LIBQUADMATH)
   target_link_libraries(quad_precision_test PRIVATE quadmath)
+endif()
+if(TARGET concurrency_test AND COHORT_BACKEND MATCHES "cuda|hip")
+  # It watches the card's free memory, which other tests would change.
+  set_tests_properties(concurrency_test PROPERTIES RUN_SERIAL ON)
 endif()
 if(TARGET simd_native_test)
   target_compile_options(simd_native_test PRIVATE -march=native)
@@ -155,8 +160,9 @@ if(TARGET rtc_launch_test)
 endif()
 
 # For clang-tidy.
-add_library(codegen OBJECT EXCLUDE_FROM_ALL codegen/early_start.cpp codegen/shared_loads.cpp)
-target_link_libraries(codegen PRIVATE cohort::cohort)
+add_library(inspected_kernels OBJECT EXCLUDE_FROM_ALL
+  codegen/early_start.cpp codegen/shared_loads.cpp)
+target_link_libraries(inspected_kernels PRIVATE cohort::cohort)
 if(COHORT_ENABLE_CUDA AND "codegen/shared_loads" MATCHES "${COHORT_TEST_FILTER}")
   add_test(NAME shared_loads COMMAND "${CMAKE_COMMAND}" "-DNVCC=${CUDAToolkit_NVCC_EXECUTABLE}"
     "-DINCLUDE=${cohort_include_dir}" -P "${CMAKE_CURRENT_SOURCE_DIR}/codegen/shared_loads.cmake")

@@ -5,7 +5,7 @@ cohort_warnings(softmax)
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(dlpack CONFIG REQUIRED)
 find_package(pybind11 CONFIG REQUIRED)
-find_package(nanobind 2 CONFIG)
+find_package(nanobind CONFIG)
 
 pybind11_add_module(with_pybind11 NO_EXTRAS bindings.cpp)
 set(libraries pybind11)
