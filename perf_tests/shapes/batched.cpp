@@ -5,6 +5,10 @@
 
 #include "../batched.hpp"
 
+#ifdef BENCH_DIRECT
+#include <cohort/core/math.hpp>
+#endif
+
 namespace bench::batched::portable {
 
 /// A register on a GPU, where thread or lane t uses only entry t, and an array on a host.
