@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 # Above the rounding of a sum of 2^26 terms in another order.
 TOLERANCE = {"double": 1e-10, "float": 5e-3}
+# These cases compute in float or less in every build. Two ways of one differ by about 1e-7.
+TOLERANCE_OF_CASE = {"softmax": 1e-5, "radius4_stencil": 1e-5}
 
 
 class Case(NamedTuple):
@@ -94,5 +96,7 @@ class Results:
 def agrees(sample: Sample, expected: Sample) -> bool:
     if sample.case.group == "Compiling":
         return True
+    tolerance = TOLERANCE_OF_CASE.get(
+        sample.case.name.partition(".")[0], TOLERANCE[sample.way.precision])
     return expected.checksum != 0 and math.isclose(
-        sample.checksum, expected.checksum, rel_tol=TOLERANCE[sample.way.precision])
+        sample.checksum, expected.checksum, rel_tol=tolerance)
