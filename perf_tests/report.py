@@ -137,8 +137,8 @@ class Report:
         time = self.results.time
         rows = []
         for case in self.results.samples:
-            name, _, other = case.name.partition(".")
-            plain = case._replace(name=name)
+            plain = case.plain()
+            other = case.name.partition(".")[2]
             if other:
                 rows.append([title_of(plain), other.replace("_", " "),
                              number(time(plain, COLUMNS[2])),

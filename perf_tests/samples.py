@@ -21,6 +21,10 @@ class Case(NamedTuple):
     size: str
     is_reference: bool
 
+    def plain(self) -> "Case":
+        """The CASE of a case named CASE.WAY."""
+        return self._replace(name=self.name.partition(".")[0])
+
 
 class Way(NamedTuple):
     library: str  # kokkos, porting or direct
@@ -78,7 +82,7 @@ class Results:
         """Each case that failed, or whose checksums disagree."""
         found = []
         for case, ways in self.samples.items():
-            plain = case._replace(name=case.name.partition(".")[0])
+            plain = case.plain()
             title = f"{case.name} {case.size}"
             for way, samples in ways.items():
                 agreeing = [each for other in self.samples.get(plain, {})
@@ -96,7 +100,6 @@ class Results:
 def agrees(sample: Sample, expected: Sample) -> bool:
     if sample.case.group == "Compiling":
         return True
-    tolerance = TOLERANCE_OF_CASE.get(
-        sample.case.name.partition(".")[0], TOLERANCE[sample.way.precision])
+    tolerance = TOLERANCE_OF_CASE.get(sample.case.plain().name, TOLERANCE[sample.way.precision])
     return expected.checksum != 0 and math.isclose(
         sample.checksum, expected.checksum, rel_tol=tolerance)
